@@ -1,0 +1,86 @@
+// Package kind describes a kind of object that a server serves. A
+// CustomResourceDefinition compiles into a [Kind], and a built-in kind is
+// written as one; so can a program's own.
+package kind
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/admission"
+)
+
+// An Object is an API object as decoded JSON: its values are nil, bool, string,
+// int64, float64, []any and map[string]any.
+type Object = map[string]any
+
+// A Kind declares what sets one kind of object apart. Name, Plural and Versions
+// are required. A Kind must not change once a server has it.
+type Kind struct {
+	Group      string // empty is the core group
+	Name       string // such as "Widget"
+	Plural     string // such as "widgets"
+	Singular   string // empty means Name in lower case
+	ListName   string // empty means Name followed by "List"
+	ShortNames []string
+	Categories []string
+	Namespaced bool
+
+	// Versions are the versions that are served or stored.
+	Versions []Version
+	// StorageVersion names the version that is stored. Empty means the first.
+	StorageVersion string
+	// StoredAs names another kind's resource, such as "events", whose objects this
+	// kind shows under its own names. Convert translates between the two.
+	StoredAs string
+
+	// ValidateName lists what is wrong with a name, or with a prefix of generated
+	// names. Nil asks for a DNS subdomain.
+	ValidateName func(name string, prefix bool) []string
+	// CreateOnUpdate lets a PUT make a missing object.
+	CreateOnUpdate bool
+	// UnconditionalUpdate lets a PUT leave out the resourceVersion.
+	UnconditionalUpdate bool
+	// NoGeneration leaves metadata.generation to Prepare. Otherwise it starts at 1, and
+	// rises with each change outside metadata and outside a status that is a subresource.
+	NoGeneration bool
+	// StatusOnCreate keeps the status of a new object although status is a subresource.
+	StatusOnCreate bool
+	// ReturnDeleted answers a deletion with the object instead of a Status.
+	ReturnDeleted bool
+	// NoDeleteCollection refuses to delete a whole collection.
+	NoDeleteCollection bool
+	// Serial commits a write only if no other object of the kind was written since
+	// Prepare was called, so that Prepare can hand out what must be unique.
+	Serial bool
+	// TTL is how long an object lasts after it was last written. Zero means for ever.
+	TTL time.Duration
+
+	// Default fills in absent fields. It is called on every decoded, patched or mutated
+	// object, and has only the Request's Object and Version.
+	Default func(ctx context.Context, r *Request)
+	// Prepare sets the fields that the server owns, after mutating admission and after
+	// the server has reset what this subresource may not change. An error ends the write.
+	Prepare func(ctx context.Context, r *Request) error
+	// Validate runs after Prepare, beside the checks of metadata and the schema.
+	Validate func(ctx context.Context, r *Request) field.ErrorList
+	// Convert translates objects between versions. Nil changes only their apiVersion.
+	Convert func(ctx context.Context, c *Conversion) error
+	// BeforeDelete may refuse a deletion, or give the object time to end.
+	BeforeDelete func(ctx context.Context, d *Deletion) error
+	// Held reports whether something besides metadata.finalizers keeps a deleted object.
+	Held func(object Object) bool
+	// AfterWrite is called between a commit and its reply. The Request's Object is nil
+	// if the object is gone. What it writes is in force when the client has its reply.
+	AfterWrite func(ctx context.Context, r *Request)
+	// Review makes this a kind that is only created, and answered instead of stored.
+	// It is called after admission, and changes the Request's Object into the answer.
+	Review func(ctx context.Context, r *Request) error
+
+	// Plugins are admission plugins that come with the kind.
+	Plugins []admission.Named
+	// Objects are created when the server starts, if they are missing.
+	Objects []Object
+}

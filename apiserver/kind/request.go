@@ -1,0 +1,51 @@
+package kind
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/auth"
+)
+
+// A Request is one attempt at a write, as a kind's functions see it.
+type Request struct {
+	// Object is the new state, at Version. Default and Prepare change it in place.
+	Object Object
+	// Old is the stored state at Version, and nil for a creation. It must not be changed.
+	Old Object
+
+	Version         string
+	Subresource     string
+	Namespace, Name string
+	User            auth.User
+	DryRun          bool
+
+	// Client reads and writes other objects.
+	Client admission.Client
+	// Warnings that a function appends are sent to the client.
+	Warnings []string
+}
+
+// A Conversion asks for objects at another version.
+type Conversion struct {
+	// Objects are to be changed or replaced, in place. Each has its present
+	// apiVersion, which is not To; the server sets the new one afterwards.
+	Objects []Object
+	// To is the apiVersion that is wanted, such as "example.com/v2".
+	To string
+}
+
+// A Deletion is one attempt to delete an object.
+type Deletion struct {
+	// Object is a copy of the stored state. Changes to it are stored if the object
+	// stays for now, as it does with a finalizer or a grace period.
+	Object  Object
+	Options *metav1.DeleteOptions
+	// GracePeriodSeconds is how long the object may take to end. It starts as nil, for a
+	// kind without graceful deletion. Above zero the object is only marked, until a
+	// later deletion sets zero.
+	GracePeriodSeconds *int64
+
+	DryRun bool
+	Client admission.Client
+}
