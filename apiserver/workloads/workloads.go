@@ -14,4 +14,4 @@ type Options struct {
 }
 
 // Kinds returns the kinds, for a server's Config.Kinds.
-func Kinds(o Options) []kind.Kind { return nil }
+func Kinds(o Options) []kind.Kind { return bare() }
