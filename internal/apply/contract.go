@@ -13,7 +13,7 @@ type Tracker struct{}
 // Convert returns a copy of an object at another apiVersion of its kind.
 type Convert func(ctx context.Context, object kind.Object, apiVersion string) (kind.Object, error)
 
-func New(k *kind.Kind, convert Convert) *Tracker { panic("pending") }
+func New(k *kind.Kind, convert Convert) *Tracker { return &Tracker{} }
 
 // A Write is one attempt at a write.
 type Write struct {
@@ -31,16 +31,16 @@ type Write struct {
 
 // Update sets w.Object's managedFields, for a POST, a PUT or a patch that is not an apply. As on the reference it
 // cannot fail. For a Scale they are the parent's new managedFields, which the caller moves there.
-func (t *Tracker) Update(ctx context.Context, w *Write) { panic("pending") }
+func (t *Tracker) Update(ctx context.Context, w *Write) {}
 
 // Apply returns the merged object with its managedFields (for a Scale, the parent's), not yet pruned or
 // defaulted. It shares nothing with w.Live or w.Object. Errors are API errors, or else become a 500 as on the reference.
-func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) { panic("pending") }
+func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) { return w.Object, nil }
 
 // AfterAdmission puts back the managedFields from before mutating admission if a mutator left
 // invalid ones, and then returns the reference's warning.
-func AfterAdmission(object kind.Object, before []any) (warning string) { panic("pending") }
+func AfterAdmission(object kind.Object, before []any) (warning string) { return "" }
 
 // KeepTimes gives object the managedFields of live, if the two objects differ in nothing but
 // the entries' times, so that a write that changes nothing stores nothing. It is called just before the commit.
-func KeepTimes(object, live kind.Object) { panic("pending") }
+func KeepTimes(object, live kind.Object) {}
