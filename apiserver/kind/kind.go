@@ -52,6 +52,8 @@ type Kind struct {
 	ReturnDeleted bool
 	// NoDeleteCollection refuses to delete a whole collection.
 	NoDeleteCollection bool
+	// PlainFinalizers lets a kind with a Codec have finalizers whose names have no domain.
+	PlainFinalizers bool
 	// Serial commits a write only if no other object of the kind was written since
 	// Prepare was called, so that Prepare can hand out what must be unique.
 	Serial bool

@@ -38,7 +38,8 @@ type Conversion struct {
 // A Deletion is one attempt to delete an object.
 type Deletion struct {
 	// Object is a copy of the stored state. Changes to it are stored if the object
-	// stays for now, as it does with a finalizer or a grace period.
+	// stays for now, as it does with a finalizer or a grace period. If BeforeDelete sets
+	// its deletionTimestamp, the server adds no marks of its own.
 	Object  Object
 	Options *metav1.DeleteOptions
 	// GracePeriodSeconds is how long the object may take to end. It starts as nil, for a
