@@ -1,0 +1,205 @@
+package callout
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// ErrClosed is the error of a call through a closed Client.
+var ErrClosed = errors.New("the server is shutting down")
+
+// Options say how a Client reaches services. Those that name a service are asked in the order of their fields.
+type Options struct {
+	// Handlers answer for services, by "namespace/name", inside this process.
+	Handlers map[string]http.Handler
+	// Resolve returns a service's "host:port", or "" to leave the service to the next source.
+	Resolve func(ctx context.Context, namespace, name string, port int32) (string, error)
+	// Addresses are the "host:port" of services, by "namespace/name".
+	Addresses map[string]string
+	// ExternalName returns the name that a Service of type ExternalName stands for, or "".
+	ExternalName func(namespace, name string) string
+
+	// Dial opens every connection. Nil uses the network, and for a URL the environment's proxy.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Credentials prove to the other side who calls. The zero value proves nothing.
+type Credentials struct {
+	// Certificate is compared by pointer: another pointer opens new connections.
+	Certificate *tls.Certificate
+	// Authorization is the whole value of that header, such as "Bearer abc".
+	Authorization string
+}
+
+// A CredentialsFunc returns the credentials for a "host:port", which for a service is
+// "name.namespace.svc:port". It is asked at each call, and may be nil.
+type CredentialsFunc func(target string) (Credentials, error)
+
+// maxTransports bounds the destinations to which connections are kept.
+const maxTransports = 256
+
+// A Client calls endpoints, and keeps connections to those that it called last.
+type Client struct {
+	options Options
+	closing context.Context
+	close   context.CancelFunc
+	running sync.WaitGroup // the Handlers' goroutines
+
+	mu         sync.Mutex // guards the fields below, and running.Add against Close
+	transports map[destination]*pooled
+	uses       uint64
+}
+
+// A destination is all that makes two endpoints need different connections.
+type destination struct {
+	target      string // the URL's "host:port"
+	address     string // what is dialled instead, for a service
+	roots       [sha256.Size]byte
+	insecure    bool
+	certificate *tls.Certificate
+}
+
+type pooled struct {
+	*http.Transport
+	lastUse uint64
+}
+
+// New returns a Client, and starts nothing.
+func New(o Options) *Client {
+	c := &Client{options: o, transports: map[destination]*pooled{}}
+	c.closing, c.close = context.WithCancel(context.Background())
+	return c
+}
+
+// Close ends the calls of Post and of the Handlers, waits for the Handlers, and closes idle connections.
+func (c *Client) Close() {
+	c.mu.Lock()
+	c.close()
+	transports := c.transports
+	c.transports = nil
+	c.mu.Unlock()
+	for _, t := range transports {
+		t.CloseIdleConnections()
+	}
+	c.running.Wait()
+}
+
+// Transport resolves an endpoint, for a caller that makes its own requests. They must have the scheme and host
+// of the URL, which is the caller's. The transport speaks HTTP/1.1, so a connection can be upgraded unless a Handler
+// answers. Ask again for each request: it is cheap, and a service may have moved.
+func (c *Client) Transport(ctx context.Context, e Endpoint, certificate *tls.Certificate) (http.RoundTripper, *url.URL, error) {
+	u, err := e.location()
+	if err != nil {
+		return nil, nil, err
+	}
+	to := destination{target: hostPort(u), roots: sha256.Sum256(e.CABundle), insecure: e.Insecure, certificate: certificate}
+	if e.URL == "" {
+		if h := c.options.Handlers[e.Service.key()]; h != nil {
+			return handlerTransport{c, h}, u, nil
+		}
+		if to.address, err = c.resolve(ctx, e.Service); err != nil {
+			return nil, nil, err
+		}
+	}
+	t, err := c.transport(to, e.CABundle)
+	if err != nil {
+		return nil, nil, err
+	}
+	return t, u, nil
+}
+
+// resolve never answers with a Service's cluster IP. Nothing routes those here,
+// so on a developer's network one could be a stranger's machine.
+func (c *Client) resolve(ctx context.Context, s Service) (string, error) {
+	if c.options.Resolve != nil {
+		if address, err := c.options.Resolve(ctx, s.Namespace, s.Name, s.Port); err != nil || address != "" {
+			return address, err
+		}
+	}
+	if address := c.options.Addresses[s.key()]; address != "" {
+		return address, nil
+	}
+	if c.options.ExternalName != nil {
+		if host := c.options.ExternalName(s.Namespace, s.Name); host != "" {
+			return net.JoinHostPort(host, strconv.Itoa(int(s.Port))), nil
+		}
+	}
+	return "", fmt.Errorf("service %q has no address: start the server with --service-address=%s=HOST:PORT, "+
+		"set Config.ServiceHandlers or Config.ResolveService, or make it a Service of type ExternalName", s.key(), s.key())
+}
+
+func (c *Client) transport(to destination, bundle []byte) (*http.Transport, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing.Err() != nil {
+		return nil, ErrClosed
+	}
+	p := c.transports[to]
+	if p == nil {
+		t, err := c.newTransport(to, bundle)
+		if err != nil {
+			return nil, err
+		}
+		c.makeRoom()
+		p = &pooled{Transport: t}
+		c.transports[to] = p
+	}
+	c.uses++
+	p.lastUse = c.uses
+	return p.Transport, nil
+}
+
+// makeRoom drops the transport that was used longest ago, if there are too many.
+func (c *Client) makeRoom() {
+	if len(c.transports) < maxTransports {
+		return
+	}
+	var oldest destination
+	for to, p := range c.transports {
+		if o := c.transports[oldest]; o == nil || p.lastUse < o.lastUse {
+			oldest = to
+		}
+	}
+	c.running.Go(c.transports[oldest].CloseIdleConnections) // it writes to peers, so not under the mutex
+	delete(c.transports, oldest)
+}
+
+func (c *Client) newTransport(to destination, bundle []byte) (*http.Transport, error) {
+	roots, err := ParseCABundle(bundle)
+	if err != nil {
+		return nil, err
+	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: roots, InsecureSkipVerify: to.insecure}
+	if to.certificate != nil {
+		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return to.certificate, nil }
+	}
+	t := &http.Transport{
+		TLSClientConfig:     config,
+		TLSHandshakeTimeout: 10 * time.Second,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     90 * time.Second,
+	}
+	dial := c.options.Dial
+	if dial == nil {
+		dial = (&net.Dialer{Timeout: 30 * time.Second}).DialContext
+		if to.address == "" {
+			t.Proxy = http.ProxyFromEnvironment
+		}
+	}
+	t.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if to.address != "" && address == to.target {
+			address = to.address
+		}
+		return dial(ctx, network, address)
+	}
+	return t, nil
+}
