@@ -15,7 +15,7 @@ import (
 //		JSON-NAME PROTOBUF-NUMBER TYPE [omitempty] [omitzero] [required] [OPTION=VALUE]...
 //
 // Types are written as in Go. A JSON name that starts with "..." marks an embedded
-// struct, and the number 0 a field that protobuf leaves out.
+// struct, and the number 0 a field that protobuf leaves out. In an enum, %20 is a space.
 var (
 	//go:embed generated.txt
 	generated string
@@ -130,7 +130,7 @@ func (t *Type) parseHead() {
 		case "map":
 			t.MapType = value
 		case "enum":
-			t.Enum = strings.Split(value, ",")
+			t.Enum = strings.Split(strings.ReplaceAll(value, "%20", " "), ",")
 		}
 	}
 }

@@ -129,10 +129,7 @@ func (w *words) flag(name string, set bool) {
 }
 
 func (w *words) option(name, value string) {
-	if strings.Contains(value, " ") {
-		log.Fatalf("%s: the value %q of %s has a space", (*w)[0], value, name)
-	}
-	w.flag(name+"="+value, value != "")
+	w.flag(name+"="+strings.ReplaceAll(value, " ", "%20"), value != "")
 }
 
 func (w words) line() string { return strings.Join(w, " ") + "\n" }
