@@ -1,0 +1,187 @@
+package boltfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// ErrInUse means that a server or a command has the file open.
+var ErrInUse = errors.New("the file is in use by another server or command")
+
+// lockWait lets a process that is just ending release the file.
+const lockWait = 400 * time.Millisecond
+
+// A File is an open database, locked against other processes.
+type File struct {
+	*bbolt.DB
+	file *os.File // bbolt's
+}
+
+// Read returns what a file holds, without writing to it.
+func Read(path string) (Contents, error) {
+	contents, _, err := inspect(path)
+	return contents, err
+}
+
+// Open opens a file for writing, or creates it with mode 0600. A file that it refuses is left untouched.
+func Open(path string) (*File, Contents, error) {
+	contents, checked, err := inspect(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		contents, checked, err = empty(), firstTransaction, nil
+	}
+	if err != nil {
+		return nil, Contents{}, err
+	}
+	f, err := open(path, false)
+	if err != nil {
+		return nil, Contents{}, err
+	}
+	// The lock was free for a moment. A command may have replaced the file while bbolt waited for it.
+	if f.Transaction() != checked || !f.isAt(path) {
+		return nil, Contents{}, errors.Join(ErrInUse, f.Close())
+	}
+	f.Release()
+	return f, contents, nil
+}
+
+// firstTransaction is the Transaction of a file that bbolt has just made.
+const firstTransaction = 1
+
+// inspect reads a file under a shared lock, and returns its Transaction too.
+func inspect(path string) (contents Contents, transaction int, err error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return Contents{}, 0, withoutPath(err)
+	case !info.Mode().IsRegular():
+		return Contents{}, 0, errors.New("it is not a regular file")
+	case info.Size() == 0: // what a process leaves that is killed as it creates the file
+		return empty(), firstTransaction, nil
+	}
+	f, err := open(path, true)
+	if err != nil {
+		return Contents{}, 0, err
+	}
+	err = f.View(func(tx *bbolt.Tx) error {
+		transaction = tx.ID()
+		contents, err = f.read(tx)
+		return err
+	})
+	return contents, transaction, errors.Join(err, f.Close())
+}
+
+func open(path string, readOnly bool) (_ *File, err error) {
+	f := new(File)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil { // the meta pages and the free list are bbolt's to read
+			err = errors.Join(damaged(fmt.Errorf("%v", cause)), f.file.Close())
+		}
+	}()
+	f.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{
+		ReadOnly: readOnly,
+		Timeout:  lockWait,
+		PageSize: pageSize,
+		// Writing the free list would cost every commit time in proportion to the free space.
+		NoFreelistSync:  true,
+		FreelistType:    bbolt.FreelistMapType,
+		InitialMmapSize: initialMapping,
+		OpenFile: func(name string, flag int, mode os.FileMode) (file *os.File, err error) {
+			f.file, err = os.OpenFile(name, flag, mode)
+			return f.file, err
+		},
+	})
+	if err != nil {
+		return nil, explain(err, readOnly)
+	}
+	f.AllocSize = growth
+	return f, nil
+}
+
+const (
+	pageSize = 4096
+	growth   = 4 << 20
+)
+
+// explain puts an error of bbolt.Open in the user's terms.
+func explain(err error, readOnly bool) error {
+	var pathError *fs.PathError
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return ErrInUse
+	case errors.As(err, &pathError) || !readOnly:
+		return withoutPath(err)
+	}
+	return fmt.Errorf("the file is damaged, truncated or not a database: %w", err)
+}
+
+// withoutPath drops the path from an error, as callers put it in front.
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func (f *File) isAt(path string) bool {
+	named, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	held, err := f.file.Stat()
+	return err == nil && os.SameFile(named, held)
+}
+
+// Transaction is the number of the last transaction that the file shows, or zero if bbolt cannot tell.
+func (f *File) Transaction() (id int) {
+	_ = f.View(func(tx *bbolt.Tx) error { // a failure leaves zero
+		id = tx.ID()
+		return nil
+	})
+	return id
+}
+
+// Reopen recovers from a commit that failed while writing its meta page, and closes f if it succeeds.
+// What the new File shows is durable.
+//
+// After a failed sync the kernel may hold a page that the disk does not, and call it clean. So the
+// meta pages are written again; the pages they point to were synced before them.
+func (f *File) Reopen(path string) (*File, error) {
+	if f.Transaction() != 0 {
+		metas := make([]byte, 2*f.Info().PageSize)
+		if _, err := f.file.ReadAt(metas, 0); err != nil {
+			return nil, err
+		}
+		if _, err := f.file.WriteAt(metas, 0); err != nil {
+			return nil, err
+		}
+		if err := f.file.Sync(); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.Close(); err != nil {
+		return nil, err
+	}
+	return open(path, false)
+}
+
+// SyncDir makes the name of a file durable.
+func SyncDir(path string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a directory, and journals names
+		return nil
+	}
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

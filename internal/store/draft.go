@@ -1,0 +1,69 @@
+package store
+
+import (
+	"github.com/google/btree"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// The degrees of the trees. A write copies one node of each level.
+const (
+	tableDegree = 4
+	entryDegree = 16
+)
+
+// A draft is the next Snapshot while it is being made. It shares with its base
+// whatever it does not change, and copies a node once however many changes touch it.
+type draft struct {
+	tables *btree.BTreeG[table]
+	open   map[string]*table
+}
+
+func emptySnapshot() *Snapshot {
+	return &Snapshot{tables: btree.NewG(tableDegree, func(a, b table) bool { return a.resource < b.resource })}
+}
+
+func newDraft(base *Snapshot) draft {
+	return draft{tables: clone(base.tables), open: map[string]*table{}}
+}
+
+// clone leaves a published tree as it is, so that forks may clone it at the same
+// time: Clone itself writes to its receiver.
+func clone[T any](tree *btree.BTreeG[T]) *btree.BTreeG[T] {
+	receiver := *tree
+	return receiver.Clone()
+}
+
+// edit returns a table that the draft may modify, and marks it as changed at the revision.
+func (d draft) edit(resource string, revision int64) *table {
+	t := d.open[resource]
+	if t == nil {
+		t = &table{resource: resource}
+		if base, found := d.tables.Get(*t); found {
+			t.resource, t.entries = base.resource, clone(base.entries)
+		} else {
+			t.entries = btree.NewWithFreeListG(entryDegree, byKey, btree.NewFreeListG[*Entry](0))
+		}
+		d.open[resource] = t
+	}
+	t.changed = revision
+	return t
+}
+
+// set puts an entry under a key, or removes the key if e is nil, and returns what was there.
+func (t *table) set(key storage.Key, e *Entry) (before *Entry) {
+	if e == nil {
+		before, _ = t.entries.Delete(&Entry{Key: key})
+	} else {
+		before, _ = t.entries.ReplaceOrInsert(e)
+	}
+	return before
+}
+
+// finish ends the draft.
+func (d draft) finish(revision int64) *Snapshot {
+	for _, t := range d.open {
+		d.tables.ReplaceOrInsert(*t)
+	}
+	return &Snapshot{revision: revision, tables: d.tables}
+}

@@ -1,0 +1,95 @@
+package store
+
+import (
+	"bytes"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// An Entry is one object at one revision. It is immutable, and so is whatever
+// its methods return.
+type Entry struct {
+	Key      storage.Key
+	Revision int64
+	// Data is canonical JSON without resourceVersion, as jsonx.AppendObject
+	// writes it: apiVersion, kind and metadata come first, in that order.
+	Data []byte
+
+	meta  atomic.Pointer[metadata] // read from Data on first use
+	memos atomic.Pointer[memo]
+}
+
+// NewEntry makes an entry that is in no Store.
+func NewEntry(key storage.Key, revision int64, data []byte) *Entry {
+	return &Entry{Key: key, Revision: revision, Data: data}
+}
+
+// With returns an entry of e's key and revision that holds other canonical bytes. It is in no Store.
+func (e *Entry) With(data []byte) *Entry { return NewEntry(e.Key, e.Revision, data) }
+
+// UID returns metadata.uid.
+func (e *Entry) UID() string { return e.metadata().uid }
+
+// Labels returns metadata.labels.
+func (e *Entry) Labels() Labels { return &e.metadata().labels }
+
+// Owners returns metadata.ownerReferences.
+func (e *Entry) Owners() []Owner { return e.lifecycle().owners }
+
+// Finalizers returns metadata.finalizers.
+func (e *Entry) Finalizers() []string { return e.lifecycle().finalizers }
+
+// Terminating reports whether the object has a deletionTimestamp.
+func (e *Entry) Terminating() bool { return e.lifecycle().terminating }
+
+func (e *Entry) metadata() *metadata {
+	m := e.meta.Load()
+	if m == nil {
+		m = readMetadata(e.Data)
+		e.meta.Store(m)
+	}
+	return m
+}
+
+func (e *Entry) lifecycle() lifecycle {
+	if l := e.metadata().lifecycle; l != nil {
+		return *l
+	}
+	return lifecycle{}
+}
+
+// AppendJSON appends Data with the given revision spliced in as
+// metadata.resourceVersion. It becomes the first member of metadata, since that
+// place is found without reading the others.
+func (e *Entry) AppendJSON(dst []byte, revision int64) []byte {
+	at, found := metadataStart(e.Data)
+	if !found {
+		return appendWithoutMetadata(dst, e.Data, revision)
+	}
+	dst = appendVersion(append(dst, e.Data[:at+1]...), revision)
+	return appendMembers(dst, e.Data[at+1:])
+}
+
+func appendWithoutMetadata(dst, data []byte, revision int64) []byte {
+	rest, isObject := bytes.CutPrefix(data, []byte("{"))
+	if !isObject {
+		return append(dst, data...)
+	}
+	dst = appendVersion(append(dst, `{"metadata":{`...), revision)
+	return appendMembers(append(dst, '}'), rest)
+}
+
+func appendVersion(dst []byte, revision int64) []byte {
+	dst = append(dst, `"resourceVersion":"`...)
+	return append(strconv.AppendInt(dst, revision, 10), '"')
+}
+
+// appendMembers continues an object with the text that followed another's opening brace.
+func appendMembers(dst, rest []byte) []byte {
+	if len(rest) > 0 && rest[0] != '}' {
+		dst = append(dst, ',')
+	}
+	return append(dst, rest...)
+}

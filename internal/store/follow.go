@@ -1,0 +1,65 @@
+package store
+
+import (
+	"time"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// follower is the only way into a Store. Its Backend makes one call at a time, so
+// the next snapshot is built without the lock, which is taken only to publish it.
+type follower struct{ *Store }
+
+func (f follower) Reset(state storage.State) {
+	previous := f.Snapshot()
+	if previous.revision != 0 {
+		f.logger.Warn("storage missed changes and was loaded again; watches start over", "revision", state.Revision)
+	}
+	d := newDraft(emptySnapshot())
+	previous.tables.Ascend(func(t table) bool {
+		d.edit(t.resource, state.Revision)
+		return true
+	})
+	for _, r := range state.Objects {
+		d.edit(r.Key.Resource, state.Revision).set(r.Key, NewEntry(r.Key, r.Revision, r.Value))
+	}
+	f.restart(d.finish(state.Revision))
+}
+
+func (f follower) Apply(revision int64, records []storage.Record) {
+	previous := f.Snapshot()
+	d := newDraft(previous)
+	now := time.Since(f.opened)
+	changes := make([]logged, 0, len(records))
+	for _, r := range records {
+		c := Change{Revision: r.Revision}
+		if r.Value != nil {
+			c.After = NewEntry(r.Key, r.Revision, r.Value)
+		}
+		if c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After); c.Before != nil {
+			c.Before.memos.Store(nil) // the history's bound does not count them
+		} else if c.After == nil {
+			continue
+		}
+		changes = append(changes, logged{c, now})
+	}
+	next := d.finish(revision)
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.snapshot.Store(next)
+	for _, c := range changes {
+		f.history.add(c)
+	}
+	f.history.all.wake() // for WaitFor, even if nothing changed
+	f.history.trim(now, previous.revision)
+	f.unwanted.Store(f.history.all.floor)
+}
+
+// restart publishes a snapshot that has no history.
+func (s *Store) restart(snapshot *Snapshot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.snapshot.Store(snapshot)
+	s.history.restart(snapshot.revision)
+}

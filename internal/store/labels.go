@@ -1,0 +1,56 @@
+package store
+
+import "encoding/binary"
+
+// Labels implements apimachinery's labels.Labels without a map. Entry.Labels does not allocate.
+type Labels interface {
+	Has(label string) bool
+	Get(label string) string
+	Lookup(label string) (string, bool)
+}
+
+// packedLabels holds names and values in turn, each behind its length as a
+// varint. A selector that scans a resource then touches one short run of memory
+// for each object.
+type packedLabels struct{ text string }
+
+func packLabels(object []byte) packedLabels {
+	packed := make([]byte, 0, 256)
+	for name, value := range members(object) {
+		for _, text := range [][]byte{unquote(name), unquote(value)} {
+			packed = append(binary.AppendUvarint(packed, uint64(len(text))), text...)
+		}
+	}
+	return packedLabels{string(packed)}
+}
+
+func (p *packedLabels) Has(label string) bool {
+	_, found := p.Lookup(label)
+	return found
+}
+
+func (p *packedLabels) Get(label string) string {
+	value, _ := p.Lookup(label)
+	return value
+}
+
+func (p *packedLabels) Lookup(label string) (string, bool) {
+	for rest := p.text; rest != ""; {
+		var name, value string
+		name, rest = cutPacked(rest)
+		value, rest = cutPacked(rest)
+		if name == label {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+func cutPacked(s string) (text, rest string) {
+	for i, size := 0, 0; ; i++ {
+		size |= int(s[i]&0x7f) << (7 * i)
+		if s[i] < 0x80 {
+			return s[i+1 : i+1+size], s[i+1+size:]
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// At rebuilds one resource as it was at a past revision, or fails with storage.ErrCompacted.
+// It takes time in proportion to the resource's changes since. The snapshot holds nothing else,
+// and its Changed is no cache key.
+func (s *Store) At(resource string, revision int64) (*Snapshot, error) {
+	s.mu.Lock()
+	now, l := s.Snapshot(), s.history.of(resource)
+	if revision < l.floor {
+		s.mu.Unlock()
+		return nil, storage.ErrCompacted
+	}
+	undo := slices.Clone(l.since(revision))
+	s.mu.Unlock()
+	if revision > now.revision {
+		return nil, fmt.Errorf("store: revision %d is ahead of the present one, %d", revision, now.revision)
+	}
+
+	d := newDraft(emptySnapshot())
+	if t := now.table(resource); t.entries != nil {
+		d.tables.ReplaceOrInsert(t)
+	}
+	for _, c := range slices.Backward(undo) {
+		d.edit(resource, revision).set(c.key(), c.Before)
+	}
+	return d.finish(revision), nil
+}
+
+// Floor is the oldest revision behind which a resource can be watched.
+func (s *Store) Floor(resource string) int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.history.of(resource).floor
+}
+
+// Expire forgets the history of a resource, or of all if it is empty, so that older revisions get
+// storage.ErrCompacted. A cursor that has returned every change goes on.
+func (s *Store) Expire(resource string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.history.expire(resource, s.Snapshot().revision)
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"iter"
+
+	"github.com/google/btree"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// A Snapshot is the immutable state at one revision. It holds no goroutine, channel or timer.
+type Snapshot struct {
+	revision int64
+	tables   *btree.BTreeG[table]
+}
+
+// A table holds the objects of one resource.
+type table struct {
+	resource string
+	changed  int64
+	entries  *btree.BTreeG[*Entry] // nil in the zero table
+}
+
+// Revision is the revision of the last change that the snapshot holds, or a later one.
+func (s *Snapshot) Revision() int64 { return s.revision }
+
+func (s *Snapshot) table(resource string) table {
+	t, _ := s.tables.Get(table{resource: resource})
+	return t
+}
+
+// Get returns nil if there is no such object.
+func (s *Snapshot) Get(key storage.Key) *Entry {
+	t := s.table(key.Resource)
+	if t.entries == nil {
+		return nil
+	}
+	e, _ := t.entries.Get(&Entry{Key: key})
+	return e
+}
+
+// Range yields a resource's entries in the byte order of "namespace/name". An empty namespace
+// means all. It starts behind the key after, unless after.Name is empty.
+func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		t := s.table(resource)
+		if t.entries == nil {
+			return
+		}
+		from := &Entry{Key: storage.Key{Namespace: namespace}}
+		if after.Name != "" {
+			behind := &Entry{Key: storage.Key{Namespace: after.Namespace, Name: after.Name + "\x00"}}
+			if byKey(from, behind) {
+				from = behind
+			}
+		}
+		if namespace == "" {
+			t.entries.AscendGreaterOrEqual(from, yield)
+			return
+		}
+		t.entries.AscendGreaterOrEqual(from, func(e *Entry) bool { return e.Key.Namespace == namespace && yield(e) })
+	}
+}
+
+// Count is the number of a resource's objects.
+func (s *Snapshot) Count(resource string) int {
+	if t := s.table(resource); t.entries != nil {
+		return t.entries.Len()
+	}
+	return 0
+}
+
+// Changed is a number that differs between two snapshots of one Store if the resource's objects do:
+// the key under which to cache an index. It is zero for a resource that has never had an object.
+// As a revision, it suits a storage.Guard on the whole resource.
+func (s *Snapshot) Changed(resource string) int64 { return s.table(resource).changed }
+
+// Resources yields the resources that have objects, in order.
+func (s *Snapshot) Resources() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		s.tables.Ascend(func(t table) bool { return t.entries.Len() == 0 || yield(t.resource) })
+	}
+}
+
+// byKey orders entries as their "namespace/name" sort, which is the order of the reference's lists:
+// namespace "a-b" comes before "a". No namespace comes before all others.
+func byKey(x, y *Entry) bool {
+	a, b := x.Key.Namespace, y.Key.Namespace
+	switch n := min(len(a), len(b)); {
+	case a == b:
+		return x.Key.Name < y.Key.Name
+	case n == 0 || a[:n] != b[:n]:
+		return a < b
+	case len(a) == n:
+		return b[n] >= '/'
+	default:
+		return a[n] < '/'
+	}
+}

@@ -1,0 +1,177 @@
+// Package store is the watch cache: immutable snapshots and one log of changes over a storage.Backend.
+//
+// The Backend's stream of changes is the only way in, so a change shows once it
+// is durable. A snapshot and the log that leads up to it are published under one
+// lock: a watch from a snapshot's revision neither misses nor repeats a change.
+// Reading a snapshot takes no lock, and a Store starts no goroutine or timer.
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Options tune a Store. The zero value has the defaults.
+type Options struct {
+	HistoryAge   time.Duration // how long a change is kept; 5 minutes
+	HistoryBytes int64         // the memory that replaced and deleted objects may take; 64 MiB
+	Logger       *slog.Logger
+}
+
+// backend is a storage.Backend that is being followed.
+type backend interface {
+	Commit(context.Context, storage.Write) (int64, error)
+	Sync(context.Context) error
+	Compact(revision int64)
+	Health(context.Context) error
+	Close() error
+}
+
+// A Store serves reads and watches from memory, and passes writes to its Backend.
+type Store struct {
+	backend  backend
+	logger   *slog.Logger
+	opened   time.Time
+	ready    chan struct{}            // closed
+	snapshot atomic.Pointer[Snapshot] // stored under mu
+	unwanted atomic.Int64             // the revision up to which the Backend may compact
+
+	mu      sync.Mutex // guards the fields below
+	history history
+	closed  bool
+}
+
+// Open loads the Backend. Close closes it, and so does Open if it fails.
+func Open(ctx context.Context, backend storage.Backend, options Options) (*Store, error) {
+	s := newStore(options)
+	s.backend = backend
+	if err := backend.Follow(ctx, follower{s}); err != nil {
+		return nil, errors.Join(err, backend.Close())
+	}
+	return s, nil
+}
+
+func newStore(options Options) *Store {
+	s := &Store{
+		logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
+		opened: time.Now(),
+		ready:  make(chan struct{}),
+		history: history{
+			maxAge:     cmp.Or(options.HistoryAge, 5*time.Minute),
+			maxBytes:   cmp.Or(options.HistoryBytes, 64<<20),
+			byResource: map[string]*log{},
+		},
+	}
+	close(s.ready)
+	s.snapshot.Store(emptySnapshot())
+	return s
+}
+
+// Snapshot returns the latest state that this process has seen.
+func (s *Store) Snapshot() *Snapshot { return s.snapshot.Load() }
+
+// Sync returns a state that holds every write acknowledged so far, on any replica.
+// On a Backend that one process has to itself, it costs no more than Snapshot.
+func (s *Store) Sync(ctx context.Context) (*Snapshot, error) {
+	if err := s.backend.Sync(ctx); err != nil {
+		return nil, err
+	}
+	return s.Snapshot(), nil
+}
+
+// WaitFor returns a state at the revision or later, or ctx's error. It also fails as Sync does.
+func (s *Store) WaitFor(ctx context.Context, revision int64) (*Snapshot, error) {
+	if now := s.Snapshot(); now.revision >= revision {
+		return now, nil
+	}
+	// Another replica may have named a revision at which no object changed, and which no change brings here.
+	if err := s.backend.Sync(ctx); err != nil {
+		return nil, err
+	}
+	for {
+		s.mu.Lock()
+		now, closed, grown := s.Snapshot(), s.closed, s.history.all.wait()
+		s.mu.Unlock()
+		switch {
+		case now.revision >= revision:
+			return now, nil
+		case closed:
+			return nil, storage.ErrClosed
+		}
+		select {
+		case <-grown:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Commit returns once the change shows in Snapshot. After storage.ErrConflict, Sync shows the cause.
+// The entry is the one in the Store; for a deletion, it is the last state with the deletion's revision.
+// The Store keeps w.Value.
+func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
+	var before *Entry
+	if w.Revision != 0 {
+		now := s.Snapshot()
+		if now.revision < w.Revision {
+			var err error
+			if now, err = s.Sync(ctx); err != nil {
+				return nil, err
+			}
+		}
+		if before = now.Get(w.Key); before == nil || before.Revision != w.Revision {
+			return nil, storage.ErrConflict
+		}
+	}
+	w.Key, w.Value = keepKey(w.Key, before), keepValue(w.Value)
+	revision, err := s.backend.Commit(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	s.backend.Compact(s.unwanted.Load())
+	if w.Value == nil {
+		return NewEntry(w.Key, revision, before.Data), nil
+	}
+	if e := s.Snapshot().Get(w.Key); e != nil && e.Revision == revision {
+		return e, nil
+	}
+	return NewEntry(w.Key, revision, w.Value), nil
+}
+
+// keepKey returns a key that is cheap to keep: the caller's may be cut from a whole request.
+func keepKey(key storage.Key, before *Entry) storage.Key {
+	if before != nil {
+		return before.Key
+	}
+	key.Namespace, key.Name = strings.Clone(key.Namespace), strings.Clone(key.Name)
+	return key
+}
+
+// keepValue returns the bytes in an array that is not much larger.
+func keepValue(value []byte) []byte {
+	if cap(value)-len(value) > len(value)/6+16 {
+		return bytes.Clone(value)
+	}
+	return value
+}
+
+// Health says why the storage cannot serve now, or is nil.
+func (s *Store) Health(ctx context.Context) error { return s.backend.Health(ctx) }
+
+// Close ends the cursors, closes the Backend, and returns when every goroutine has.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	s.closed = true
+	s.history.each((*log).wake)
+	s.mu.Unlock()
+	return s.backend.Close()
+}

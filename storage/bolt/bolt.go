@@ -1,0 +1,169 @@
+// Package bolt is a storage.Backend in one bbolt file, which one process has to itself.
+//
+// A write is synced to the disk before anybody sees it. The file keeps recent
+// history too, so watches resume across a restart.
+package bolt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Open opens the database at path, or creates it with mode 0600 in a directory that exists.
+//
+// It checks the whole file. One that is in use, damaged or of a newer format is
+// refused within a second, and left untouched.
+func Open(path string) (storage.Backend, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, fmt.Errorf("bolt: open %s: %w", path, err)
+	}
+	file, contents, err := boltfile.Open(absolute)
+	if err != nil {
+		return nil, fmt.Errorf("bolt: open %s: %w", path, err)
+	}
+	return &backend{writer: newWriter(absolute, file, contents), loaded: contents}, nil
+}
+
+// backend queues writes for one goroutine, which commits all that are waiting in
+// one transaction. A lone write starts at once, and under load the writes that
+// arrive during one sync share the next. A timer, as in bbolt's Batch, would delay
+// the first and not help the second.
+type backend struct {
+	writer   *writer // belongs to the goroutine, and to Close after it
+	unwanted atomic.Int64
+	failing  atomic.Bool // the last transaction failed
+	closed   atomic.Bool // set under mu
+	running  sync.WaitGroup
+
+	mu      sync.Mutex // guards the fields below
+	loaded  boltfile.Contents
+	waiting *batch
+	wake    chan struct{} // nil until Follow
+}
+
+// A batch is the writes of one transaction and, once done is closed, their results.
+type batch struct {
+	writes    []storage.Write
+	revisions []int64 // zero for a conflict
+	err       error
+	done      chan struct{}
+}
+
+func (b *backend) Follow(_ context.Context, f storage.Follower) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.closed.Load():
+		return storage.ErrClosed
+	case b.wake != nil:
+		return errors.New("bolt: the database already serves a server")
+	}
+	f.Reset(b.loaded.Base)
+	if len(b.loaded.History) > 0 {
+		f.Apply(b.loaded.Revision(), b.loaded.History)
+	}
+	b.loaded, b.writer.follower, b.wake = boltfile.Contents{}, f, make(chan struct{}, 1)
+	b.running.Go(b.run)
+	return nil
+}
+
+func (b *backend) run() {
+	for range b.wake {
+		b.mu.Lock()
+		next := b.waiting
+		b.waiting = nil
+		b.mu.Unlock()
+		next.revisions, next.err = b.writer.write(next.writes, b.unwanted.Load())
+		b.failing.Store(b.writer.failure != nil)
+		close(next.done)
+	}
+}
+
+// enqueue adds writes to the next batch, and returns the index of the first.
+func (b *backend) enqueue(writes ...storage.Write) (*batch, int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.closed.Load():
+		return nil, 0, storage.ErrClosed
+	case b.wake == nil:
+		return nil, 0, errors.New("bolt: the database was used before Follow")
+	case b.waiting == nil:
+		b.waiting = &batch{done: make(chan struct{})}
+		b.wake <- struct{}{} // has room: each batch sends once, and is taken after the receive
+	case len(b.waiting.writes) >= maxWaiting:
+		return nil, 0, fmt.Errorf("%w: %d writes are waiting for the disk", storage.ErrUnavailable, maxWaiting)
+	}
+	index := len(b.waiting.writes)
+	b.waiting.writes = append(b.waiting.writes, writes...)
+	return b.waiting, index, nil
+}
+
+// maxWaiting bounds the writes that pile up behind a disk that hangs, as their callers give up and try again.
+const maxWaiting = 10_000
+
+func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	batch, index, err := b.enqueue(w)
+	if err != nil {
+		return 0, err
+	}
+	select {
+	case <-batch.done:
+	case <-ctx.Done():
+		return 0, fmt.Errorf("%w: %w", storage.ErrUnknownOutcome, ctx.Err())
+	}
+	switch {
+	case batch.err != nil:
+		return 0, batch.err
+	case batch.revisions[index] == 0:
+		return 0, storage.ErrConflict
+	}
+	return batch.revisions[index], nil
+}
+
+func (b *backend) Sync(context.Context) error {
+	if b.closed.Load() {
+		return storage.ErrClosed
+	}
+	return nil
+}
+
+func (b *backend) Compact(revision int64) { b.unwanted.Store(revision) }
+
+// Health tries the disk again if it has failed: a server that is not ready may get no write that would.
+func (b *backend) Health(ctx context.Context) error {
+	if !b.failing.Load() {
+		return b.Sync(ctx)
+	}
+	probe, _, err := b.enqueue()
+	if err != nil {
+		return err
+	}
+	select {
+	case <-probe.done:
+		return probe.err
+	case <-ctx.Done():
+		return fmt.Errorf("%w: %w", storage.ErrUnavailable, ctx.Err())
+	}
+}
+
+func (b *backend) Close() error {
+	b.mu.Lock()
+	if !b.closed.Swap(true) && b.wake != nil {
+		close(b.wake)
+	}
+	b.mu.Unlock()
+	b.running.Wait()
+	return b.writer.file.Close()
+}

@@ -1,0 +1,83 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+)
+
+// NewMemory returns an empty Backend whose objects last until it is closed. It
+// starts no goroutine.
+func NewMemory() Backend {
+	return &memory{revision: 1, revisions: map[Key]int64{}}
+}
+
+// memory keeps only revisions: the Follower's copy of the objects is the only
+// one that anybody reads.
+type memory struct {
+	closed atomic.Bool
+
+	mu        sync.Mutex // guards the fields below, and orders the calls to follower
+	follower  Follower
+	revision  int64
+	revisions map[Key]int64 // of each object and, under a key with no name, each resource
+}
+
+func (m *memory) Follow(ctx context.Context, f Follower) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := m.Health(ctx); err != nil {
+		return err
+	}
+	if m.follower != nil {
+		return errors.New("storage: the backend already serves a server")
+	}
+	m.follower = f
+	f.Reset(State{Revision: m.revision})
+	return nil
+}
+
+func (m *memory) Commit(ctx context.Context, w Write) (int64, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.closed.Load():
+		return 0, ErrClosed
+	case m.follower == nil:
+		return 0, errors.New("storage: Commit was called before Follow")
+	case !w.Allowed(func(key Key) int64 { return m.revisions[key] }):
+		return 0, ErrConflict
+	}
+	m.revision++
+	m.revisions[Key{Resource: w.Key.Resource}] = m.revision
+	if w.Value == nil {
+		delete(m.revisions, w.Key)
+	} else {
+		m.revisions[w.Key] = m.revision
+	}
+	m.follower.Apply(m.revision, []Record{{Key: w.Key, Revision: m.revision, Value: w.Value}})
+	return m.revision, nil
+}
+
+func (m *memory) Sync(ctx context.Context) error { return m.Health(ctx) }
+
+func (m *memory) Compact(int64) {}
+
+func (m *memory) Health(context.Context) error {
+	if m.closed.Load() {
+		return ErrClosed
+	}
+	return nil
+}
+
+func (m *memory) Close() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.closed.Store(true)
+	m.follower, m.revisions = nil, nil
+	return nil
+}
