@@ -1,8 +1,16 @@
 // Package schema checks, prunes, defaults and validates JSON values by the
 // structural schemas of CustomResourceDefinitions. It needs no server.
+//
+// A JSON value is nil, a bool, string, int64 or float64, or a []any or map[string]any
+// of JSON values: what an unstructured Kubernetes object holds. A server takes each
+// object through [Schema.Prune], [Schema.ApplyDefaults] and [Schema.Validate], in that
+// order. Verdicts and messages are those of kube-apiserver 1.34, quirks included.
 package schema
 
-// A Schema is a node of an OpenAPI v3 schema. It must not change once in use.
+import "sync/atomic"
+
+// A Schema is a node of an OpenAPI v3 schema, from [Parse] or written as a literal. Its methods are
+// safe for concurrent use. They remember what they derive, so a Schema in use must not be changed or copied.
 type Schema struct {
 	Type        string
 	Format      string
@@ -40,6 +48,12 @@ type Schema struct {
 	Rules                 []Rule   // x-kubernetes-validations
 	PatchStrategy         string   // x-kubernetes-patch-strategy; built-in kinds only
 	PatchMergeKey         string   // x-kubernetes-patch-merge-key; built-in kinds only
+
+	// extra holds the keywords of the source that no field can express, for Value and Check.
+	extra map[string]any
+
+	traits atomic.Uint32
+	memo   atomic.Pointer[memo]
 }
 
 // A Rule is a CEL validation rule. Package cel compiles and evaluates it.
@@ -51,3 +65,19 @@ type Rule struct {
 	FieldPath         string
 	OptionalOldSelf   *bool
 }
+
+// child returns the schema of an object's field, or nil, and whether it comes from Properties.
+func (s *Schema) child(key string) (child *Schema, declared bool) {
+	if p := s.Properties[key]; p != nil {
+		return p, true
+	}
+	return s.AdditionalProperties, false
+}
+
+// hasAdditional reports whether additionalProperties is there in any form.
+func (s *Schema) hasAdditional() bool {
+	return s.AdditionalProperties != nil || s.AdditionalAllowed != nil
+}
+
+// closed reports whether additionalProperties is false.
+func (s *Schema) closed() bool { return s.AdditionalAllowed != nil && !*s.AdditionalAllowed }
