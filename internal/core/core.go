@@ -1,0 +1,50 @@
+// Package core declares the kinds that every server has: Namespace, ConfigMap, Secret, ServiceAccount, Event and Lease.
+package core
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/builtin"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+)
+
+// Kinds returns the declarations. It is cheap.
+func Kinds() []kind.Kind {
+	return []kind.Kind{namespaces(), configMaps(), secrets(), serviceAccounts(), coreEvents(), events(), leases()}
+}
+
+// v1 completes the only version of a built-in kind.
+func v1(apiVersion, name string, v kind.Version) []kind.Version {
+	v.Name, v.Codec, v.Schema = "v1", builtin.Codec(apiVersion, name), builtin.Schema(apiVersion, name)
+	return []kind.Version{v}
+}
+
+func textColumn(name, description string, path ...string) kind.Column {
+	return kind.Column{Name: name, Description: description, Value: func(o kind.Object) any { return jsonx.String(o, path...) }}
+}
+
+func ageColumn() kind.Column {
+	return kind.Column{Name: "Age", Description: "The time since the object was created.", Value: func(o kind.Object) any {
+		return since(jsonx.String(o, "metadata", "creationTimestamp"))
+	}}
+}
+
+func since(timestamp string) string {
+	t, err := time.Parse(time.RFC3339, timestamp)
+	if err != nil {
+		return "<unknown>"
+	}
+	return duration.HumanDuration(time.Since(t))
+}
+
+func invalid(path *field.Path, value any, messages []string) field.ErrorList {
+	var errs field.ErrorList
+	for _, message := range messages {
+		errs = append(errs, field.Invalid(path, value, message))
+	}
+	return errs
+}
