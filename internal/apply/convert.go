@@ -1,0 +1,67 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v4/typed"
+
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+)
+
+var errNoSuchVersion = errors.New("apply: the kind has no such version")
+
+// A converter lets the library see objects at the versions of their managers. It converts
+// each object once, since a conversion may call a webhook.
+type converter struct {
+	*attempt
+	done map[conversion]*typed.TypedValue
+}
+
+type conversion struct {
+	from *typed.TypedValue
+	to   fieldpath.APIVersion
+}
+
+// modelAt returns nil for a version that the kind does not have.
+func (c *converter) modelAt(apiVersion string) *model {
+	t := c.tracker
+	if apiVersion == c.apiVersion {
+		return c.model
+	}
+	if v := t.versionAt(apiVersion); v != nil {
+		return t.modelOf(v)
+	}
+	if c.version.Codec != nil && c.kindName == "Event" && (apiVersion == "v1" || apiVersion == "events.k8s.io/v1") {
+		return t.builtinModel(apiVersion, "Event") // two kinds share these objects
+	}
+	return nil
+}
+
+func (c *converter) Convert(from *typed.TypedValue, to fieldpath.APIVersion) (*typed.TypedValue, error) {
+	object, _ := from.AsValue().Unstructured().(map[string]any)
+	target := c.modelAt(string(to))
+	switch {
+	case target == nil && c.version.Codec == nil:
+		return nil, fmt.Errorf("request to convert CR to an invalid group/version: %s", to)
+	case target == nil:
+		return nil, errNoSuchVersion
+	case from.Schema() == target.library().schema:
+		return from, nil
+	case c.done[conversion{from, to}] != nil:
+		return c.done[conversion{from, to}], nil
+	case jsonx.String(object, "apiVersion") == "":
+		return nil, errors.New("the object to convert has no apiVersion")
+	}
+	object, err := c.tracker.convert(c.ctx, object, string(to))
+	if err != nil {
+		return nil, err
+	}
+	result, err := target.asTyped(object, typed.AllowDuplicates)
+	c.done[conversion{from, to}] = result
+	return result, err
+}
+
+// IsMissingVersionError tells the library to drop the manager.
+func (c *converter) IsMissingVersionError(err error) bool { return errors.Is(err, errNoSuchVersion) }
