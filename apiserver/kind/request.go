@@ -22,6 +22,11 @@ type Request struct {
 
 	// Client reads and writes other objects.
 	Client admission.Client
+	// Direct is set for a Review and a Subresource's Create, which have been admitted already.
+	// It is Client without admission, and its Update stores the changed object as it is.
+	Direct admission.Client
+	// Claimed reports whether another object has the claim. It is set if the kind has Claims.
+	Claimed func(claim string) bool
 	// Warnings that a function appends are sent to the client.
 	Warnings []string
 }
@@ -49,4 +54,6 @@ type Deletion struct {
 
 	DryRun bool
 	Client admission.Client
+	// Warnings that BeforeDelete appends are sent to the client.
+	Warnings []string
 }

@@ -1,0 +1,107 @@
+package apiserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/manifest"
+)
+
+// Apply applies every .yaml, .yml and .json file of a tree, as "kubectl apply
+// --server-side --force-conflicts" would: CRDs and namespaces first, webhook
+// configurations last. A namespaced object without a namespace goes to "default".
+//
+// Nothing is applied unless all files can be read. Otherwise Apply stops at the
+// first object that is refused, with an error that names its file and line.
+func (s *Server) Apply(ctx context.Context, manifests fs.FS) error {
+	documents, err := manifest.ReadFS(manifests)
+	if err == nil {
+		err = s.applyDocuments(ctx, documents)
+	}
+	if err != nil {
+		return fmt.Errorf("apiserver: %w", err)
+	}
+	return nil
+}
+
+// ApplyFiles is [Server.Apply] for files and folders of the operating system.
+func (s *Server) ApplyFiles(ctx context.Context, paths ...string) error {
+	documents, err := manifest.ReadPaths(paths...)
+	if err == nil {
+		err = s.applyDocuments(ctx, documents)
+	}
+	if err != nil {
+		return fmt.Errorf("apiserver: %w", err)
+	}
+	return nil
+}
+
+func (s *Server) applyDocuments(ctx context.Context, documents []manifest.Document) error {
+	if !s.work.begin() {
+		return errors.New("the server is closed")
+	}
+	defer s.work.end()
+	slices.SortStableFunc(documents, func(a, b manifest.Document) int { return turn(a) - turn(b) })
+	for _, d := range documents {
+		if err := s.applyObject(ctx, d.Object); err != nil {
+			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
+		}
+	}
+	return nil
+}
+
+// turn puts first what others need, and last what would call a webhook that is not running yet.
+func turn(d manifest.Document) int {
+	switch typeOf(d.Object).GroupKind().String() {
+	case "CustomResourceDefinition.apiextensions.k8s.io", "Namespace":
+		return 0
+	case "ServiceAccount", "PriorityClass.scheduling.k8s.io", "RuntimeClass.node.k8s.io":
+		return 1
+	case "MutatingWebhookConfiguration.admissionregistration.k8s.io", "ValidatingWebhookConfiguration.admissionregistration.k8s.io":
+		return 3
+	}
+	return 2
+}
+
+func typeOf(object map[string]any) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(jsonx.String(object, "apiVersion"), jsonx.String(object, "kind"))
+}
+
+func (s *Server) applyObject(ctx context.Context, object map[string]any) error {
+	snapshot, err := s.store.Sync(ctx)
+	if err != nil {
+		return err
+	}
+	gvk, apiVersion := typeOf(object), jsonx.String(object, "apiVersion")
+	resource := s.engine.Registry.FindKind(snapshot, gvk.Group, gvk.Kind)
+	if resource == nil || resource.Version(gvk.Version) == nil || resource.Review != nil {
+		if apiVersion == "apiextensions.k8s.io/v1beta1" {
+			return errors.New("apiextensions.k8s.io/v1beta1 is not served: move the definition to v1, or start with --runtime-config=apiextensions.k8s.io/v1beta1=true")
+		}
+		return fmt.Errorf("the kind %q of %q is not served: is its CustomResourceDefinition among the manifests?", gvk.Kind, apiVersion)
+	}
+	ref := admission.Ref{Group: gvk.Group, Version: gvk.Version, Resource: resource.Plural, Name: jsonx.String(object, "metadata", "name")}
+	if ref.Name == "" {
+		return fmt.Errorf("the %s has no metadata.name", gvk.Kind)
+	}
+	if resource.Namespaced {
+		ref.Namespace = cmp.Or(jsonx.String(object, "metadata", "namespace"), "default")
+	}
+	// A manifest may have been saved from a cluster.
+	for _, name := range []string{"managedFields", "uid", "resourceVersion", "creationTimestamp"} {
+		jsonx.Delete(object, "metadata", name)
+	}
+	w := engine.SystemWrite(ref, engine.Apply{Data: jsonx.AppendObject(nil, object), Force: true})
+	w.Manager = "coracle"
+	_, err = s.engine.Write(ctx, w)
+	return err
+}

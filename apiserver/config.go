@@ -1,0 +1,76 @@
+// Package apiserver is a Kubernetes API server that a program imports. It answers
+// as kube-apiserver 1.34 does, and keeps its objects in memory, in one file or in etcd.
+//
+// The zero [Config] is a complete server for custom kinds, with namespaces,
+// ConfigMaps, Secrets, service accounts, events, leases, RBAC, admission and
+// garbage collection. Without credentials, a request reaches only the health
+// and version paths; [Server.RESTConfig] has an administrator's.
+package apiserver
+
+import (
+	"crypto/tls"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/front"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Config describes a server. Every field may be left empty.
+type Config struct {
+	// Storage keeps the objects. The server closes it, even if New fails. Nil keeps them in memory.
+	Storage storage.Backend
+	// Snapshot starts a server in memory with another's objects. It excludes Storage.
+	Snapshot *Snapshot
+
+	// Kinds are served besides the ones that every server has, such as those of package workloads.
+	Kinds []kind.Kind
+
+	// Admission plugins are asked in order, before the built-in ones.
+	Admission []admission.Plugin
+	// EnablePlugins and DisablePlugins name built-in admission plugins.
+	EnablePlugins, DisablePlugins []string
+	// Controllers lists the controllers to run: "*" stands for all, and "-NAME" leaves
+	// one out. A list that only leaves out starts from all; []string{"-*"} runs none.
+	Controllers []string
+
+	Access
+	Definitions
+	Outbound
+
+	// TLS is used by Serve. Nil makes a self-signed certificate for localhost at first use.
+	TLS *tls.Config
+	// Limits bound the requests in flight.
+	Limits Limits
+	// Logger is told what goes wrong outside any reply. Nil logs nothing.
+	Logger *slog.Logger
+
+	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it what is asked.
+	Middleware func(next http.Handler) http.Handler
+	// OnDecision is told each decision on a request. It must not keep or change r.
+	OnDecision func(r *auth.Request, d auth.Decision)
+}
+
+// Limits bound the work in flight. Beyond a count, a request is answered with 429
+// and Retry-After. Zero means the default, and a negative count no limit.
+type Limits struct {
+	Reads   int // default 400
+	Writes  int // default 200
+	Watches int // default 10,000
+	// RequestTimeout is the longest that any request but a watch may take. The default is a minute.
+	RequestTimeout time.Duration
+	// ShutdownDelay is how long Serve goes on serving, with /readyz failing, after its context has ended.
+	ShutdownDelay time.Duration
+}
+
+// RequestOf returns the user, verb and resource of a request that a [Config.Middleware] has been given.
+func RequestOf(r *http.Request) auth.Request {
+	if x := front.ExchangeOf(r); x != nil {
+		return x.Request.Request
+	}
+	return auth.Request{}
+}

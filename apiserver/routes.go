@@ -1,0 +1,95 @@
+package apiserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gorilla/mux"
+	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/coracle-k8s/coracle/internal/discovery"
+	"github.com/coracle-k8s/coracle/internal/front"
+	"github.com/coracle-k8s/coracle/internal/health"
+	"github.com/coracle-k8s/coracle/internal/openapi"
+	"github.com/coracle-k8s/coracle/internal/rest"
+)
+
+// router sends a request for a resource, whose path has been parsed already, to the
+// one handler of all resources. The routes of other paths are built at their first use.
+func (s *Server) router() http.Handler {
+	resources, paths := &rest.Handler{Engine: s.engine}, sync.OnceValue(s.pathRouter)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if x := front.ExchangeOf(r); x.Resource != "" {
+			resources.Serve(w, r, &x.Request, &x.Outcome)
+		} else {
+			paths().ServeHTTP(w, r)
+		}
+	})
+}
+
+func (s *Server) pathRouter() http.Handler {
+	catalog := func() *discovery.Catalog { return s.engine.Registry.Catalog(s.store.Snapshot()) }
+	groups := s.caughtUp(discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()}))
+	ping := health.Check{Name: "ping", Run: func(context.Context) error { return nil }}
+	stored := health.Check{Name: "etcd", Run: s.store.Health}
+	trees := map[string]http.Handler{
+		"/api":     groups,
+		"/apis":    groups,
+		"/openapi": s.caughtUp(openapi.New(catalog)),
+		"/healthz": health.Handler("healthz", ping, stored),
+		"/livez":   health.Handler("livez", ping),
+		"/readyz":  health.Handler("readyz", ping, stored, health.Check{Name: "shutdown", Run: s.checkRunning}),
+		"/version": http.HandlerFunc(serveVersion),
+	}
+	maps.Copy(trees, s.gate.routes())
+
+	router := mux.NewRouter().SkipClean(true)
+	for root, handler := range trees {
+		router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool {
+			below, ok := strings.CutPrefix(r.URL.Path, root)
+			return ok && (below == "" || below[0] == '/')
+		}).Handler(handler)
+	}
+	router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool { return r.URL.Path == "/" }).HandlerFunc(
+		func(w http.ResponseWriter, _ *http.Request) {
+			writeJSON(w, map[string][]string{"paths": slices.Sorted(maps.Keys(trees))})
+		})
+	return router
+}
+
+// caughtUp lets a replica learn of the others' definitions first. If it cannot, what it knows is the best answer.
+func (s *Server) caughtUp(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = s.store.Sync(r.Context())
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *Server) checkRunning(context.Context) error {
+	if s.stopping.Load() {
+		return errors.New("process is shutting down")
+	}
+	return nil
+}
+
+// serveVersion gives the reference's version, as clients choose their requests by it.
+func serveVersion(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, version.Info{
+		Major: "1", Minor: "34", EmulationMajor: "1", EmulationMinor: "34", MinCompatibilityMajor: "1", MinCompatibilityMinor: "33",
+		GitVersion: "v1.34.3+coracle", GoVersion: runtime.Version(), Compiler: runtime.Compiler, Platform: runtime.GOOS + "/" + runtime.GOARCH,
+	})
+}
+
+func writeJSON[T version.Info | map[string][]string](w http.ResponseWriter, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // the client has gone
+}

@@ -1,0 +1,180 @@
+package apiserver
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	clientrest "k8s.io/client-go/rest"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/front"
+	"github.com/coracle-k8s/coracle/internal/memnet"
+	"github.com/coracle-k8s/coracle/internal/pki"
+	"github.com/coracle-k8s/coracle/internal/status"
+)
+
+const (
+	headerTimeout = 32 * time.Second
+	idleTimeout   = 90 * time.Second
+	// drainTimeout is how long requests in flight may take once Serve is told to stop.
+	drainTimeout = 10 * time.Second
+)
+
+var errClosed = errors.New("apiserver: the server is closed")
+
+// ServeHTTP serves one request, for a program that has an HTTP server of its own.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !s.work.begin() {
+		status.Write(w, apierrors.NewServiceUnavailable("the server is closed"))
+		return
+	}
+	defer s.work.end()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
+	s.handler.ServeHTTP(w, r.WithContext(ctx))
+}
+
+// Serve serves TLS on a listener, which it closes. When ctx ends it lets requests
+// finish, ends watches and returns nil; so it does, at once, when the server is closed.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	config, err := s.tlsConfig()
+	if err == nil && !s.work.begin() {
+		err = errClosed
+	}
+	if err != nil {
+		_ = listener.Close() // the first error is the cause
+		return err
+	}
+	defer s.work.end()
+	return s.serve(ctx, listener, config)
+}
+
+func (s *Server) tlsConfig() (*tls.Config, error) {
+	config := s.config.TLS.Clone()
+	if config == nil {
+		config = &tls.Config{}
+	}
+	if len(config.Certificates) == 0 && config.GetCertificate == nil && config.GetConfigForClient == nil {
+		certificate, err := pki.SelfSigned()
+		if err != nil {
+			return nil, fmt.Errorf("apiserver: %w", err)
+		}
+		config.Certificates = []tls.Certificate{certificate}
+	}
+	s.gate.configureTLS(config)
+	return config, nil
+}
+
+// serve is the same for the network and for memory, where config is nil.
+func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.Config) error {
+	draining, drain := context.WithCancel(s.ctx)
+	defer drain()
+	var connections sync.WaitGroup
+	server := &http.Server{
+		TLSConfig: config,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if s.work.begin() {
+				defer s.work.end()
+				s.handler.ServeHTTP(w, r)
+			} else {
+				panic(http.ErrAbortHandler)
+			}
+		}),
+		BaseContext: func(net.Listener) context.Context { return front.WithDrain(s.ctx, draining) },
+		ConnContext: func(ctx context.Context, _ net.Conn) context.Context { return s.gate.connContext(ctx) },
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				connections.Add(1)
+			case http.StateClosed, http.StateHijacked:
+				connections.Done()
+			}
+		},
+		ErrorLog: slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
+	}
+	done := make(chan error, 1)
+	go func() {
+		if config == nil {
+			done <- server.Serve(listener)
+			return
+		}
+		server.ReadHeaderTimeout, server.IdleTimeout = headerTimeout, idleTimeout
+		done <- server.ServeTLS(listener, "", "")
+	}()
+
+	var err error
+	select {
+	case err = <-done:
+		err, done = fmt.Errorf("apiserver: %w", err), nil
+	case <-s.ctx.Done():
+	case <-ctx.Done():
+		s.delayShutdown()
+		drain()
+		patience, cancel := context.WithTimeout(s.ctx, drainTimeout)
+		_ = server.Shutdown(patience) // what has not finished by then is cut
+		cancel()
+	}
+	_, _ = server.Close(), listener.Close() // either may be closed already
+	if done != nil {
+		<-done
+	}
+	connections.Wait()
+	return err
+}
+
+// delayShutdown gives a load balancer time to see /readyz fail.
+func (s *Server) delayShutdown() {
+	if s.config.Limits.ShutdownDelay <= 0 {
+		return
+	}
+	s.stopping.Store(true)
+	delay := time.NewTimer(s.config.Limits.ShutdownDelay)
+	defer delay.Stop()
+	select {
+	case <-delay.C:
+	case <-s.ctx.Done():
+	}
+}
+
+// localAccess is the way in for clients in the same process.
+type localAccess struct {
+	listener *memnet.Listener
+	admin    string // a bearer token
+}
+
+func (s *Server) listenLocally() *localAccess {
+	local := &localAccess{memnet.Listen(), s.gate.token(auth.User{Name: "admin", Groups: []string{"system:masters"}})}
+	if !s.work.run(func() { _ = s.serve(context.Background(), local.listener, nil) }) { // only Close ends it
+		_ = local.listener.Close()
+	}
+	return local
+}
+
+// RESTConfig returns the configuration of a client in this process, for client-go or
+// controller-runtime, as an administrator in system:masters. It uses no socket and has
+// no rate limit. Its BearerToken is also good over TLS, for as long as the server runs.
+func (s *Server) RESTConfig() *clientrest.Config { return s.restConfig(s.local().admin) }
+
+// RESTConfigFor is [Server.RESTConfig] for any user, who may do only what the authorizers allow.
+func (s *Server) RESTConfigFor(user auth.User) *clientrest.Config {
+	return s.restConfig(s.gate.token(user))
+}
+
+func (s *Server) restConfig(token string) *clientrest.Config {
+	return &clientrest.Config{
+		Host: "http://coracle.invalid", BearerToken: token, QPS: -1, DisableCompression: true,
+		Dial: s.local().listener.Dial,
+		// Without a Proxy of its own, client-go would keep the transport, and with it the server, for ever.
+		Proxy: func(*http.Request) (*url.URL, error) { return nil, nil },
+	}
+}

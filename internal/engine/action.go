@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/registry"
+	"github.com/coracle-k8s/coracle/internal/status"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+// begin starts the one attempt at a request that commits nothing itself.
+func (e *Engine) begin(ctx context.Context, w *Write) (*attempt, error) {
+	snapshot, err := e.Store.Sync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := &attempt{Write: w, engine: e, snapshot: snapshot}
+	a.view, a.definition, err = e.resolve(snapshot, &w.Ref)
+	a.face = a.view
+	return a, err
+}
+
+func (a *attempt) admitBothPhases(ctx context.Context, between func() error) error {
+	if a.unwatched {
+		return between()
+	}
+	chain, resource := a.engine.Admission, a.view.Resource.Qualified
+	if err := chain.Mutate(ctx, resource, &a.review, a.redefault); err != nil {
+		return err
+	}
+	if err := between(); err != nil {
+		return err
+	}
+	return chain.Validate(ctx, resource, &a.review)
+}
+
+// Act answers a POST whose object is not stored: a review, or the input of a subresource such as eviction.
+func (e *Engine) Act(ctx context.Context, w *Write, body wire.Body) (*Result, error) {
+	a, err := e.begin(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { w.Warnings, w.Annotations = a.review.Warnings, a.review.Annotations }()
+	sub := a.view.Subresource(w.Subresource)
+	if sub != nil {
+		a.face = registry.Detached(sub.Input)
+	}
+	w.Change = Create{body}
+	if a.review.Object, err = a.decode(ctx, body); err != nil {
+		return nil, err
+	}
+	if err := a.checkNamespace(a.review.Object); err != nil {
+		return nil, err
+	}
+	dropServerFields(a.review.Object)
+	a.describe()
+	r := a.request()
+	r.Version, r.Subresource, r.Direct = a.face.Version.Name, w.Subresource, e.DirectClient()
+	defer func() { a.warn(r.Warnings...) }()
+	err = a.admitBothPhases(ctx, func() error {
+		if r.Object = a.review.Object; a.face.Resource.Validate != nil {
+			if errs := a.face.Resource.Validate(ctx, r); len(errs) > 0 {
+				return status.Invalid(a.face.Resource.GroupKind(), "", errs)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var answer kind.Object
+	if sub != nil {
+		answer, err = sub.Create(ctx, r)
+	} else {
+		err = a.view.Resource.Review(ctx, r)
+		answer = r.Object
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.answer(answer)
+}
+
+// answer returns what a review or an action gave, which is an object of its input's kind or a Status.
+func (a *attempt) answer(object kind.Object) (*Result, error) {
+	if object == nil || jsonx.String(object, "kind") == "Status" {
+		s := &metav1.Status{Status: metav1.StatusSuccess}
+		err := json.Unmarshal(jsonx.Append(nil, object), s)
+		if s.Code == 0 {
+			s.Code = http.StatusCreated
+		}
+		return &Result{Status: s, Created: true}, err
+	}
+	object["apiVersion"], object["kind"] = a.face.APIVersion, a.face.Resource.Name
+	if err := a.face.Tidy(object); err != nil {
+		return nil, apierrors.NewInternalError(err)
+	}
+	result := unstored(a.face, object, 0)
+	result.Created = true
+	return result, nil
+}
+
+// Connect returns the error with which a subresource such as exec is answered.
+// Options are the request's, for admission; nil leaves admission out.
+func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) error {
+	a, err := e.begin(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer func() { w.Warnings, w.Annotations = a.review.Warnings, a.review.Annotations }()
+	sub := a.view.Subresource(w.Subresource)
+	if options != nil {
+		a.face = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})
+		w.Change, a.review.Object = Create{}, options
+		options["apiVersion"], options["kind"] = a.view.APIVersion, sub.Options
+		a.describe()
+		a.review.Operation, a.review.Options = admission.Connect, nil
+		if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
+			return err
+		}
+	}
+	parent := a.snapshot.Get(keyOf(a.view, w.Namespace, w.Name))
+	if parent == nil {
+		return notFound(a.view, w.Name)
+	}
+	r := a.request()
+	r.Subresource = w.Subresource
+	if r.Old, err = a.view.Read(ctx, parent); err == nil {
+		err = sub.Connect(ctx, r)
+	}
+	if err == nil {
+		err = errors.New("the subresource " + sub.Name + " gave no answer")
+	}
+	return err
+}

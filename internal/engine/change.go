@@ -1,0 +1,215 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/apply"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/patch"
+	"github.com/coracle-k8s/coracle/internal/wire"
+	structural "github.com/coracle-k8s/coracle/schema"
+)
+
+// A Change is what sets one verb apart: how it computes the new object,
+// pruned, defaulted and with its managedFields.
+type Change interface {
+	compute(ctx context.Context, a *attempt) (kind.Object, error)
+}
+
+// Create makes an object from a body.
+type Create struct{ Body wire.Body }
+
+func (c Create) compute(ctx context.Context, a *attempt) (kind.Object, error) {
+	object, err := a.decode(ctx, c.Body)
+	if err == nil {
+		err = a.checkNamespace(object)
+	}
+	if err != nil {
+		return nil, err
+	}
+	dropServerFields(object)
+	a.track(ctx, object)
+	return object, nil
+}
+
+// Replace puts a body in the place of an object.
+type Replace struct{ Body wire.Body }
+
+func (c Replace) compute(ctx context.Context, a *attempt) (kind.Object, error) {
+	object, err := a.decode(ctx, c.Body)
+	if err == nil {
+		err = a.checkPlace(object)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.stored == nil && (!a.view.Resource.CreateOnUpdate || a.Subresource != "") {
+		return nil, notFound(a.view, a.Name)
+	}
+	if uid, was := jsonx.String(object, "metadata", "uid"), jsonx.String(a.old, "metadata", "uid"); uid != "" && uid != was {
+		return nil, a.conflict(fmt.Errorf("StorageError: invalid object, Code: 4, Key: %s, ResourceVersion: 0, AdditionalErrorMsg: "+
+			"Precondition failed: UID in precondition: %s, UID in object meta: %s", a.referenceKey(), uid, was))
+	}
+	a.track(ctx, object)
+	return object, nil
+}
+
+// Patch is a JSON, merge or strategic merge patch.
+type Patch struct {
+	Type types.PatchType
+	Data []byte
+
+	parsed *patch.Patch
+}
+
+func (c *Patch) compute(ctx context.Context, a *attempt) (_ kind.Object, err error) {
+	if a.stored == nil {
+		return nil, notFound(a.view, a.Name)
+	}
+	if c.parsed == nil {
+		if c.parsed, err = patch.Parse(c.Type, c.Data); err != nil {
+			return nil, err
+		}
+	}
+	var keys *structural.Schema
+	if c.Type == types.StrategicMergePatchType && a.face.Version.Schema != nil {
+		keys = a.face.Version.Schema()
+	}
+	patched, err := c.parsed.Apply(cloneForPatch(a.review.OldObject), keys)
+	if err != nil {
+		return nil, err
+	}
+	object, err := a.conformPatched(ctx, patched, c.parsed.Duplicates)
+	if err != nil {
+		return nil, c.invalid(patched, err)
+	}
+	if err := a.checkPlace(object); err != nil {
+		return nil, err
+	}
+	a.track(ctx, object)
+	return object, nil
+}
+
+// cloneForPatch shares the entries of managedFields, which neither a patch nor the tracker changes in place.
+func cloneForPatch(old kind.Object) kind.Object {
+	object := make(kind.Object, len(old)+1)
+	for name, value := range old {
+		if name != "metadata" {
+			object[name] = jsonx.Clone(value)
+		}
+	}
+	meta := maps.Clone(metaOf(old))
+	for name, value := range meta {
+		if entries, ok := value.([]any); ok && name == "managedFields" {
+			meta[name] = slices.Clone(entries)
+		} else {
+			meta[name] = jsonx.Clone(value)
+		}
+	}
+	object["metadata"] = meta
+	return object
+}
+
+func (c *Patch) invalid(patched any, cause error) error {
+	text := string(jsonx.Append(nil, patched))
+	if value, err := jsonx.Decode(c.Data); err == nil && c.Type == types.StrategicMergePatchType {
+		text = fmt.Sprintf("%+v", value)
+	}
+	return apierrors.NewInvalid(schema.GroupKind{}, "", field.ErrorList{field.Invalid(field.NewPath("patch"), text, cause.Error())})
+}
+
+// Apply is a server-side apply.
+type Apply struct {
+	Data  []byte
+	Force bool
+}
+
+func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
+	if a.stored == nil && a.Subresource != "" {
+		return nil, notFound(a.view, a.Name)
+	}
+	configuration, complaints, err := wire.ParseConfiguration(c.Data)
+	if err != nil {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("error decoding YAML: %v", err))
+	}
+	w := a.tracked(configuration)
+	w.Force = c.Force
+	object, err := a.view.Resource.Tracker().Apply(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := a.face.Conform(ctx, object); err != nil {
+		return nil, fmt.Errorf("failed to convert new object to proper version: %w", err)
+	}
+	if len(complaints) > 0 && a.FieldValidation == metav1.FieldValidationStrict {
+		return nil, apierrors.NewBadRequest("error strict decoding YAML: error converting YAML to JSON: " + complaints[0])
+	}
+	_ = a.complain(complaints, nil) // only warns, as the case above is dealt with
+	if uid := jsonx.String(object, "metadata", "uid"); uid != "" && a.stored == nil {
+		return nil, a.conflict(fmt.Errorf("uid mismatch: the provided object specified uid %s, and no existing object was found", uid))
+	}
+	return object, a.checkPlace(object)
+}
+
+// edit is a change that Go code makes to a copy of the object.
+type edit func(object kind.Object) error
+
+func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
+	if a.stored == nil {
+		return nil, notFound(a.view, a.Name)
+	}
+	object := jsonx.CloneObject(a.review.OldObject)
+	if err := c(object); err != nil {
+		return nil, err
+	}
+	if _, err := jsonx.Normalize(object); err != nil {
+		return nil, err
+	}
+	if _, err := a.face.Conform(ctx, object); err != nil {
+		return nil, apierrors.NewBadRequest(err.Error())
+	}
+	a.track(ctx, object)
+	return object, a.checkPlace(object)
+}
+
+func (a *attempt) tracked(object kind.Object) *apply.Write {
+	w := &apply.Write{Version: a.view.Version, Subresource: a.Subresource, Manager: a.Manager, Live: a.review.OldObject, Object: object}
+	if a.face != a.view {
+		w.Parent = a.old
+	}
+	return w
+}
+
+// track records in managedFields who made the change.
+func (a *attempt) track(ctx context.Context, object kind.Object) {
+	if !a.unwatched {
+		a.view.Resource.Tracker().Update(ctx, a.tracked(object))
+	}
+}
+
+func (a *attempt) conflict(cause error) error {
+	return apierrors.NewConflict(a.view.Resource.GroupResource(), a.Name, cause)
+}
+
+// referenceKey is where the reference would keep the object, which one of its messages shows.
+func (a *attempt) referenceKey() string {
+	key := "/registry/"
+	if a.view.Resource.Custom {
+		key += a.view.Resource.Group + "/"
+	}
+	key += a.view.Resource.Plural + "/"
+	if a.view.Resource.Namespaced {
+		key += a.Namespace + "/"
+	}
+	return key + a.Name
+}

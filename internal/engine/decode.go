@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+// decode returns a body's object, pruned and defaulted.
+func (a *attempt) decode(ctx context.Context, body wire.Body) (kind.Object, error) {
+	want := a.face.Resource.Name
+	object, complaints, err := body.Parse(a.face.Version.Codec)
+	if unrecognized := (wire.UnrecognizedError{}); errors.As(err, &unrecognized) {
+		return nil, body.Unrecognized(want, err)
+	}
+	name, apiVersion := jsonx.String(object, "kind"), jsonx.String(object, "apiVersion")
+	if err == nil && a.face.Version.Codec != nil {
+		name, apiVersion, err = a.checkType(object)
+	}
+	switch {
+	case err != nil:
+	case name == "":
+		return nil, body.Unrecognized(want, fmt.Errorf("Object 'Kind' is missing in '%s'", body.Data)) //nolint:staticcheck // the reference's words
+	case apiVersion != a.face.APIVersion:
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion))
+	default:
+		var unknown []string
+		if unknown, err = a.face.Conform(ctx, object); err == nil {
+			err = a.complain(complaints, unknown)
+		}
+	}
+	if err != nil {
+		version := cmp.Or(apiVersion[strings.LastIndex(apiVersion, "/")+1:], a.face.Version.Name)
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", cmp.Or(name, want), version, want, err))
+	}
+	return object, nil
+}
+
+// checkType fills in the type that the body of a typed kind may leave out, and refuses another kind.
+func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err error) {
+	resource := a.face.Resource
+	name, apiVersion = cmp.Or(jsonx.String(object, "kind"), resource.Name), cmp.Or(jsonx.String(object, "apiVersion"), a.face.APIVersion)
+	object["kind"], object["apiVersion"] = name, apiVersion
+	if name == resource.Name && apiVersion == a.face.APIVersion {
+		return name, apiVersion, nil
+	}
+	sent := schema.FromAPIVersionAndKind(apiVersion, name)
+	other := a.engine.Registry.FindKind(a.snapshot, sent.Group, name)
+	if other == nil || other.Custom || other.Version(sent.Version) == nil {
+		return name, apiVersion, fmt.Errorf("no kind %q is registered for version %q in scheme %q", name, apiVersion, "pkg/api/legacyscheme/scheme.go:30")
+	}
+	if name == resource.Name {
+		return name, apiVersion, nil
+	}
+	home, _, _ := strings.Cut(cmp.Or(resource.Group, "core"), ".")
+	return name, apiVersion, fmt.Errorf("converting (%s.%s) to (%s.%s): unknown conversion", sent.Version, name, home, resource.Name)
+}
+
+// conformPatched is decode for the result of a patch.
+func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []string) (kind.Object, error) {
+	object, ok := patched.(kind.Object)
+	if !ok {
+		return nil, errors.New("the result of the patch is not an object")
+	}
+	if a.face.Version.Codec != nil {
+		_, apiVersion, err := a.checkType(object)
+		if err == nil && apiVersion != a.face.APIVersion {
+			err = fmt.Errorf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion)
+		}
+		if err != nil {
+			return nil, err
+		}
+	} else if jsonx.String(object, "kind") == "" {
+		return nil, fmt.Errorf("Object 'Kind' is missing in '%s'", jsonx.Append(nil, object)) //nolint:staticcheck // the reference's words
+	}
+	unknown, err := a.face.Conform(ctx, object)
+	if err != nil {
+		return nil, err
+	}
+	return object, a.complain(complaints, unknown)
+}
+
+// complain does what fieldValidation asks about duplicate and unknown fields.
+func (a *attempt) complain(complaints, unknown []string) error {
+	if len(complaints)+len(unknown) == 0 || a.FieldValidation == metav1.FieldValidationIgnore {
+		return nil
+	}
+	complaints = complaints[:len(complaints):len(complaints)]
+	for _, path := range unknown {
+		complaints = append(complaints, fmt.Sprintf("unknown field %q", path))
+	}
+	if a.FieldValidation == metav1.FieldValidationStrict {
+		return errors.New("strict decoding error: " + strings.Join(complaints, ", "))
+	}
+	for _, complaint := range complaints {
+		a.warn(wire.Warnings(complaint)...)
+	}
+	return nil
+}
+
+// checkNamespace makes an object's namespace that of the request, unless it names another.
+func (a *attempt) checkNamespace(object kind.Object) error {
+	meta := metaOf(object)
+	switch namespace := jsonx.String(meta, "namespace"); {
+	case !a.view.Resource.Namespaced:
+		delete(meta, "namespace")
+	case namespace == "":
+		meta["namespace"] = a.Namespace
+	case namespace != a.Namespace:
+		return apierrors.NewBadRequest("the namespace of the provided object does not match the namespace sent on the request")
+	}
+	return nil
+}
+
+// checkPlace is checkNamespace for a request that names its object.
+func (a *attempt) checkPlace(object kind.Object) error {
+	if err := a.checkNamespace(object); err != nil {
+		return err
+	}
+	switch name := jsonx.String(object, "metadata", "name"); name {
+	case a.Name:
+		return nil
+	case "":
+		return apierrors.NewBadRequest(fmt.Sprintf("the name of the object (%s based on URL) was undeterminable: name must be provided", a.Name))
+	default:
+		return apierrors.NewBadRequest(fmt.Sprintf("the name of the object (%s) does not match the name on the URL (%s)", name, a.Name))
+	}
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+const (
+	// maxStored is what etcd lets the reference store. It keeps typed kinds in
+	// protobuf, which is denser, so their JSON may be as large as a request.
+	maxStored = 1536 << 10
+	// maxDepth leaves room, under the decoder's limit of 10,000, for a list or an event around the object.
+	maxDepth = 9990
+)
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// encode returns the bytes to store for the new object.
+func (a *attempt) encode(ctx context.Context) ([]byte, error) {
+	object, err := a.view.ToStorage(ctx, a.object)
+	if err != nil {
+		return nil, err
+	}
+	meta := metaOf(object)
+	delete(meta, "resourceVersion")
+	limit := maxStored
+	if a.view.Version.Codec != nil {
+		limit = wire.MaxBody
+	}
+
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	*buffer = jsonx.AppendObject((*buffer)[:0], object)
+	if _, applied := a.Change.(Apply); len(*buffer) > limit && !applied {
+		delete(meta, "managedFields") // as the reference does, rather than fail
+		*buffer = jsonx.AppendObject((*buffer)[:0], object)
+	}
+	switch {
+	case len(*buffer) > limit && !a.DryRun:
+		return nil, errors.New("etcdserver: request is too large")
+	case len(*buffer) > 2*maxDepth && deeper(object, maxDepth):
+		return nil, apierrors.NewBadRequest("the object is nested too deeply: exceeded max depth")
+	}
+	return bytes.Clone(*buffer), nil
+}
+
+func deeper(value any, depth int) bool {
+	if depth < 0 {
+		return true
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		for _, item := range v {
+			if deeper(item, depth-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, item := range v {
+			if deeper(item, depth-1) {
+				return true
+			}
+		}
+	}
+	return false
+}

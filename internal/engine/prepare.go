@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"strconv"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+)
+
+// checkVersion holds the object's resourceVersion against the stored one.
+func (a *attempt) checkVersion(context.Context) error {
+	meta := metaOf(a.object)
+	var sent uint64
+	var err error
+	if text := jsonx.String(meta, "resourceVersion"); text != "" {
+		sent, err = strconv.ParseUint(text, 10, 64)
+	}
+	_, posted := a.Change.(Create)
+	switch {
+	case posted && sent != 0 && err == nil && !a.DryRun:
+		return errors.New("resourceVersion should not be set on objects to be created")
+	case err != nil && !posted:
+		return err
+	case a.stored == nil:
+		delete(meta, "resourceVersion")
+	case sent == 0 && (a.view.Resource.UnconditionalUpdate || a.face != a.view):
+		copyField(meta, metaOf(a.old), "resourceVersion")
+	case sent == 0:
+		return apierrors.NewInvalid(schema.GroupKind{Group: a.view.Resource.Group, Kind: a.view.Resource.Plural}, a.Name, field.ErrorList{
+			field.Invalid(field.NewPath("metadata", "resourceVersion"), sent, "must be specified for an update"),
+		})
+	case sent != uint64(a.stored.Revision):
+		return a.conflict(errors.New("the object has been modified; please apply your changes to the latest version and try again"))
+	}
+	return nil
+}
+
+// prepare sets the fields that the server owns, and resets what this subresource may not change.
+func (a *attempt) prepare(ctx context.Context) error {
+	if err := a.checkNamespace(a.object); err != nil || a.verbatim {
+		return err
+	}
+	if a.stored == nil {
+		a.prepareNew()
+	} else {
+		a.reset()
+		a.keepServerFields()
+	}
+	resource := a.view.Resource
+	if resource.Prepare != nil {
+		r := a.request()
+		err := resource.Prepare(ctx, r)
+		if a.warn(r.Warnings...); err != nil {
+			return err
+		}
+		a.object = r.Object
+	}
+	if resource.Prepare != nil || a.view.Version.Codec != nil {
+		if err := a.view.Tidy(a.object); err != nil {
+			return apierrors.NewInternalError(err)
+		}
+	}
+	if a.stored != nil && !resource.NoGeneration && !a.onStatus() {
+		generation, _ := jsonx.Int(a.old, "metadata", "generation")
+		if now, _ := jsonx.Int(a.object, "metadata", "generation"); now == generation && a.contentChanged() {
+			metaOf(a.object)["generation"] = generation + 1
+		}
+	}
+	return nil
+}
+
+func (a *attempt) onStatus() bool { return a.Subresource == "status" && a.view.Version.Status }
+
+func dropServerFields(object kind.Object) {
+	meta := metaOf(object)
+	for _, name := range [...]string{"uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"} {
+		delete(meta, name)
+	}
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func (a *attempt) prepareNew() {
+	const longestPrefix, suffix = 58, 5
+	dropServerFields(a.object)
+	meta := metaOf(a.object)
+	meta["uid"], meta["creationTimestamp"] = string(uuid.NewUUID()), timestamp(time.Now())
+	if prefix := jsonx.String(meta, "generateName"); prefix != "" && jsonx.String(meta, "name") == "" {
+		meta["name"], a.generatedName = prefix[:min(len(prefix), longestPrefix)]+rand.String(suffix), true
+	}
+	if !a.view.Resource.NoGeneration {
+		meta["generation"] = int64(1)
+	}
+	if a.view.Version.Status && !a.view.Resource.StatusOnCreate {
+		delete(a.object, "status")
+	}
+}
+
+// reset takes from the old object whatever the request's subresource may not change.
+func (a *attempt) reset() {
+	sub := a.view.Subresource(a.Subresource)
+	switch {
+	case a.onStatus():
+		a.keepOnly(".status")
+	case sub != nil && sub.Paths != nil:
+		a.keepOnly(sub.Paths...)
+	case sub == nil && a.view.Version.Status:
+		if status, ok := a.old["status"]; ok {
+			a.object["status"] = a.borrow(status)
+		} else {
+			delete(a.object, "status")
+		}
+	}
+}
+
+// keepOnly makes the object the old one, but for some paths. A typed kind also
+// keeps its new metadata, and a custom one only the new managedFields.
+func (a *attempt) keepOnly(paths ...string) {
+	sent := a.object
+	a.object = make(kind.Object, len(a.old)+1)
+	for name, value := range a.old {
+		if name != "metadata" {
+			a.object[name] = a.borrow(value)
+		}
+	}
+	if a.object["metadata"] = sent["metadata"]; a.view.Version.Codec == nil {
+		meta := maps.Clone(a.borrow(a.old["metadata"]).(kind.Object))
+		copyField(meta, metaOf(sent), "managedFields")
+		a.object["metadata"] = meta
+	}
+	for _, path := range paths {
+		keys := strings.Split(strings.TrimPrefix(path, "."), ".")
+		last := len(keys) - 1
+		if last > 0 && a.object[keys[0]] != nil {
+			a.object[keys[0]] = jsonx.Clone(a.object[keys[0]])
+		}
+		if value, ok := jsonx.Map(sent, keys[:last]...)[keys[last]]; ok {
+			jsonx.Set(a.object, value, keys...)
+		} else {
+			jsonx.Delete(a.object, keys...)
+		}
+	}
+}
+
+// borrow returns a part of the old object for the new one: a copy, if any later step might change it.
+func (a *attempt) borrow(value any) any {
+	if a.view.Resource.Prepare == nil && a.view.Version.Codec == nil {
+		return value
+	}
+	return jsonx.Clone(value)
+}
+
+func (a *attempt) keepServerFields() {
+	meta, old := metaOf(a.object), metaOf(a.old)
+	delete(meta, "selfLink")
+	copyField(meta, old, "generation")
+	for _, name := range [...]string{"uid", "deletionGracePeriodSeconds"} {
+		if meta[name] == nil {
+			copyField(meta, old, name)
+		}
+	}
+	for _, name := range [...]string{"creationTimestamp", "deletionTimestamp"} {
+		if old[name] != nil {
+			meta[name] = old[name]
+		}
+	}
+}
+
+// contentChanged compares all but the metadata, and but a status that is a subresource.
+func (a *attempt) contentChanged() bool {
+	counts := func(name string) bool { return name != "metadata" && (name != "status" || !a.view.Version.Status) }
+	for name, value := range a.object {
+		if old, ok := a.old[name]; counts(name) && (!ok || !jsonx.Equal(value, old)) {
+			return true
+		}
+	}
+	for name := range a.old {
+		if _, ok := a.object[name]; !ok && counts(name) {
+			return true
+		}
+	}
+	return false
+}

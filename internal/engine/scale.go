@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/builtin"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/registry"
+	"github.com/coracle-k8s/coracle/internal/status"
+)
+
+// noReplicas stands in for the replicas of an object that has none, while a write may still set them.
+const noReplicas int64 = math.MinInt32
+
+var scaleView = sync.OnceValue(func() *registry.View {
+	return registry.Detached(&kind.Kind{Group: "autoscaling", Name: "Scale", Versions: []kind.Version{{
+		Name: "v1", Codec: builtin.Codec("autoscaling/v1", "Scale"), Schema: builtin.Schema("autoscaling/v1", "Scale"),
+	}}})
+})
+
+func splitPath(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
+
+// scaleOf returns an object's Scale, and nil for nil.
+func scaleOf(view *registry.View, object kind.Object, forWrite bool) (kind.Object, error) {
+	if object == nil {
+		return nil, nil
+	}
+	paths := view.Version.Scale
+	wanted, found := jsonx.Int(object, splitPath(paths.SpecReplicasPath)...)
+	if !found && view.Version.Codec == nil {
+		if wanted = noReplicas; !forWrite {
+			return nil, apierrors.NewInternalError(fmt.Errorf("the spec replicas field %q does not exist", paths.SpecReplicasPath))
+		}
+	}
+	present, _ := jsonx.Int(object, splitPath(paths.StatusReplicasPath)...)
+	selector, err := selectorText(jsonx.Get(object, splitPath(paths.SelectorPath)...))
+	if err != nil {
+		return nil, apierrors.NewBadRequest(err.Error())
+	}
+	meta := kind.Object{}
+	for _, name := range [...]string{"name", "namespace", "uid", "resourceVersion", "creationTimestamp"} {
+		copyField(meta, metaOf(object), name)
+	}
+	scale := kind.Object{
+		"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": meta,
+		"spec": kind.Object{"replicas": wanted}, "status": kind.Object{"replicas": present, "selector": selector},
+	}
+	_, err = scaleView().Prune(scale)
+	return scale, err
+}
+
+// selectorText reads a selector's text, a LabelSelector or a map of labels.
+func selectorText(value any) (string, error) {
+	object, ok := value.(kind.Object)
+	if !ok {
+		text, _ := value.(string)
+		return text, nil
+	}
+	if jsonx.Map(object, "matchLabels") == nil && jsonx.List(object, "matchExpressions") == nil {
+		object = kind.Object{"matchLabels": object}
+	}
+	var selector metav1.LabelSelector
+	if err := json.Unmarshal(jsonx.Append(nil, object), &selector); err != nil {
+		return "", err
+	}
+	parsed, err := metav1.LabelSelectorAsSelector(&selector)
+	if err != nil {
+		return "", err
+	}
+	return parsed.String(), nil
+}
+
+// scaleParent turns the new Scale into the new object.
+func (a *attempt) scaleParent() error {
+	scale, path := a.review.Object, a.view.Version.Scale.SpecReplicasPath
+	replicas, _ := jsonx.Int(scale, "spec", "replicas")
+	if a.view.Version.Codec != nil {
+		errs := objectmeta.Validate(metaOf(scale), a.view.Resource.Namespaced, objectmeta.Subdomain, field.NewPath("metadata"))
+		if replicas < 0 {
+			errs = append(errs, field.Invalid(field.NewPath("spec", "replicas"), replicas, "must be greater than or equal to 0"))
+		}
+		if len(errs) > 0 {
+			return status.Invalid(a.face.Resource.GroupKind(), a.Name, errs)
+		}
+	} else if replicas == noReplicas {
+		return apierrors.NewBadRequest(fmt.Sprintf("the spec replicas field %q cannot be empty", path))
+	}
+	a.object = jsonx.CloneObject(a.old)
+	jsonx.Set(a.object, replicas, splitPath(path)...)
+	meta := metaOf(a.object)
+	copyField(meta, metaOf(scale), "resourceVersion")
+	copyField(meta, metaOf(scale), "managedFields")
+	delete(metaOf(scale), "managedFields")
+	return nil
+}
+
+// scaleResult turns the Result that holds an object into the one that holds its Scale.
+func scaleResult(parent *Result) (*Result, error) {
+	object, err := registry.Decode(parent.Entry)
+	if err == nil {
+		object, err = scaleOf(parent.View, object, false)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return unstored(scaleView(), object, parent.Revision), nil
+}

@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/registry"
+	"github.com/coracle-k8s/coracle/internal/store"
+)
+
+// A Query asks for the objects of a collection, to list or to watch.
+type Query struct {
+	admission.Ref
+	Labels labels.Selector // nil selects all
+	Fields fields.Selector // nil selects all
+
+	ResourceVersion string
+	Match           metav1.ResourceVersionMatch
+	Limit           int64
+	Continue        string
+
+	// InitialEvents is a watch's sendInitialEvents, if the client gave it.
+	InitialEvents *bool
+	Bookmarks     bool
+}
+
+// A selector picks entries: by key and labels first, which needs no decoding, and then by other fields.
+type selector struct {
+	view      *registry.View
+	namespace string // empty means all
+	name      string // set if only one name can match
+	labels    labels.Selector
+	keyTerms  []term
+	terms     []term
+}
+
+// A term is one requirement of a field selector.
+type term struct {
+	field  int // an index of the version's Fields, or one of the constants below
+	value  string
+	negate bool
+}
+
+const (
+	nameField = -1 - iota
+	namespaceField
+)
+
+func (t *term) holds(value string) bool { return (value == t.value) != t.negate }
+
+func newSelector(view *registry.View, q *Query) (*selector, error) {
+	s := &selector{view: view, namespace: keyOf(view, q.Namespace, "").Namespace}
+	if q.Labels != nil && !q.Labels.Empty() {
+		s.labels = q.Labels
+	}
+	var requirements fields.Requirements
+	if q.Fields != nil {
+		requirements = q.Fields.Requirements()
+	}
+	for _, r := range requirements {
+		t := term{value: r.Value, negate: r.Operator == selection.NotEquals}
+		switch {
+		case r.Field == "metadata.name":
+			if t.field = nameField; !t.negate {
+				s.name = r.Value
+			}
+		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Custom):
+			t.field = namespaceField
+		default:
+			t.field = slices.IndexFunc(view.Version.Fields, func(f kind.Field) bool { return f.Name == r.Field })
+			if t.field < 0 {
+				return nil, unknownField(view, r.Field)
+			}
+			s.terms = append(s.terms, t)
+			continue
+		}
+		s.keyTerms = append(s.keyTerms, t)
+	}
+	if q.Name != "" && s.name != q.Name {
+		if len(requirements) > 0 {
+			return nil, apierrors.NewBadRequest("fieldSelector metadata.name doesn't match requested name")
+		}
+		s.name, s.keyTerms = q.Name, []term{{field: nameField, value: q.Name}}
+	}
+	return s, nil
+}
+
+func unknownField(view *registry.View, name string) error {
+	if view.Version.Codec != nil && len(view.Version.Fields) == 0 {
+		return apierrors.NewBadRequest(`"` + name + `" is not a known field selector: only "metadata.name", "metadata.namespace"`)
+	}
+	return apierrors.NewBadRequest("field label not supported: " + name)
+}
+
+// everything reports whether the selector takes every object of its namespace.
+func (s *selector) everything() bool {
+	return s.labels == nil && len(s.keyTerms)+len(s.terms) == 0
+}
+
+func (s *selector) mayMatch(stored *store.Entry) bool {
+	if s.namespace != "" && stored.Key.Namespace != s.namespace {
+		return false
+	}
+	for i := range s.keyTerms {
+		t, value := &s.keyTerms[i], stored.Key.Name
+		if t.field == namespaceField {
+			value = stored.Key.Namespace
+		}
+		if !t.holds(value) {
+			return false
+		}
+	}
+	return s.labels == nil || s.labels.Matches(stored.Labels())
+}
+
+func (s *selector) matchesFields(shown *store.Entry) (bool, error) {
+	if len(s.terms) == 0 {
+		return true, nil
+	}
+	values, err := s.view.FieldValues(shown)
+	if err != nil {
+		return false, err
+	}
+	return !slices.ContainsFunc(s.terms, func(t term) bool { return !t.holds(values[t.field]) }), nil
+}
+
+// pick returns a stored entry as the view shows it, or nil if it is nil or not selected.
+func (s *selector) pick(ctx context.Context, stored *store.Entry) (*store.Entry, error) {
+	if stored == nil || !s.mayMatch(stored) {
+		return nil, nil
+	}
+	shown, err := s.view.Show(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	if ok, err := s.matchesFields(shown); !ok {
+		return nil, err
+	}
+	return shown, nil
+}

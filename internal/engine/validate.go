@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/status"
+)
+
+// validate checks the metadata, the schema with its rules, and what the kind asks.
+//
+// The reference checks the metadata of an update in two layers, and reports the
+// findings of both, so the same cause appears up to three times.
+func (a *attempt) validate(ctx context.Context) error {
+	if a.verbatim {
+return nil
+}
+	resource, r := a.view.Resource, a.request()
+	meta, path := metaOf(a.object), field.NewPath("metadata")
+	var outer, inner field.ErrorList
+	if a.stored == nil {
+		nameRule := resource.ValidateName
+		if nameRule == nil {
+			nameRule = objectmeta.Subdomain
+		}
+		inner = objectmeta.Validate(meta, resource.Namespaced, nameRule, path)
+	} else {
+		inner = objectmeta.ValidateUpdate(meta, metaOf(a.old), path)
+		outer = append(objectmeta.Validate(meta, resource.Namespaced, objectmeta.PathSegment, path), inner...)
+	}
+
+	if wrongType := a.validateType(); wrongType != nil {
+		inner = wrongType
+	} else {
+		if a.view.Checker != nil {
+			inner = a.view.Checker.Validate(ctx, r, inner)
+		} else if !resource.PlainFinalizers {
+			inner = append(inner, validateFinalizerDomains(jsonx.Strings(meta, "finalizers"), path)...)
+		}
+		if resource.Validate != nil {
+			inner = append(inner, resource.Validate(ctx, r)...)
+		}
+	}
+	if len(inner) == 0 && a.stored == nil && resource.ValidateName != nil {
+		outer = objectmeta.Validate(meta, resource.Namespaced, objectmeta.PathSegment, path)
+	}
+	if errs := append(outer, inner...); len(errs) > 0 {
+		groupKind := schema.GroupKind{Group: resource.Group, Kind: jsonx.String(a.object, "kind")}
+		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
+	}
+	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {
+		if _, posted := a.Change.(Create); !posted {
+			return apierrors.NewBadRequest(fmt.Sprintf("the name of the object (%s) does not match the name on the URL (%s)", name, a.Name))
+		}
+	}
+	a.warn(r.Warnings...)
+	return nil
+}
+
+func (a *attempt) validateType() (errs field.ErrorList) {
+	if name := jsonx.String(a.object, "kind"); name != a.view.Resource.Name {
+		errs = append(errs, field.Invalid(field.NewPath("kind"), name, "must be "+a.view.Resource.Name))
+	}
+	if apiVersion := jsonx.String(a.object, "apiVersion"); apiVersion != a.view.APIVersion {
+		errs = append(errs, field.Invalid(field.NewPath("apiVersion"), apiVersion, "must be "+a.view.APIVersion))
+	}
+	return errs
+}
+
+func validateFinalizerDomains(finalizers []string, meta *field.Path) (errs field.ErrorList) {
+	for i, name := range finalizers {
+		if !strings.Contains(name, "/") && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
+			errs = append(errs, field.Invalid(meta.Child("finalizers").Index(i), name, "name is neither a standard finalizer name nor is it fully qualified"))
+		}
+	}
+	return errs
+}

@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/coracle-k8s/coracle/internal/crd"
+	"github.com/coracle-k8s/coracle/internal/registry"
+	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/internal/wire"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+const bookmarkInterval = time.Minute
+
+// A Sink takes a watch's events. It may hold them until Flush. An error ends the watch.
+type Sink interface {
+	Event(eventType watch.EventType, it wire.Item) error
+	Bookmark(revision int64, endsInitial bool) error
+	Flush() error
+}
+
+// A Watch is a query that has been accepted.
+type Watch struct {
+	engine   *Engine
+	query    *Query
+	selector *selector
+	initial  *store.Snapshot // whose objects are sent first, if any
+	after    int64
+}
+
+// View is what the watch's items are objects of.
+func (w *Watch) View() *registry.View { return w.selector.view }
+
+// Watch checks a query, and fixes the revision that its events follow.
+func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
+	revision, err := parseRevision(q.ResourceVersion)
+	if err != nil {
+		return nil, err
+	}
+	sendsInitial := q.InitialEvents == nil && revision == 0 || q.InitialEvents != nil && *q.InitialEvents
+	snapshot := e.Store.Snapshot()
+	if sendsInitial || revision == 0 {
+		if snapshot, err = e.notOlderThan(ctx, q.ResourceVersion); err != nil {
+			return nil, err
+		}
+		revision = snapshot.Revision()
+	}
+	view, _, err := e.resolve(snapshot, &q.Ref)
+	if err != nil {
+		return nil, err
+	}
+	w := &Watch{engine: e, query: q, after: revision}
+	if sendsInitial {
+		w.initial = snapshot
+	}
+	w.selector, err = newSelector(view, q)
+	return w, err
+}
+
+// Run sends events until ctx ends or the kind's definition changes, and then
+// returns nil: the client watches again. An API error is for the client to see.
+func (w *Watch) Run(ctx context.Context, sink Sink) error {
+	err := w.run(ctx, sink)
+	switch {
+	case errors.Is(err, storage.ErrCompacted):
+		floor := w.engine.Store.Floor(w.View().Resource.Stored)
+		return apierrors.NewResourceExpired(fmt.Sprintf("too old resource version: %d (%d)", w.after, floor))
+	case errors.Is(err, storage.ErrClosed), ctx.Err() != nil:
+		return nil
+	}
+	return err
+}
+
+func (w *Watch) run(ctx context.Context, sink Sink) error {
+	cursor, err := w.engine.Store.Watch(w.View().Resource.Stored, w.after)
+	if err != nil {
+		return err
+	}
+	if err := w.sendInitial(ctx, sink); err != nil {
+		return err
+	}
+	var bookmarks <-chan time.Time
+	if w.query.Bookmarks {
+		ticker := time.NewTicker(bookmarkInterval)
+		defer ticker.Stop()
+		bookmarks = ticker.C
+	}
+	redefined, current := w.awaitRedefinition()
+	for {
+		if err := w.drain(ctx, cursor, sink); err != nil {
+			return err
+		}
+		if err := sink.Flush(); err != nil || !current {
+			return err
+		}
+		select {
+		case <-cursor.Ready():
+		case <-redefined:
+			redefined, current = w.awaitRedefinition()
+		case <-bookmarks:
+			if err := sink.Bookmark(cursor.Revision(), false); err != nil {
+				return err
+			}
+		case <-ctx.Done():
+			if w.query.Bookmarks && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				return sink.Bookmark(cursor.Revision(), false)
+			}
+			return nil
+		}
+	}
+}
+
+// awaitRedefinition reports whether the watch's view is still the one that is
+// served, and returns a channel that is closed when that may have changed.
+func (w *Watch) awaitRedefinition() (changed <-chan struct{}, current bool) {
+	if !w.View().Resource.Custom {
+		return nil, true
+	}
+	snapshot := w.engine.Store.Snapshot()
+	if view, _, _ := w.engine.resolve(snapshot, &w.query.Ref); view != w.View() {
+		return nil, false
+	}
+	definitions, err := w.engine.Store.Watch(crd.Resource, snapshot.Revision())
+	if err != nil {
+		return nil, false
+	}
+	return definitions.Ready(), true
+}
+
+func (w *Watch) sendInitial(ctx context.Context, sink Sink) error {
+	snapshot := w.initial
+	if snapshot == nil {
+		return nil
+	}
+	w.initial = nil // or it would keep old objects for as long as the watch runs
+	for entry, err := range w.selector.stream(ctx, w.selector.candidates(snapshot, storage.Key{})) {
+		if err == nil {
+			err = sink.Event(watch.Added, wire.Item{Entry: entry, Revision: entry.Revision})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if w.query.Bookmarks {
+		return sink.Bookmark(w.after, true)
+	}
+	return nil
+}
+
+// drain sends the changes that the log has already.
+func (w *Watch) drain(ctx context.Context, cursor *store.Cursor, sink Sink) error {
+	for ctx.Err() == nil {
+		change, ok, err := cursor.Poll()
+		if !ok {
+			return err
+		}
+		if err := w.send(ctx, change, sink); err != nil {
+			return err
+		}
+		w.after = change.Revision
+	}
+	return nil
+}
+
+// send turns a change into an event. An object that enters or leaves the selection is added or deleted.
+func (w *Watch) send(ctx context.Context, change store.Change, sink Sink) error {
+	after, err := w.selector.pick(ctx, change.After)
+	if err != nil {
+		return err
+	}
+	before := change.Before
+	if before != nil && !w.selector.mayMatch(before) {
+		before = nil
+	}
+	if after == nil || len(w.selector.terms) > 0 {
+		if before, err = w.selector.pick(ctx, before); err != nil {
+			return err
+		}
+	}
+	switch {
+	case after != nil && before != nil:
+		return sink.Event(watch.Modified, wire.Item{Entry: after, Revision: change.Revision})
+	case after != nil:
+		return sink.Event(watch.Added, wire.Item{Entry: after, Revision: change.Revision})
+	case before != nil:
+		return sink.Event(watch.Deleted, wire.Item{Entry: before, Revision: change.Revision})
+	}
+	return nil
+}
