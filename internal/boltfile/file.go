@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -172,16 +170,4 @@ func (f *File) Reopen(path string) (*File, error) {
 		return nil, err
 	}
 	return open(path, false)
-}
-
-// SyncDir makes the name of a file durable.
-func SyncDir(path string) error {
-	if runtime.GOOS == "windows" { // which cannot sync a directory, and journals names
-		return nil
-	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }

@@ -9,9 +9,10 @@ import (
 // A Cursor is a place in the log. It holds no buffer and needs no closing. One
 // goroutine uses it at a time.
 type Cursor struct {
-	store *Store
-	log   *log
-	after int64
+	store    *Store
+	log      *log
+	after    int64
+	restarts int // of the history, when the cursor was made
 }
 
 // Watch returns a cursor behind the given revision, or storage.ErrCompacted. An empty resource means all.
@@ -22,7 +23,7 @@ func (s *Store) Watch(resource string, after int64) (*Cursor, error) {
 	if after < l.floor {
 		return nil, storage.ErrCompacted
 	}
-	return &Cursor{store: s, log: l, after: after}, nil
+	return &Cursor{store: s, log: l, after: after, restarts: s.history.restarts}, nil
 }
 
 // Poll returns the next change, if there is one already.
@@ -44,7 +45,7 @@ func (c *Cursor) pending() ([]logged, error) {
 	switch {
 	case c.store.closed:
 		return nil, storage.ErrClosed
-	case c.after < c.log.lost:
+	case c.after < c.log.lost || c.restarts != c.store.history.restarts:
 		return nil, storage.ErrCompacted
 	}
 	return c.log.since(c.after), nil

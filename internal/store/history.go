@@ -18,7 +18,7 @@ type history struct {
 	byResource map[string]*log
 	bytes      int64         // of the logs in byResource
 	floor      int64         // of a resource that has no log yet
-	lost       int64         // likewise
+	restarts   int           // a cursor ends when this changes
 	aged       time.Duration // when old changes were last looked for
 }
 
@@ -33,7 +33,7 @@ func (h *history) of(resource string) *log {
 	}
 	l := h.byResource[resource]
 	if l == nil {
-		l = &log{floor: h.floor, lost: h.lost}
+		l = &log{floor: h.floor}
 		h.byResource[resource] = l
 	}
 	return l
@@ -106,9 +106,9 @@ func (h *history) expire(resource string, revision int64) {
 // restart begins anew at a revision, after changes that nobody saw: it ends every cursor.
 func (h *history) restart(revision int64) {
 	h.expire("", revision)
-	h.lost = revision
+	h.restarts++
 	h.each(func(l *log) {
-		l.lost = revision
+		l.lost = 0 // the revision is lower than before if the Backend has gone back in time
 		l.wake()
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/internal/newfile"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -77,7 +78,7 @@ func (w *writer) write(writes []storage.Write, unwanted int64) ([]int64, error) 
 
 func (w *writer) prepare() error {
 	if !w.named {
-		if err := boltfile.SyncDir(w.path); err != nil {
+		if err := newfile.SyncDir(w.path); err != nil {
 			return err
 		}
 		w.named = true

@@ -1,0 +1,76 @@
+// Package newfile makes a file appear whole or not at all.
+package newfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Write has fill write a temporary file, syncs it, and gives it the name path. Unless replace is
+// set, it fails with fs.ErrExist if the name is taken. A new file has mode 0600; one that replaces
+// another has its mode and, if possible, its owner.
+func Write(path string, replace bool, fill func(*os.File) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !old.Mode().IsRegular():
+		return &fs.PathError{Op: "write", Path: path, Err: errors.New("it is not a regular file")}
+	case !replace:
+		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrExist}
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
+	if err != nil {
+		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+	}
+	defer func() { _ = os.Remove(file.Name()) }() // fails once the file is renamed
+	if err := errors.Join(finish(file, old, fill), file.Close()); err != nil {
+		return err
+	}
+	if err := name(file.Name(), path, replace); err != nil {
+		return err
+	}
+	return SyncDir(path)
+}
+
+func finish(file *os.File, old fs.FileInfo, fill func(*os.File) error) error {
+	if err := fill(file); err != nil {
+		return err
+	}
+	if old != nil {
+		inheritOwner(file, old)
+		if err := file.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	return file.Sync()
+}
+
+func name(temporary, path string, replace bool) error {
+	if !replace {
+		// A link fails if the name was taken meanwhile. Some file systems have none.
+		if err := os.Link(temporary, path); err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return os.Rename(temporary, path)
+}
+
+// SyncDir makes the name of a file durable.
+func SyncDir(path string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a directory, and journals names
+		return nil
+	}
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
