@@ -58,7 +58,7 @@ func (t *Tracker) remember(key string, build func() *model) *model {
 
 func newModel(apiVersion, name string, v *kind.Version) *model {
 	m := &model{apiVersion: apiVersion, kindName: name, version: v}
-	m.root = shape{s: load(v.Schema), role: root, typed: v.Codec != nil, meta: load(builtin.Schema("meta.k8s.io/v1", "ObjectMeta"))}
+	m.root = shape{s: load(v.Schema), role: root, meta: load(builtin.Schema("meta.k8s.io/v1", "ObjectMeta"))}
 	m.library = sync.OnceValue(func() libraryType { return newLibraryType(m.root) })
 	m.zero = sync.OnceValue(func() kind.Object {
 		zero := kind.Object{}
@@ -89,7 +89,7 @@ func dropDefaults(object map[string]any, s *schema.Schema) {
 		property := s.Properties[name]
 		if inner, ok := value.(map[string]any); ok {
 			dropDefaults(inner, property)
-		} else if property != nil && property.Default != nil && !isRequired(s, name) {
+		} else if property != nil && property.Default != nil && value != "" && value != int64(0) && value != false {
 			delete(object, name)
 		}
 	}

@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/schema"
@@ -15,7 +14,6 @@ type shape struct {
 	meta  *schema.Schema // ObjectMeta's
 	role  role
 	open  bool // a node above preserves unknown fields, which on the reference reaches all the way down
-	typed bool // it comes from a Go type
 }
 
 type role uint8
@@ -44,7 +42,7 @@ func (h shape) takesAnyScalar() bool {
 func (h shape) isResource() bool { return h.role == root || h.s != nil && h.s.EmbeddedResource }
 
 func (h shape) below(s *schema.Schema) shape {
-	return shape{s: s, meta: h.meta, typed: h.typed, open: !h.typed && (h.open || h.s != nil && h.s.PreserveUnknownFields)}
+	return shape{s: s, meta: h.meta, open: h.open || h.s != nil && h.s.PreserveUnknownFields}
 }
 
 // named returns the shape of a member that the schema lists by name.
@@ -54,7 +52,7 @@ func (h shape) named(name string) (shape, bool) {
 		case "apiVersion", "kind":
 			return shape{s: &text}, true
 		case "metadata":
-			meta := shape{s: h.meta, typed: true}
+			meta := shape{s: h.meta}
 			if h.role == root {
 				meta.role = rootMetadata
 			}
@@ -126,17 +124,8 @@ func (h shape) keyDefault(name string) any {
 	if h.s == nil || h.s.Properties[name] == nil {
 		return nil
 	}
-	property := h.s.Properties[name]
-	if property.Default != nil || !h.typed || !isRequired(h.s, name) {
-		return property.Default
-	}
-	if property.Type == "integer" { // a Go field that is always written has its zero value
-		return int64(0)
-	}
-	return ""
+	return h.s.Properties[name].Default
 }
-
-func isRequired(s *schema.Schema, name string) bool { return slices.Contains(s.Required, name) }
 
 // A form is how a value of some shape is merged and owned.
 type form uint8
