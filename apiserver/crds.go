@@ -1,22 +1,114 @@
 package apiserver
 
 import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/callout"
 	"github.com/coracle-k8s/coracle/internal/crd"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 // Definitions are the settings of CustomResourceDefinitions. They are embedded in [Config].
-type Definitions struct{}
+type Definitions struct {
+	// Conversions translate objects between the versions of the definitions that they are named after,
+	// such as "widgets.example.com", in place of their spec.conversion. Like a webhook, one may change
+	// no metadata but labels and annotations, and its error fails the request with a 500.
+	Conversions map[string]func(ctx context.Context, c *kind.Conversion) error
+}
 
-// Outbound says how the server reaches webhooks and other servers. It is embedded in [Config].
-type Outbound struct{}
+// Outbound says how the server reaches webhooks and extension servers. It is embedded in [Config].
+//
+// For a reference to a service, the first three fields are asked in order, and then a Service of
+// type ExternalName. If none knows it, the call fails: the server never dials a cluster IP.
+type Outbound struct {
+	// ServiceHandlers answer for services, by "namespace/name", in this process.
+	// They need no port and no certificate, and work inside a synctest bubble.
+	ServiceHandlers map[string]http.Handler
+	// ResolveService returns the "host:port" of a service's port, or "" if it does not know.
+	ResolveService func(ctx context.Context, namespace, name string, port int32) (string, error)
+	// ServiceAddresses are the "host:port" of services, by "namespace/name". Wherever
+	// a service is, its certificate must be for "name.namespace.svc".
+	ServiceAddresses map[string]string
 
-type outbound struct{}
+	// Dial opens every outgoing connection. Nil uses the network, and for a URL the environment's proxy.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// WebhookCredentials is asked before each call of an admission webhook at a "host:port",
+	// which for a service is "name.namespace.svc:port". Nil sends none.
+	WebhookCredentials func(target string) (Credentials, error)
+}
 
-func newOutbound(Outbound, *store.Store) (*outbound, error) { return &outbound{}, nil }
+// Credentials prove to a webhook that the server is who calls. Either field may be empty.
+type Credentials struct {
+	// Certificate is presented as the client's. Keep to one pointer, or each call opens a connection.
+	Certificate *tls.Certificate
+	// Authorization is the value of that header, such as "Bearer abc".
+	Authorization string
+}
 
-func (*outbound) close() {}
+// outbound is an [Outbound] at work.
+type outbound struct {
+	*callout.Client
+	credentials callout.CredentialsFunc // nil if there are none
+}
 
-func newDefinitions(_ Definitions, s *store.Store, _ *outbound, _ func(stored string) bool) *crd.Definitions {
-	return crd.New(crd.Options{Store: s})
+func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	out := &outbound{Client: callout.New(callout.Options{
+		Handlers:     maps.Clone(o.ServiceHandlers),
+		Resolve:      o.ResolveService,
+		Addresses:    maps.Clone(o.ServiceAddresses),
+		ExternalName: func(namespace, name string) string { return externalName(s, namespace, name) },
+		Dial:         o.Dial,
+	})}
+	if o.WebhookCredentials != nil {
+		out.credentials = func(target string) (callout.Credentials, error) {
+			c, err := o.WebhookCredentials(target)
+			return callout.Credentials(c), err
+		}
+	}
+	return out, nil
+}
+
+func (o *outbound) close() { o.Close() }
+
+func (o Outbound) check() error {
+	for service := range o.ServiceHandlers {
+		if err := callout.CheckService(service); err != nil {
+			return fmt.Errorf("ServiceHandlers: %w", err)
+		}
+	}
+	for service, address := range o.ServiceAddresses {
+		if err := callout.CheckServiceAddress(service, address); err != nil {
+			return fmt.Errorf("ServiceAddresses: %w", err)
+		}
+	}
+	return nil
+}
+
+// externalName returns the host that a Service of type ExternalName stands for, or "".
+func externalName(s *store.Store, namespace, name string) string {
+	e := s.Snapshot().Get(storage.Key{Resource: "services", Namespace: namespace, Name: name})
+	if e == nil {
+		return ""
+	}
+	service, err := jsonx.DecodeObject(e.Data)
+	if err != nil || jsonx.String(service, "spec", "type") != "ExternalName" {
+		return ""
+	}
+	return strings.Clone(jsonx.String(service, "spec", "externalName"))
+}
+
+func newDefinitions(d Definitions, s *store.Store, out *outbound, declared func(stored string) bool) *crd.Definitions {
+	return crd.New(crd.Options{Store: s, Callouts: out.Client, Conversions: maps.Clone(d.Conversions), Shadowed: declared})
 }

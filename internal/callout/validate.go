@@ -5,7 +5,9 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -88,6 +90,27 @@ func pathProblems(path string) (problems []string) {
 		}
 	}
 	return problems
+}
+
+// CheckService refuses a key of [Options] that could name no service.
+func CheckService(service string) error {
+	namespace, name, _ := strings.Cut(service, "/")
+	if len(objectmeta.DNSLabel(namespace, false)) > 0 || len(objectmeta.DNSLabel(name, false)) > 0 {
+		return fmt.Errorf("the service %q is not NAMESPACE/NAME", service)
+	}
+	return nil
+}
+
+// CheckServiceAddress refuses an entry of [Options.Addresses] that could not be dialled.
+func CheckServiceAddress(service, address string) error {
+	if err := CheckService(service); err != nil {
+		return err
+	}
+	host, port, _ := net.SplitHostPort(address)
+	if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 || host == "" || strings.Contains(host, "/") {
+		return fmt.Errorf("the address %q of %s is not HOST:PORT", address, service)
+	}
+	return nil
 }
 
 // ErrCABundle is wrapped by the error for a caBundle that holds no certificate.
