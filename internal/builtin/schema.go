@@ -109,8 +109,16 @@ func (f *Field) node() *schema.Schema {
 // PublishedDefault returns the default that OpenAPI shows, or nil: the field's
 // own, or else the zero value of a scalar that is never left out.
 func (f *Field) PublishedDefault() any {
-	if f.Default != nil || f.Pointer || f.OmitEmpty || f.Type.Form > Float64 {
+	if f.Default != nil || f.Pointer || f.OmitEmpty {
 		return f.Default
 	}
-	return new(normalizer).zero(f.Type)
+	return f.Type.ScalarZero()
+}
+
+// ScalarZero returns the zero value of a string, a boolean or a number, and otherwise nil.
+func (t *Type) ScalarZero() any {
+	if t.Form > Float64 {
+		return nil
+	}
+	return new(normalizer).zero(t)
 }

@@ -81,7 +81,6 @@ type Field struct {
 	number   uint64
 	omitZero bool
 	embedded bool
-	via      string // the Go names of the embedded structs that lead to the field, each with a dot
 }
 
 // members are a struct's fields, in the orders that the codec needs.
@@ -170,11 +169,7 @@ func (t *Type) parseBody() {
 			m.all = append(m.all, f)
 			continue
 		}
-		for _, inner := range f.Type.Fields() {
-			promoted := *inner
-			promoted.via = f.Name + "." + inner.via
-			m.all = append(m.all, &promoted)
-		}
+		m.all = append(m.all, f.Type.Fields()...)
 	}
 	slices.SortFunc(m.wire, func(a, b *Field) int { return cmp.Compare(a.number, b.number) })
 	m.byName = make(map[string]*Field, len(m.all))
