@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// checkStructure reports what keeps a schema from being structural: outside of junctors
-// every node has a type, and inside them nothing bears on pruning, defaults or merging.
-func (s *Schema) checkStructure(path *field.Path) field.ErrorList {
+// CheckStructure is the part of Check that reports what keeps a schema from being structural:
+// outside of junctors every node has a type, and inside them nothing bears on pruning, defaults or merging.
+func (s *Schema) CheckStructure(path *field.Path) field.ErrorList {
 	c := structureChecker{patterns: map[string]error{}}
 	c.node(s, path, "at the root")
 	c.root(s, path)
