@@ -1,0 +1,84 @@
+// Package cel compiles, prices and evaluates the CEL rules of a structural
+// schema (x-kubernetes-validations) as kube-apiserver does. It needs no server.
+//
+// [Check] says whether a CustomResourceDefinition with these rules would be
+// accepted, [Estimate] says what they cost, and [Compile] returns them ready to
+// validate objects. All three share the compiled expressions of the process.
+package cel
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/coracle-k8s/coracle/internal/celenv"
+	"github.com/coracle-k8s/coracle/schema"
+)
+
+// Rules are the rules of a resource's schema. They are safe for concurrent use,
+// and a nil *Rules accepts everything.
+type Rules struct {
+	root func() *node
+}
+
+// Compile returns the rules of a resource's schema, or nil if it has none.
+// Each is compiled at first use; one that does not compile refuses the values it applies to.
+func Compile(root *schema.Schema) *Rules {
+	if !hasRules(root) {
+		return nil
+	}
+	return &Rules{sync.OnceValue(func() *node { return newNode(root, true, celenv.Types{}) })}
+}
+
+func hasRules(s *schema.Schema) bool {
+	if s == nil {
+		return false
+	}
+	for _, p := range s.Properties {
+		if hasRules(p) {
+			return true
+		}
+	}
+	return len(s.Rules) > 0 || hasRules(s.Items) || hasRules(s.AdditionalProperties)
+}
+
+// A node is a part of a schema with rules at or below it.
+type node struct {
+	schema *schema.Schema
+	self   *celenv.Type // nil if the node has no rules of its own
+	rules  []*rule
+
+	name          string  // among its parent's properties
+	properties    []*node // by name
+	items, values *node
+}
+
+// newNode returns nil if there are no rules.
+func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
+	if s == nil {
+		return nil
+	}
+	var properties []*node
+	for name, p := range s.Properties {
+		if child := newNode(p, false, types); child != nil {
+			child.name = name
+			properties = append(properties, child)
+		}
+	}
+	items, values := newNode(s.Items, false, types), newNode(s.AdditionalProperties, false, types)
+	if len(s.Rules) == 0 && properties == nil && items == nil && values == nil {
+		return nil
+	}
+	slices.SortFunc(properties, func(a, b *node) int { return strings.Compare(a.name, b.name) })
+	n := &node{schema: s, properties: properties, items: items, values: values}
+	if len(s.Rules) > 0 {
+		n.self = types.Of(s, root)
+	}
+	for _, r := range s.Rules {
+		n.rules = append(n.rules, newRule(r, n.self))
+	}
+	return n
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,46 @@
+package cellib
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+)
+
+// SemverType is the name of the type that semver returns.
+const SemverType = "kubernetes.Semver"
+
+func versions() []cel.EnvOption {
+	c := &class[semver.Version]{types.NewObjectType(SemverType), semver.Version.EQ}
+	lenient := func(name string, result *types.Type, answer func(semver.Version, error) ref.Val) cel.EnvOption {
+		return cel.Function(name, cel.Overload(name+"_string_bool", []*types.Type{types.StringType, types.BoolType}, result,
+			cel.BinaryBinding(func(s, normalize ref.Val) ref.Val {
+				if normalize == types.True {
+					return answer(parseLoosely(text(s)))
+				}
+				return answer(semver.Parse(text(s)))
+			})))
+	}
+	return slices.Concat(c.parsers("semver", "isSemver", semver.Parse), c.ordered(semver.Version.Compare), []cel.EnvOption{
+		lenient("semver", c.Type, c.orError),
+		lenient("isSemver", types.BoolType, func(_ semver.Version, err error) ref.Val { return types.Bool(err == nil) }),
+		c.number("major", func(v semver.Version) int64 { return int64(v.Major) }),
+		c.number("minor", func(v semver.Version) int64 { return int64(v.Minor) }),
+		c.number("patch", func(v semver.Version) int64 { return int64(v.Patch) }),
+	})
+}
+
+// parseLoosely allows a leading v, leading zeros and missing numbers, but no space around the version.
+func parseLoosely(s string) (semver.Version, error) {
+	if s != strings.TrimSpace(s) {
+		return semver.Parse(s)
+	}
+	if parts := strings.SplitN(s, ".", 3); len(parts) < 3 && strings.ContainsAny(parts[len(parts)-1], "+-") {
+		return semver.Version{}, errors.New("short version cannot contain PreRelease/Build meta data")
+	}
+	return semver.ParseTolerant(s)
+}
