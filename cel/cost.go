@@ -191,12 +191,16 @@ func (p pricing) remedy(nodes ...*schema.Schema) []Remedy {
 // withBound returns the site as it would be if the given nodes had the bound n.
 func (p pricing) withBound(nodes []*schema.Schema, n int64) site {
 	shallow := func(s *schema.Schema) *schema.Schema {
-		c := *s
+		c := &schema.Schema{ // all that prices depend on
+			Type: s.Type, Format: s.Format, Enum: s.Enum, Default: s.Default, Required: s.Required,
+			IntOrString: s.IntOrString, EmbeddedResource: s.EmbeddedResource,
+			MaxItems: s.MaxItems, MaxProperties: s.MaxProperties, MaxLength: s.MaxLength,
+		}
 		if slices.Contains(nodes, s) {
-			_, limit := boundOf(&c)
+			_, limit := boundOf(c)
 			*limit = &n
 		}
-		return &c
+		return c
 	}
 	var deep func(*schema.Schema) *schema.Schema
 	deep = func(s *schema.Schema) *schema.Schema {

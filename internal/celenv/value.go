@@ -7,6 +7,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/coracle-k8s/coracle/internal/formats"
 )
 
 // NativeToValue wraps a JSON value of this type without copying it. A value
@@ -84,9 +85,9 @@ func (t *Type) fromString(s string) ref.Val {
 		}
 		return types.Bytes(b)
 	case durationKind:
-		d, err := parseDuration(s)
-		if err != nil {
-			return types.NewErr("Invalid duration %s: %v", s, err)
+		d, ok := formats.ParseDuration(s)
+		if !ok {
+			return types.NewErr("Invalid duration %s: unable to parse %[1]s as duration", s)
 		}
 		return types.Duration{Duration: d}
 	case dateKind:

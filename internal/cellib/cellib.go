@@ -15,7 +15,7 @@ import (
 
 // Options declares every library.
 func Options() []cel.EnvOption {
-	return slices.Concat(lists(), regexes(), urls(), quantities(), addresses(), networks(), formats(), versions(), authorization())
+	return slices.Concat(lists(), regexes(), urls(), quantities(), addresses(), networks(), formatChecks(), versions(), authorization())
 }
 
 // A class is a CEL type whose values hold a Go value that expressions cannot look into.

@@ -7,8 +7,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/coracle-k8s/coracle/internal/formats"
 	"github.com/coracle-k8s/coracle/internal/objectmeta"
-	"github.com/coracle-k8s/coracle/schema"
 )
 
 // FormatType is the name of the type that format.named and its kin return.
@@ -48,16 +48,16 @@ func namedFormats() []*format {
 }
 
 func schemaFormat(name, complaint string) func(string) []string {
-	s := &schema.Schema{Type: "string", Format: name}
+	valid := formats.Lookup(name)
 	return func(value string) []string {
-		if len(s.Validate(nil, value)) > 0 {
+		if !valid(value) {
 			return []string{complaint}
 		}
 		return nil
 	}
 }
 
-func formats() []cel.EnvOption {
+func formatChecks() []cel.EnvOption {
 	c := &class[*format]{types.NewObjectType(FormatType), func(a, b *format) bool { return a == b }}
 	all := namedFormats()
 	options := []cel.EnvOption{
