@@ -3,10 +3,18 @@ package apiserver
 import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/webhook"
 )
 
 // extensionKinds are those through which users extend the server.
-func (s *Server) extensionKinds() []kind.Kind { return []kind.Kind{s.definitions.Kind()} }
+func (s *Server) extensionKinds() []kind.Kind {
+	return append(webhook.Kinds(), s.definitions.Kind())
+}
 
 // extensionPlugins put the admission webhooks and policies in force.
-func (s *Server) extensionPlugins() []admission.Named { return nil }
+func (s *Server) extensionPlugins() []admission.Named {
+	return webhook.Plugins(webhook.Options{
+		Store: s.store, Registry: s.engine.Registry, Callouts: s.outbound.Client, Logger: s.config.Logger,
+		MutatingCredentials: s.outbound.credentials, ValidatingCredentials: s.outbound.credentials,
+	})
+}
