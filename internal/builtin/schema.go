@@ -77,7 +77,7 @@ func (t *Type) node() *schema.Schema {
 }
 
 func (t *Type) addProperties(s *schema.Schema) {
-	// A field below may copy s, so all but the map's entries is settled first.
+	// A field below may take parts of s, so all but the map's entries is settled first.
 	s.Properties = make(map[string]*schema.Schema, len(t.Fields()))
 	for _, f := range t.Fields() {
 		if f.Required {
@@ -95,8 +95,7 @@ func (f *Field) node() *schema.Schema {
 		if f.MapType == "" && f.PatchStrategy == "" {
 			return s
 		}
-		own := *s
-		s = &own
+		s = &schema.Schema{Type: s.Type, MapType: s.MapType, Properties: s.Properties, Required: s.Required}
 	} else {
 		s.Default = f.PublishedDefault()
 	}
