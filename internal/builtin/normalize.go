@@ -134,6 +134,10 @@ func (n *normalizer) zero(t *Type) any {
 		object := map[string]any{}
 		n.object(t, object)
 		return object
+	case List:
+		if t.wrapped {
+			return []any{}
+		}
 	}
 	return nil
 }
@@ -188,8 +192,6 @@ func (n *normalizer) element(t *Type, v any, s step) any {
 		return v
 	case t.Form == Bytes:
 		return ""
-	case t.Form == List:
-		return []any{}
 	}
 	return n.zero(t)
 }

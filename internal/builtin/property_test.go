@@ -60,7 +60,7 @@ func (f filler) fillKind(v reflect.Value) {
 	case reflect.Bool:
 		v.SetBool(pick(f, true, false))
 	case reflect.Int32, reflect.Int64:
-		v.SetInt(pick(f, 0, 1, -1, 1<<(t.Bits()-1)-1))
+		v.SetInt(pick[int64](f, 0, 1, -1, 1<<(t.Bits()-1)-1))
 	case reflect.Uint8:
 		v.SetUint(f.Uint64N(256))
 	case reflect.Pointer:

@@ -30,8 +30,8 @@ func dataColumn() kind.Column {
 	}}
 }
 
-func validateConfigMap(_ context.Context, r *kind.Request) field.ErrorList {
-	errs := validateFrozen(r, "data", "binaryData")
+func validateConfigMap(ctx context.Context, r *kind.Request) field.ErrorList {
+	errs := append(validateFrozen(r, "data", "binaryData"), repeatMetadataErrors(ctx, r)...)
 	data, binary := jsonx.Map(r.Object, "data"), jsonx.Map(r.Object, "binaryData")
 	errs = append(errs, validateKeys("data", data)...)
 	size := decodedSize(binary)

@@ -2,6 +2,7 @@
 package core
 
 import (
+	"context"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
@@ -10,6 +11,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/builtin"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
 
 // Kinds returns the declarations. It is cheap.
@@ -39,6 +41,15 @@ func since(timestamp string) string {
 		return "<unknown>"
 	}
 	return duration.HumanDuration(time.Since(t))
+}
+
+// repeatMetadataErrors checks an update's metadata as a creation's. The server has done
+// so already, but for some kinds the reference does it again, and lists each error again.
+func repeatMetadataErrors(_ context.Context, r *kind.Request) field.ErrorList {
+	if r.Old == nil {
+		return nil
+	}
+	return objectmeta.Validate(jsonx.Map(r.Object, "metadata"), true, objectmeta.Subdomain, field.NewPath("metadata"))
 }
 
 func invalid(path *field.Path, value any, messages []string) field.ErrorList {

@@ -36,13 +36,14 @@ func defaultSecret(_ context.Context, r *kind.Request) {
 	delete(r.Object, "stringData")
 }
 
-func validateSecret(_ context.Context, r *kind.Request) field.ErrorList {
+func validateSecret(ctx context.Context, r *kind.Request) field.ErrorList {
 	var errs field.ErrorList
 	secretType, data := jsonx.String(r.Object, "type"), jsonx.Map(r.Object, "data")
 	if r.Old != nil && secretType != jsonx.String(r.Old, "type") {
 		errs = append(errs, field.Invalid(field.NewPath("type"), secretType, "field is immutable"))
 	}
 	errs = append(errs, validateFrozen(r, "data")...)
+	errs = append(errs, repeatMetadataErrors(ctx, r)...)
 	errs = append(errs, validateKeys("data", data)...)
 	if decodedSize(data) > maxDataSize {
 		errs = append(errs, field.TooLong(field.NewPath("data"), "", maxDataSize))

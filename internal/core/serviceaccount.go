@@ -15,7 +15,8 @@ func serviceAccounts() kind.Kind {
 		Name: "ServiceAccount", Plural: "serviceaccounts", ShortNames: []string{"sa"}, Namespaced: true,
 		Versions:            v1("v1", "ServiceAccount", kind.Version{Columns: []kind.Column{secrets, ageColumn()}}),
 		UnconditionalUpdate: true, NoGeneration: true, ReturnDeleted: true,
-		Prepare: prepareServiceAccount,
+		Prepare:  prepareServiceAccount,
+		Validate: repeatMetadataErrors,
 	}
 }
 

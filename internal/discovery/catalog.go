@@ -15,6 +15,8 @@ type Catalog struct {
 	// Static are the built-in kinds and the embedder's; Custom those of established CRDs, by name.
 	// A kind that has not changed keeps its pointer from one Catalog to the next.
 	Static, Custom []*kind.Kind
+	// Terminating are those of Custom whose CRD is being deleted.
+	Terminating map[*kind.Kind]bool
 	// Remote are the versions that extension servers serve. Each hides the local one of its name.
 	Remote []Remote
 }
@@ -131,12 +133,12 @@ func (g *Group) version(name string) *Version {
 	return nil
 }
 
-func (s groupSet) add(kinds []*kind.Kind, custom bool) {
+func (s groupSet) add(kinds []*kind.Kind, custom bool, terminating map[*kind.Kind]bool) {
 	for _, k := range kinds {
 		for i := range k.Versions {
 			if served := &k.Versions[i]; !served.Unserved {
 				v := s.version(k.Group, served.Name, GroupPriority(k.Group))
-				v.Resources = append(v.Resources, Resource{Kind: k, Version: served, Custom: custom})
+				v.Resources = append(v.Resources, Resource{Kind: k, Version: served, Custom: custom, terminating: terminating[k]})
 			}
 		}
 	}
@@ -145,8 +147,8 @@ func (s groupSet) add(kinds []*kind.Kind, custom bool) {
 // Groups arranges the catalog's kinds, in the order in which clients are to prefer them.
 func (c *Catalog) Groups() []*Group {
 	set := groupSet{}
-	set.add(c.Static, false)
-	set.add(c.Custom, true)
+	set.add(c.Static, false, nil)
+	set.add(c.Custom, true, c.Terminating)
 	for i := range c.Remote {
 		r := &c.Remote[i]
 		v := set.version(r.Group, r.Version, r.GroupPriority)

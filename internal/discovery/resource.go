@@ -15,6 +15,8 @@ type Resource struct {
 	Kind    *kind.Kind
 	Version *kind.Version
 	Custom  bool // a CRD defines it
+
+	terminating bool
 }
 
 // Verbs returns what can be done with the resource, in the reference's order.
@@ -22,6 +24,8 @@ func (r Resource) Verbs() []string {
 	switch {
 	case r.Kind.Review != nil:
 		return []string{"create"}
+	case r.terminating:
+		return []string{"delete", "deletecollection", "get", "list", "watch"}
 	case r.Custom:
 		return []string{"delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"}
 	case r.Kind.NoDeleteCollection:
