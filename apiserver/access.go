@@ -1,66 +1,77 @@
 package apiserver
 
 import (
-	"context"
+	"crypto"
 	"crypto/tls"
-	"net/http"
+	"crypto/x509"
+	"time"
 
-	"github.com/coracle-k8s/coracle/admission"
-	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"k8s.io/client-go/rest"
+
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/store"
 )
 
-// Access says who may use a server. It is embedded in Config.
+// Access says who may use a server. It is embedded in Config. The zero value is closed: it knows the
+// server's own clients and its service accounts, RBAC decides what they may do, and a request without
+// credentials reaches only the health and version paths.
 type Access struct {
-	Authenticators []auth.Authenticator
-	Authorizers    []auth.Authorizer
+	// Authenticators are asked first, then Proxy, client certificates, service account tokens and
+	// bootstrap tokens, and then FallbackAuthenticators. One that sends tokens elsewhere, as a
+	// webhook does, belongs among the last, where it does not see the tokens that the others accept.
+	Authenticators, FallbackAuthenticators []auth.Authenticator
+	// ClientCAs sign users' certificates, whose common name is the user and whose organizations are the groups.
+	ClientCAs []*x509.Certificate
+	// ClientSigner is a CA, with its key, that signs the approved CertificateSigningRequests to
+	// kubernetes.io/kube-apiserver-client. Put it among the ClientCAs too. Nil leaves them unsigned.
+	ClientSigner *tls.Certificate
+	// Proxy is believed about who makes a request. Nil means that there is none.
+	Proxy *auth.Proxy
+	// ServiceAccounts says how their tokens are issued and checked.
+	ServiceAccounts ServiceAccounts
+	// BootstrapTokens accepts the tokens of kube-system's Secrets of the type bootstrap.kubernetes.io/token.
+	BootstrapTokens bool
+	// DisableAnonymous answers a request without credentials with 401, instead of authorizing it as system:anonymous.
+	DisableAnonymous bool
+
+	// Authorizers are asked first, then RBAC, and then FallbackAuthorizers, until one allows or
+	// denies. None is asked about a member of system:masters, who may do anything.
+	Authorizers, FallbackAuthorizers []auth.Authorizer
+	// DisableRBAC leaves all to the other authorizers. Roles and bindings are still served.
+	DisableRBAC bool
+
+	// Delegation makes the server an extension of another.
+	Delegation Delegation
 }
 
-// gate is a server's authentication and authorization.
-type gate struct{}
-
-// newGate generates no key and parses nothing. The client works once New has returned.
-func newGate(a Access, s *store.Store, c admission.Client) (*gate, error) { return &gate{}, nil }
-
-// kinds returns those of RBAC, the reviews and certificates after the given ones,
-// to whose ServiceAccount it adds the subresource token.
-func (g *gate) kinds(core []kind.Kind) []kind.Kind { return core }
-
-// start writes the default roles and the like, before New returns. It must be quick.
-func (g *gate) start(ctx context.Context) error { return nil }
-
-// controllers are run by name, until ctx ends.
-func (g *gate) controllers() map[string]func(ctx context.Context) { return nil }
-
-// authenticate returns the user behind a request, and the user as whom it acts, which differs
-// under impersonation. Errors are API errors.
-func (g *gate) authenticate(r *http.Request, what *auth.Request) (real, acting auth.User, err error) {
-	admin := auth.User{Name: "admin", Groups: []string{"system:masters"}}
-	return admin, admin, nil
+// ServiceAccounts says how the tokens of service accounts are issued and checked. The zero value works.
+type ServiceAccounts struct {
+	// Issuers are those whose tokens are accepted. The first is the issuer of
+	// new ones. Empty means https://kubernetes.default.svc.
+	Issuers []string
+	// Audiences are the names of this server, of which a token must have one. Empty means the Issuers.
+	Audiences []string
+	// SigningKey is an RSA or ECDSA key. Nil means one that is generated at
+	// first use and kept in the Storage, where replicas share it.
+	SigningKey crypto.Signer
+	// Keys verify tokens, besides the SigningKey.
+	Keys []crypto.PublicKey
+	// MaxExpiration cuts short the life that a TokenRequest asks for. It is zero, for no limit, or an hour or more.
+	MaxExpiration time.Duration
+	// KeysURL is where the issuer's discovery document says that its keys
+	// are. Empty means /openid/v1/jwks at the host that was asked.
+	KeysURL string
+	// RootCA is the PEM that token Secrets get as ca.crt. Empty leaves that out.
+	RootCA []byte
 }
 
-// authorize returns the reference's error unless the request is allowed.
-func (g *gate) authorize(ctx context.Context, r *auth.Request) (auth.Decision, error) {
-	return auth.Decision{Verdict: auth.Allow}, nil
+// Delegation names the server in front of an extension server, which knows its users and their
+// rights. The user in each Config needs the ClusterRole system:auth-delegator there.
+type Delegation struct {
+	// Authentication is asked about the tokens that no authenticator knows. The proxy and the client CAs in its
+	// ConfigMap extension-apiserver-authentication are believed; New fails if that cannot be read.
+	Authentication *rest.Config
+	// SkipLookup does without the ConfigMap.
+	SkipLookup bool
+	// Authorization is asked in place of RBAC. /healthz, /livez and /readyz are open without it.
+	Authorization *rest.Config
 }
-
-// Authorize is the bare decision of the authorizers.
-func (g *gate) Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error) {
-	return auth.Decision{Verdict: auth.Allow}, nil
-}
-
-// token returns a random bearer token that stands for the user for as long as this server runs.
-func (g *gate) token(u auth.User) string { return "pending" }
-
-// configureTLS asks for client certificates if an authenticator can use them.
-func (g *gate) configureTLS(c *tls.Config) {}
-
-// connContext is the http.Server's ConnContext: a place to remember a connection's verified certificate.
-func (g *gate) connContext(ctx context.Context) context.Context { return ctx }
-
-// routes are further paths, such as the issuer's documents. They are served after authorization.
-func (g *gate) routes() map[string]http.Handler { return nil }
-
-// close ends whatever the gate started.
-func (g *gate) close() {}

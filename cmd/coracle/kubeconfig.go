@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/coracle-k8s/coracle/internal/pki"
+)
+
+func init() { commands = append(commands, newKubeconfigCommand) }
+
+type kubeconfigFlags struct {
+	dataDir, server, user string
+	groups                []string
+	duration              time.Duration
+}
+
+func newKubeconfigCommand() *cobra.Command {
+	f := &kubeconfigFlags{}
+	cmd := &cobra.Command{
+		Use:   "kubeconfig --user NAME",
+		Short: "Print a kubeconfig for a user",
+		Long: `Print a kubeconfig with a new client certificate, signed by the data folder's CA.
+The user has no rights until a role is bound to them. A certificate cannot be
+revoked, so keep the output private and --duration short.`,
+		Example: `  (umask 077; coracle kubeconfig --user alice --group dev > alice.kubeconfig)
+  kubectl create rolebinding dev --clusterrole=edit --group=dev`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			text, err := f.kubeconfig()
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(text)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&f.user, "user", "", "name of the user")
+	cmd.Flags().StringArrayVar(&f.groups, "group", nil, "group of the user; may be repeated")
+	cmd.Flags().DurationVar(&f.duration, "duration", pki.Year, "how long the certificate lasts")
+	cmd.Flags().StringVar(&f.dataDir, "data-dir", defaultDataDir, "data folder of the server")
+	cmd.Flags().StringVar(&f.server, "server", "", "URL of the server; by default that of its last start")
+	return cmd
+}
+
+func (f *kubeconfigFlags) kubeconfig() ([]byte, error) {
+	switch {
+	case f.user == "":
+		return nil, exitError{2, errors.New("--user is required")}
+	case slices.Contains(f.groups, ""):
+		return nil, exitError{2, errors.New("--group must not be empty")}
+	case f.duration <= 0:
+		return nil, exitError{2, errors.New("--duration must be above zero")}
+	}
+	ca, err := loadCA(f.dataDir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no CA: run 'coracle serve' first, or name its folder with --data-dir", f.dataDir)
+	} else if err != nil {
+		return nil, err
+	}
+	// The administrator's file says where the server is and what verifies it.
+	path := filepath.Join(f.dataDir, kubeconfigFile)
+	admin, err := clientcmd.LoadFromFile(path)
+	if err != nil || admin.Clusters["coracle"] == nil {
+		return nil, fmt.Errorf("%s is not as 'coracle serve' writes it: start the server again", path)
+	}
+	certificate, err := pki.Client(&ca, f.duration, f.user, f.groups...)
+	if err != nil {
+		return nil, err
+	}
+	cluster := admin.Clusters["coracle"]
+	return pki.Kubeconfig{Server: cmp.Or(f.server, cluster.Server), CA: cluster.CertificateAuthorityData, User: f.user, Certificate: &certificate}.YAML()
+}
