@@ -1,0 +1,60 @@
+# "make test" needs only Go. e2e, record and bench also need the real Kubernetes
+# programs, which they install into .tools with micromamba.
+
+export GOFLAGS += -trimpath
+TOOLS := $(CURDIR)/.tools
+REFERENCE ?= $(TOOLS)/reference/bin
+LINT ?= $(TOOLS)/lint/bin/golangci-lint
+MODULES := . test examples/controller
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+# The race detector needs a C compiler.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build test lint e2e stress record bench dist api api-check
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
+
+test:
+	go test $(RACE) ./...
+	cd test && go test ./...
+	cd examples/controller && go test $(RACE) ./...
+
+lint: $(LINT)
+	for module in $(MODULES); do \
+		(cd $$module && go build ./... && go vet ./... && go mod tidy -diff && $(LINT) run --config $(CURDIR)/.golangci.yml) || exit; \
+	done
+
+e2e: $(REFERENCE)/etcd
+	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -tags e2e -count=1 -timeout 40m ./e2e/...
+
+stress: build
+	cd test && go run ./stress -coracle ../bin/coracle $(ARGS)
+
+# Records the reference's answers anew: to all cases, or to CASES=testdata/NAME.yaml.
+CASES ?= testdata/*.yaml
+record: $(REFERENCE)/etcd
+	cd test/parity && go run . record -reference $(REFERENCE) $(CASES)
+
+bench: build $(REFERENCE)/etcd
+	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(ARGS)
+	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -run '^$$' -bench . ./testbench
+
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		name=coracle-$(VERSION)-$${platform%/*}-$${platform#*/}; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
+			go build -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/coracle && \
+		cp README.md LICENSE dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+
+$(TOOLS)/lint/bin/golangci-lint:
+	micromamba create -y -q -p $(TOOLS)/lint -c conda-forge golangci-lint=2.12.2
+
+# conda-forge's etcd is too old for kube-apiserver 1.34, so it is built.
+$(TOOLS)/reference/bin/etcd:
+	rm -rf $(TOOLS)/reference
+	micromamba create -y -q -p $(TOOLS)/reference -c conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0
+	go build -C test/tools -o $@ go.etcd.io/etcd/server/v3
