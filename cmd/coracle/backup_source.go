@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/coracle-k8s/coracle/internal/backup"
+	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/internal/etcdspace"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// read returns the state to back up, and says where it came from.
+func (f *backupFlags) read(ctx context.Context, progress func(done, total int)) (storage.State, string, error) {
+	space, err := f.etcd.dial()
+	switch {
+	case err != nil:
+		return storage.State{}, "", err
+	case space != nil:
+		defer func() { _ = space.Close() }() // nothing was written
+		state, err := readEtcd(ctx, space, progress)
+		if err != nil {
+			return state, "", fmt.Errorf("etcd: %w", err)
+		}
+		return state, "etcd", nil
+	case f.kubeconfig != "":
+		return download(ctx, f.kubeconfig, progress)
+	}
+	return readDataDir(ctx, f.dataDir, progress)
+}
+
+func readEtcd(ctx context.Context, space *etcdspace.Space, progress func(done, total int)) (storage.State, error) {
+	header, revision, err := space.ReadHeader(ctx)
+	if err != nil {
+		return storage.State{}, err
+	}
+	if header.Written == 0 {
+		return storage.State{}, fmt.Errorf("no server has used the prefix %q; see --etcd-prefix", space.Prefix)
+	}
+	return space.Load(ctx, header, revision, progress)
+}
+
+// readDataDir asks the server first: if that has moved to etcd, the database it left is out of date.
+func readDataDir(ctx context.Context, dir string, progress func(done, total int)) (storage.State, string, error) {
+	state, source, serverErr := download(ctx, filepath.Join(dir, kubeconfigFile), progress)
+	if !errors.Is(serverErr, errNoServer) || ctx.Err() != nil {
+		return state, source, serverErr
+	}
+	path := filepath.Join(dir, databaseFile)
+	contents, err := boltfile.Read(path)
+	switch {
+	case errors.Is(err, boltfile.ErrInUse):
+		return state, "", fmt.Errorf("%s is in use, and %w; see --kubeconfig", path, serverErr)
+	case errors.Is(err, fs.ErrNotExist):
+		return state, "", fmt.Errorf("there is no database at %s; see --data-dir", path)
+	case err != nil:
+		return state, "", fmt.Errorf("%s: %w", path, err)
+	}
+	return contents.Latest(), path, nil
+}
+
+var errNoServer = errors.New("the server cannot be reached")
+
+// downloadPatience is how long a server may send nothing.
+const downloadPatience = time.Minute
+
+func download(ctx context.Context, kubeconfig string, progress func(done, total int)) (storage.State, string, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stalled := time.AfterFunc(downloadPatience, func() { cancel(errors.New("the server has stopped answering")) })
+	defer stalled.Stop()
+
+	client, server, err := connect(kubeconfig)
+	if err != nil {
+		return storage.State{}, "", fmt.Errorf("%w: %w", errNoServer, err)
+	}
+	defer client.CloseIdleConnections()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.JoinPath(backup.Path).String(), nil)
+	if err != nil {
+		return storage.State{}, "", err
+	}
+	answer, err := client.Do(request)
+	if err != nil {
+		return storage.State{}, "", fmt.Errorf("%w: %w", errNoServer, err)
+	}
+	defer func() { _ = answer.Body.Close() }() // the backup's checksum tells whether it is whole
+	source := strings.TrimSuffix(server.Redacted(), "/")
+	if answer.StatusCode != http.StatusOK {
+		return storage.State{}, "", fmt.Errorf("%s gives no backup: %s", source, refusal(answer))
+	}
+	state, err := backup.Read(answer.Body, func(done, total int) {
+		stalled.Reset(downloadPatience)
+		progress(done, total)
+	})
+	if err != nil {
+		return state, "", fmt.Errorf("%s: %w", source, err)
+	}
+	return state, source, nil
+}
+
+func connect(kubeconfig string) (*http.Client, *url.URL, error) {
+	if _, err := os.Stat(kubeconfig); err != nil {
+		return nil, nil, err
+	}
+	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}).Load()
+	if err != nil {
+		return nil, nil, err
+	}
+	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", kubeconfig, err)
+	}
+	server, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", kubeconfig, err)
+	}
+	client, err := rest.HTTPClientFor(config)
+	return client, server, err
+}
+
+// refusal is the message of the Status in an answer, or else its HTTP status.
+func refusal(answer *http.Response) string {
+	var status struct{ Message string }
+	if json.NewDecoder(io.LimitReader(answer.Body, 64<<10)).Decode(&status) != nil || status.Message == "" {
+		return answer.Status
+	}
+	return status.Message
+}
