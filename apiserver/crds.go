@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/callout"
 	"github.com/coracle-k8s/coracle/internal/crd"
@@ -23,6 +25,18 @@ type Definitions struct {
 	// such as "widgets.example.com", in place of their spec.conversion. Like a webhook, one may change
 	// no metadata but labels and annotations, and its error fails the request with a 500.
 	Conversions map[string]func(ctx context.Context, c *kind.Conversion) error
+
+	// V1beta1CRDs, if set, has the server accept apiextensions.k8s.io/v1beta1 too, and compiles the
+	// schemas of those definitions that are not structural. It is a function so that only a program
+	// that asks for it links package schema/plain, whose library is slow to start:
+	//
+	//	func(s map[string]any) (apiserver.SchemaValidator, error) { return plain.Compile(s) }
+	V1beta1CRDs func(schema map[string]any) (SchemaValidator, error)
+}
+
+// A SchemaValidator checks JSON values against one schema, concurrently. The path may be nil.
+type SchemaValidator = interface {
+	Validate(path *field.Path, value any) field.ErrorList
 }
 
 // Outbound says how the server reaches webhooks and extension servers. It is embedded in [Config].
@@ -110,5 +124,7 @@ func externalName(s *store.Store, namespace, name string) string {
 }
 
 func newDefinitions(d Definitions, s *store.Store, out *outbound, declared func(stored string) bool) *crd.Definitions {
-	return crd.New(crd.Options{Store: s, Callouts: out.Client, Conversions: maps.Clone(d.Conversions), Shadowed: declared})
+	return crd.New(crd.Options{
+		Store: s, Callouts: out.Client, Conversions: maps.Clone(d.Conversions), Plain: d.V1beta1CRDs, Shadowed: declared,
+	})
 }

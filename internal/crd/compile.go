@@ -84,8 +84,14 @@ func (d *Definitions) compile(s *summary) (*kind.Kind, error) {
 	}
 	versions := s.versions()
 	successor := newestCurrent(versions)
+	if jsonx.Bool(s.spec, "preserveUnknownFields") {
+		k.Validate = d.preservingValidator(versions)
+	}
 	for _, stored := range versions {
-		v := compileVersion(stored)
+		v := compileVersion(stored.fields)
+		if stored.schema != nil && k.Validate == nil {
+			v.Schema = lazySchema(stored.schema)
+		}
 		if jsonx.Bool(stored.fields, "deprecated") {
 			v.Warning = deprecation(k, stored.fields, successor)
 		}
@@ -100,15 +106,11 @@ func (d *Definitions) compile(s *summary) (*kind.Kind, error) {
 	return k, nil
 }
 
-func compileVersion(stored storedVersion) kind.Version {
-	fields := stored.fields
+func compileVersion(fields kind.Object) kind.Version {
 	v := kind.Version{
 		Name:     jsonx.String(fields, "name"),
 		Unserved: !jsonx.Bool(fields, "served"),
 		Status:   jsonx.Map(fields, "subresources", "status") != nil,
-	}
-	if stored.schema != nil {
-		v.Schema = lazySchema(stored.schema)
 	}
 	if scale := jsonx.Map(fields, "subresources", "scale"); scale != nil {
 		v.Scale = &kind.Scale{

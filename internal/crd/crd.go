@@ -40,6 +40,8 @@ type Options struct {
 	// Shadowed reports whether a stored resource belongs to a kind that is declared in Go.
 	// A definition of that name serves nothing, and deleting it deletes no objects.
 	Shadowed func(stored string) bool
+	// Plain compiles the schemas that are not structural. If it is set, v1beta1 is served too.
+	Plain func(schema map[string]any) (Validator, error)
 	// Logger hears of the controller's failures. Nil discards them.
 	Logger *slog.Logger
 }
@@ -67,26 +69,36 @@ func New(o Options) *Definitions {
 
 // Kind declares CustomResourceDefinition itself.
 func (d *Definitions) Kind() kind.Kind {
-	return kind.Kind{
+	k := kind.Kind{
 		Group: group, Name: kindName, Plural: plural,
-		ShortNames: []string{"crd", "crds"},
-		Categories: []string{"api-extensions"},
-		Versions: []kind.Version{{
-			Name:   "v1",
-			Codec:  builtin.Codec(apiVersion, kindName),
-			Schema: builtin.Schema(apiVersion, kindName),
-			Status: true,
-			Columns: []kind.Column{{
-				Name: "Created At", Type: "date", Description: "When the definition was created, in RFC 3339 form and in UTC.",
-				Value: func(o kind.Object) any { return jsonx.Get(o, "metadata", "creationTimestamp") },
-			}},
-		}},
+		ShortNames:      []string{"crd", "crds"},
+		Categories:      []string{"api-extensions"},
+		Versions:        []kind.Version{ownVersion("v1")},
 		PlainFinalizers: true,
 		Default:         setDefaults,
 		Prepare:         prepare,
-		Validate:        validate,
+		Validate:        d.validate,
 		BeforeDelete:    beforeDelete,
 		AfterWrite:      d.afterWrite,
+	}
+	if d.options.Plain != nil {
+		beta := ownVersion(betaVersion)
+		beta.Warning = group + "/v1beta1 " + kindName + " is deprecated in v1.16+, unavailable in v1.22+; use " + apiVersion + " " + kindName
+		k.Versions, k.Convert = append(k.Versions, beta), convertDefinitions
+	}
+	return k
+}
+
+func ownVersion(name string) kind.Version {
+	return kind.Version{
+		Name:   name,
+		Codec:  builtin.Codec(group+"/"+name, kindName),
+		Schema: builtin.Schema(group+"/"+name, kindName),
+		Status: true,
+		Columns: []kind.Column{{
+			Name: "Created At", Type: "date", Description: "When the definition was created, in RFC 3339 form and in UTC.",
+			Value: func(o kind.Object) any { return jsonx.Get(o, "metadata", "creationTimestamp") },
+		}},
 	}
 }
 

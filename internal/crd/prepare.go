@@ -22,6 +22,9 @@ func setDefaults(_ context.Context, r *kind.Request) {
 	if spec["conversion"] == nil {
 		spec["conversion"] = kind.Object{"strategy": strategyNone}
 	}
+	if r.Version == betaVersion {
+		defaultBeta(spec)
+	}
 	callout.Default(jsonx.Map(spec, "conversion", "webhook", "clientConfig"))
 	if len(jsonx.List(r.Object, "status", "storedVersions")) == 0 {
 		recordStorageVersion(r.Object)

@@ -16,10 +16,10 @@ const maxSelectableFields = 8
 // checkSelectableFields keeps a quirk of the reference, which looks for the schema only beside
 // the fields: either all versions agree on both, or on neither.
 func (r *review) checkSelectableFields() {
+	atTop, schemaAtTop := common(r.versions, "selectableFields"), common(r.versions, "schema")
 	for path, version := range r.each("selectableFields", "selectableFields") {
-		atTop, root := common(r.versions, "selectableFields"), schemaOf(version)
-		switch {
-		case root != nil && atTop == common(r.versions, "schema"):
+		switch root := schemaOf(version); {
+		case root != nil && atTop == schemaAtTop:
 			r.checkSelectable(path, jsonx.Maps(version, "selectableFields"), root)
 		case atTop:
 			r.add(field.Invalid(path, "", "may only be set when validations.schema is included"))

@@ -91,6 +91,11 @@ func (d *Definitions) dueStatus(s *summary, claimed func() claims) status {
 	if protected(groupOf(s.name())) {
 		due.set(approval(s.approval))
 	}
+	if violations := s.violations(); violations != "" {
+		due.set(condition{kind: nonStructural, status: isTrue, reason: "Violations", message: violations})
+	} else {
+		due.unset(nonStructural)
+	}
 	// As on the reference, the condition stays as it is when a spec goes back to the names that it has.
 	if !s.wanted.equal(due.accepted) {
 		var outcome condition

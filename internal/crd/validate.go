@@ -27,20 +27,37 @@ type review struct {
 	definition, old kind.Object // old is nil for a creation
 	spec            kind.Object
 	versions        []kind.Object
+	beta            bool // the request was in v1beta1, although the fields above are not
+	plain           func(schema map[string]any) (Validator, error)
 
 	errs     field.ErrorList
 	warnings []string
 }
 
-func (r *review) add(errs ...*field.Error) { r.errs = append(r.errs, errs...) }
+// maxErrors bounds a refusal, in which one error may repeat much of the definition.
+const maxErrors = 200
+
+func (r *review) add(errs ...*field.Error) {
+	if !r.full() {
+		r.errs = append(r.errs, errs...)
+	}
+}
+
+func (r *review) full() bool { return len(r.errs) >= maxErrors }
 
 func specPath(more ...string) *field.Path { return field.NewPath("spec", more...) }
 
-func validate(ctx context.Context, request *kind.Request) field.ErrorList {
-	r := review{
-		definition: request.Object, old: request.Old,
-		spec: jsonx.Map(request.Object, "spec"), versions: jsonx.Maps(request.Object, "spec", "versions"),
+func (d *Definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
+	r := review{definition: request.Object, old: request.Old, beta: request.Version == betaVersion, plain: d.options.Plain}
+	if r.beta {
+		spec := jsonx.Map(r.definition, "spec")
+		if err := checkCopies(spec); err != nil {
+			return field.ErrorList{field.Forbidden(specPath("versions"), err.Error())}
+		}
+		r.add(validateBeta(spec)...)
+		r.definition, r.old = asV1(r.definition), asV1(r.old)
 	}
+	r.spec, r.versions = jsonx.Map(r.definition, "spec"), jsonx.Maps(r.definition, "spec", "versions")
 	r.add(namesOf(jsonx.Map(r.definition, "status", "acceptedNames")).validate(field.NewPath("status", "acceptedNames"))...)
 	if request.Subresource == "status" {
 		return r.errs
@@ -59,7 +76,9 @@ func validate(ctx context.Context, request *kind.Request) field.ErrorList {
 	r.checkSelectableFields()
 	r.checkConversion()
 	r.checkStoredVersions()
-	r.add(validateApproval(r.definition, r.old)...)
+	if !r.beta {
+		r.add(validateApproval(r.definition, r.old)...)
+	}
 	request.Warnings = append(request.Warnings, r.warnings...)
 	return r.errs
 }
@@ -132,7 +151,7 @@ func (r *review) checkStoredVersions() {
 	for _, version := range r.versions {
 		name := jsonx.String(version, "name")
 		if defined.Insert(name); jsonx.Bool(version, "storage") && !recorded.Has(name) {
-			r.add(field.Invalid(path, stored, "must have the storage version "+name))
+			r.add(field.Invalid(path, stored[:min(len(stored), maxListed)], "must have the storage version "+name))
 		}
 	}
 	for i, name := range stored {

@@ -58,14 +58,14 @@ func (r *review) checkSchemas(ctx context.Context) {
 	before, atTop := historyOf(r.old), common(r.versions, "schema")
 	for path, version := range r.each("schema", "validation") {
 		path, root := path.Child("openAPIV3Schema"), schemaOf(version)
-		if root == nil {
+		if root == nil || r.full() {
 			continue
 		}
 		if hasStatus(version) || atTop && slices.ContainsFunc(r.versions, hasStatus) {
 			r.checkRootForStatus(path, root)
 		}
 		// A schema that stays was accepted once, and checking it again could take long.
-		if r.preserves() != preserves(r.old) || !jsonx.Equal(root, before.byVersion[jsonx.String(version, "name")]) {
+		if preserves(r.definition) != preserves(r.old) || !jsonx.Equal(root, before.byVersion[jsonx.String(version, "name")]) {
 			r.checkSchema(ctx, path, root, before)
 		}
 	}
@@ -75,6 +75,10 @@ func (r *review) checkSchema(ctx context.Context, path *field.Path, root kind.Ob
 	e, err := parseSchema(root)
 	if err != nil {
 		r.add(field.Invalid(path, field.OmitValueType{}, err.Error()))
+		return
+	}
+	if r.loose() && !needsStructure(root) {
+		r.checkLooseSchema(path, root, e.Root)
 		return
 	}
 	r.add(e.Check(ctx, path, func() []*schema.Schema {
@@ -88,42 +92,22 @@ func (r *review) checkSchema(ctx context.Context, path *field.Path, root kind.Ob
 	}
 }
 
-// preserves reports whether a definition keeps its objects' unknown fields, as only one from v1beta1 can.
-func preserves(definition kind.Object) bool {
-	return jsonx.Bool(definition, "spec", "preserveUnknownFields")
-}
-
-func (r *review) preserves() bool { return preserves(r.definition) }
+// loose reports whether the definition preserves unknown fields, and may.
+func (r *review) loose() bool { return preserves(r.definition) && (r.beta || preserves(r.old)) }
 
 func (r *review) checkPreserving() {
 	path := specPath("preserveUnknownFields")
-	if r.preserves() && !preserves(r.old) {
+	if preserves(r.definition) && !r.loose() {
 		r.add(field.Invalid(path, true, "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead"))
 	}
-	if r.preserves() && slices.ContainsFunc(r.versions, func(v kind.Object) bool { return uses(schemaOf(v), "default") }) {
+	if preserves(r.definition) && slices.ContainsFunc(r.versions, func(v kind.Object) bool { return uses(schemaOf(v), "default") }) {
 		r.add(field.Invalid(path, true, "must be false in order to use defaults in the schema"))
 	}
 	for i, version := range r.versions {
-		if schemaOf(version) == nil {
+		if schemaOf(version) == nil && !r.loose() {
 			r.add(field.Required(specPath("versions").Index(i).Child("schema", "openAPIV3Schema"), ""))
 		}
 	}
-}
-
-// uses reports whether any node of a schema has one of some keywords.
-func uses(node kind.Object, keywords ...string) bool {
-	if node == nil {
-		return false
-	}
-	if slices.ContainsFunc(keywords, func(keyword string) bool { return node[keyword] != nil }) {
-		return true
-	}
-	children := slices.Concat(jsonx.Maps(node, "allOf"), jsonx.Maps(node, "anyOf"), jsonx.Maps(node, "oneOf"))
-	children = append(children, jsonx.Map(node, "not"), jsonx.Map(node, "items"), jsonx.Map(node, "additionalProperties"))
-	for name := range jsonx.Map(node, "properties") {
-		children = append(children, jsonx.Map(node, "properties", name))
-	}
-	return slices.ContainsFunc(children, func(child kind.Object) bool { return uses(child, keywords...) })
 }
 
 // checkRootForStatus refuses what ties the status to the rest of an object, since a write to the status checks only the status.

@@ -68,7 +68,8 @@ type shownVersion struct {
 	Schema, Subresources, AdditionalPrinterColumns, SelectableFields *struct{}
 }
 
-func (r *review) shownVersions() (shown []shownVersion) {
+func (r *review) shownVersions() []shownVersion {
+	shown := make([]shownVersion, 0, len(r.versions))
 	for _, v := range r.versions {
 		shown = append(shown, shownVersion{
 			Name: jsonx.String(v, "name"), Served: jsonx.Bool(v, "served"), Storage: jsonx.Bool(v, "storage"),

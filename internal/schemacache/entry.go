@@ -36,10 +36,11 @@ func (e *Entry) Check(ctx context.Context, path *field.Path, previous func() []*
 	if errs := e.Root.Check(path); len(errs) > 0 {
 		return errs
 	}
-	before := previous()
-	errs := cel.Check(ctx, e.Root, path, before...)
-	if len(errs) == 0 && len(before) == 0 {
+	errs := cel.Check(ctx, e.Root, path)
+	if len(errs) == 0 {
 		e.sound.Store(true)
+	} else if before := previous(); len(before) > 0 {
+		return cel.Check(ctx, e.Root, path, before...)
 	}
 	return errs
 }
