@@ -154,7 +154,7 @@ func TestReadPaths(t *testing.T) {
 	dir := t.TempDir()
 	err := os.CopyFS(dir, fstest.MapFS{
 		"b.YML": {Data: []byte(b)}, "a/a.json": {Data: []byte(aJSON)}, "notes.txt": {Data: []byte("\n" + a)},
-		".git/x.yaml": {Data: []byte("[")}, "._b.yml": {Data: []byte("[")},
+		".git/x.yaml": {Data: []byte("[")}, "._b.yml": {Data: []byte("[")}, "kustomization.yaml": {Data: []byte("resources: []")},
 	})
 	if err != nil {
 		t.Fatal(err)

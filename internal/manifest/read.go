@@ -4,6 +4,7 @@ package manifest
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -54,7 +55,7 @@ func (r *reader) result() ([]Document, error) {
 }
 
 // ReadFS reads every .yaml, .yml and .json file in a tree, in the order of their names. It skips hidden
-// files and folders. Faults in their text are [Errors], which name the file and the line.
+// files and folders, and Kustomize's own files. Faults in their text are [Errors], which name the file and the line.
 func ReadFS(fsys fs.FS) ([]Document, error) {
 	var r reader
 	if err := r.tree(fsys, func(name string) string { return name }); err != nil {
@@ -70,6 +71,25 @@ func ReadPaths(paths ...string) ([]Document, error) {
 		if err := r.path(p); err != nil {
 			return nil, err
 		}
+	}
+	return r.result()
+}
+
+// ReadArgs is ReadPaths for a command's arguments, among which "-" stands for stdin.
+func ReadArgs(stdin io.Reader, paths ...string) ([]Document, error) {
+	var r reader
+	for _, p := range paths {
+		if p != "-" {
+			if err := r.path(p); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		data, err := io.ReadAll(stdin)
+		if err != nil {
+			return nil, fmt.Errorf("reading standard input: %w", err)
+		}
+		r.file("<stdin>", data)
 	}
 	return r.result()
 }
@@ -111,9 +131,10 @@ func (r *reader) tree(fsys fs.FS, label func(string) string) error {
 }
 
 func isManifest(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
+	name = strings.ToLower(path.Base(name))
+	switch stem := strings.TrimSuffix(name, path.Ext(name)); path.Ext(name) {
 	case ".yaml", ".yml", ".json":
-		return true
+		return stem != "kustomization" && stem != "kustomizeconfig"
 	}
 	return false
 }
