@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 // maxDataSize bounds the values of a ConfigMap or a Secret, in bytes.
@@ -18,7 +19,7 @@ const maxDataSize = 1 << 20
 func configMaps() kind.Kind {
 	return kind.Kind{
 		Name: "ConfigMap", Plural: "configmaps", ShortNames: []string{"cm"}, Namespaced: true,
-		Versions:            v1("v1", "ConfigMap", kind.Version{Columns: []kind.Column{dataColumn(), ageColumn()}}),
+		Versions:            v1("v1", "ConfigMap", kind.Version{Columns: []kind.Column{dataColumn(), table.Age()}}),
 		UnconditionalUpdate: true, NoGeneration: true,
 		Validate: validateConfigMap,
 	}

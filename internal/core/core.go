@@ -3,9 +3,7 @@ package core
 
 import (
 	"context"
-	"time"
 
-	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -27,20 +25,6 @@ func v1(apiVersion, name string, v kind.Version) []kind.Version {
 
 func textColumn(name, description string, path ...string) kind.Column {
 	return kind.Column{Name: name, Description: description, Value: func(o kind.Object) any { return jsonx.String(o, path...) }}
-}
-
-func ageColumn() kind.Column {
-	return kind.Column{Name: "Age", Description: "The time since the object was created.", Value: func(o kind.Object) any {
-		return since(jsonx.String(o, "metadata", "creationTimestamp"))
-	}}
-}
-
-func since(timestamp string) string {
-	t, err := time.Parse(time.RFC3339, timestamp)
-	if err != nil {
-		return "<unknown>"
-	}
-	return duration.HumanDuration(time.Since(t))
 }
 
 // repeatMetadataErrors checks an update's metadata as a creation's. The server has done

@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 // coreEvents are the events as they are stored.
@@ -99,9 +100,9 @@ func eventColumns() []kind.Column {
 	return []kind.Column{
 		{Name: "Last Seen", Description: "The time since the event last occurred.", Value: func(e kind.Object) any {
 			if e["series"] != nil {
-				return since(jsonx.String(e, "series", "lastObservedTime"))
+				return table.Since(jsonx.String(e, "series", "lastObservedTime"))
 			}
-			return since(cmp.Or(jsonx.String(e, "lastTimestamp"), firstSeen(e)))
+			return table.Since(cmp.Or(jsonx.String(e, "lastTimestamp"), firstSeen(e)))
 		}},
 		textColumn("Type", "Normal or Warning.", "type"),
 		textColumn("Reason", "Why the event occurred, in a word.", "reason"),
@@ -117,7 +118,7 @@ func eventColumns() []kind.Column {
 			return strings.TrimSpace(jsonx.String(e, "message"))
 		}},
 		wide(kind.Column{Name: "First Seen", Description: "The time since the event first occurred.", Value: func(e kind.Object) any {
-			return since(firstSeen(e))
+			return table.Since(firstSeen(e))
 		}}),
 		wide(kind.Column{Name: "Count", Description: "How often the event occurred.", Value: eventCount}),
 		name,

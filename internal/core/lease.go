@@ -7,13 +7,14 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 func leases() kind.Kind {
 	return kind.Kind{
 		Group: "coordination.k8s.io", Name: "Lease", Plural: "leases", Namespaced: true,
 		Versions: v1("coordination.k8s.io/v1", "Lease", kind.Version{
-			Columns: []kind.Column{textColumn("Holder", "Who holds the lease.", "spec", "holderIdentity"), ageColumn()},
+			Columns: []kind.Column{textColumn("Holder", "Who holds the lease.", "spec", "holderIdentity"), table.Age()},
 		}),
 		CreateOnUpdate: true, NoGeneration: true, PlainFinalizers: true,
 		Prepare:  prepareLease,

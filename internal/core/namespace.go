@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 const (
@@ -26,7 +27,7 @@ func namespaces() kind.Kind {
 		Versions: v1("v1", "Namespace", kind.Version{
 			Status:       true,
 			Subresources: []kind.Subresource{{Name: "finalize", UpdateOnly: true}},
-			Columns:      []kind.Column{textColumn("Status", "Whether the namespace is active or terminating.", "status", "phase"), ageColumn()},
+			Columns:      []kind.Column{textColumn("Status", "Whether the namespace is active or terminating.", "status", "phase"), table.Age()},
 			Fields:       []kind.Field{{Name: "status.phase"}},
 		}),
 		ValidateName:        objectmeta.DNSLabel,

@@ -10,13 +10,14 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 func secrets() kind.Kind {
 	return kind.Kind{
 		Name: "Secret", Plural: "secrets", Namespaced: true,
 		Versions: v1("v1", "Secret", kind.Version{
-			Columns: []kind.Column{textColumn("Type", "What the secret holds.", "type"), dataColumn(), ageColumn()},
+			Columns: []kind.Column{textColumn("Type", "What the secret holds.", "type"), dataColumn(), table.Age()},
 			Fields:  []kind.Field{{Name: "type"}},
 		}),
 		UnconditionalUpdate: true, NoGeneration: true,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/table"
 )
 
 func serviceAccounts() kind.Kind {
@@ -13,7 +14,7 @@ func serviceAccounts() kind.Kind {
 	}}
 	return kind.Kind{
 		Name: "ServiceAccount", Plural: "serviceaccounts", ShortNames: []string{"sa"}, Namespaced: true,
-		Versions:            v1("v1", "ServiceAccount", kind.Version{Columns: []kind.Column{secrets, ageColumn()}}),
+		Versions:            v1("v1", "ServiceAccount", kind.Version{Columns: []kind.Column{secrets, table.Age()}}),
 		UnconditionalUpdate: true, NoGeneration: true, ReturnDeleted: true,
 		Prepare:  prepareServiceAccount,
 		Validate: repeatMetadataErrors,
