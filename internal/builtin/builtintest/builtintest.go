@@ -102,11 +102,15 @@ func (t trip) run(sample map[string]any) {
 	check(t.T, "find the Go type", err)
 	check(t.T, "decode the sample", json.Unmarshal(jsonx.Append(nil, sample), sent))
 	created := t.do("create", t.request("POST", protobuf).Body(sent))
+	if !stored {
+		got, want := t.toJSON(created), t.toJSON(t.do("create in JSON", t.request("POST", runtime.ContentTypeJSON).Body(sent)))
+		if !holds(got["spec"], want["spec"]) || !holds(got["status"], want["status"]) {
+			t.Errorf("answered %v, and in JSON %v", got, want)
+		}
+		return
+	}
 	if answer := t.toJSON(created); !holds(answer, sample) {
 		t.Errorf("created %s, which lacks some of %s", jsonx.Append(nil, answer), jsonx.Append(nil, sample))
-	}
-	if !stored {
-		return
 	}
 	name := jsonx.String(sample, "metadata", "name")
 	want := t.do("get in JSON", t.request("GET", runtime.ContentTypeJSON).Name(name))
@@ -126,10 +130,10 @@ func (t trip) run(sample map[string]any) {
 	check(t.T, "delete", t.request("DELETE", protobuf).Name(name).Body(&metav1.DeleteOptions{}).Do(t.Context()).Error())
 }
 
-func (t trip) toJSON(object runtime.Object) any {
+func (t trip) toJSON(object runtime.Object) map[string]any {
 	text, err := json.Marshal(object)
 	check(t.T, "encode", err)
-	v, err := jsonx.Decode(text)
+	v, err := jsonx.DecodeObject(text)
 	check(t.T, "decode", err)
 	return v
 }
