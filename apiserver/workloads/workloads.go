@@ -1,17 +1,57 @@
-// Package workloads declares Pod, Deployment, Service and their kin, with their admission plugins.
+// Package workloads declares Pod, Deployment, Service and their kin, with their admission plugins:
+// the kinds of the groups core, apps, batch, autoscaling, networking, discovery, policy, storage,
+// scheduling, node and resource that a server does not have of its own.
+//
+// The objects are defaulted, checked and stored as kube-apiserver 1.34 does it. Nothing acts on
+// them: no Deployment makes pods and no container runs, unless a controller is connected.
 package workloads
 
 import (
+	"cmp"
 	"net/netip"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/apps"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/autoscaling"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/batch"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/devices"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/limits"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/networking"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/nodes"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/pods"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/podspec"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/services"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/volumes"
 )
 
 // Options are the settings of the kinds. The zero value has the defaults.
 type Options struct {
 	// ServiceRanges are where cluster IPs come from: one range, or one of each family. Empty means 10.0.0.0/24.
 	ServiceRanges []netip.Prefix
+	// FirstNodePort and LastNodePort bound the ports that Services get on nodes. Zero means 30000 and 32767.
+	FirstNodePort, LastNodePort uint16
+	// RefusePrivileged refuses pods and templates that have a privileged container.
+	RefusePrivileged bool
 }
 
-// Kinds returns the kinds, for a server's Config.Kinds.
-func Kinds(o Options) []kind.Kind { return bare() }
+// Kinds returns the kinds, for a server's Config.Kinds. If the
+// options make no sense, the server does not start, and says why.
+func Kinds(o Options) []kind.Kind {
+	specs := podspec.Rules{NoPrivileged: o.RefusePrivileged}
+	return slices.Concat(
+		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
+		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
+	)
+}
+
+func (o Options) pools() services.Pools {
+	p := services.Pools{FirstPort: int64(cmp.Or(o.FirstNodePort, 30000)), LastPort: int64(cmp.Or(o.LastNodePort, 32767))}
+	for _, r := range o.ServiceRanges {
+		p.Ranges = append(p.Ranges, r.Masked())
+	}
+	if p.Ranges == nil {
+		p.Ranges = []netip.Prefix{netip.PrefixFrom(netip.AddrFrom4([4]byte{10, 0, 0, 0}), 24)}
+	}
+	return p
+}

@@ -1,11 +1,59 @@
 package main
 
-import "github.com/spf13/pflag"
+import (
+	"fmt"
+	"net/netip"
+	"strconv"
+	"strings"
+	_ "time/tzdata" // a CronJob's time zone is known wherever the server runs
 
-type workloadFlags struct{}
+	"github.com/spf13/pflag"
 
-func (f *workloadFlags) bind(fs *pflag.FlagSet) {
-	fs.String("service-cluster-ip-range", "", "")
+	"github.com/coracle-k8s/coracle/apiserver/workloads"
+)
+
+// workloadFlags are the settings of pods, Services and their kin.
+type workloadFlags struct {
+	serviceRanges   string
+	nodePorts       string
+	allowPrivileged bool
 }
 
-func (f *workloadFlags) apply(s *setup) error { return nil }
+func (f *workloadFlags) bind(fs *pflag.FlagSet) {
+	fs.StringVar(&f.serviceRanges, "service-cluster-ip-range", "10.0.0.0/24", "the `range` of Services' cluster IPs, or one of each family with a comma between")
+	fs.StringVar(&f.nodePorts, "service-node-port-range", "30000-32767", "the `range` of Services' node ports, as FIRST-LAST or FIRST+COUNT")
+	fs.BoolVar(&f.allowPrivileged, "allow-privileged", false, "accept privileged containers")
+}
+
+func (f *workloadFlags) apply(s *setup) error {
+	o := workloads.Options{RefusePrivileged: !f.allowPrivileged}
+	for text := range strings.FieldsFuncSeq(f.serviceRanges, func(r rune) bool { return r == ',' }) {
+		r, err := netip.ParsePrefix(strings.TrimSpace(text))
+		if err != nil {
+			return fmt.Errorf("--service-cluster-ip-range: %q is not a range such as 10.0.0.0/24", text)
+		}
+		o.ServiceRanges = append(o.ServiceRanges, r)
+	}
+	var ok bool
+	if o.FirstNodePort, o.LastNodePort, ok = parsePortRange(f.nodePorts); !ok {
+		return fmt.Errorf("--service-node-port-range: %q is not a range of ports such as 30000-32767", f.nodePorts)
+	}
+	s.config.Kinds = append(s.config.Kinds, workloads.Kinds(o)...)
+	return nil
+}
+
+// parsePortRange reads FIRST-LAST, FIRST+COUNT (the ports after the first) or a single port.
+func parsePortRange(text string) (first, last uint16, ok bool) {
+	low, high, relative := strings.Cut(text, "+")
+	if !relative {
+		if low, high, ok = strings.Cut(text, "-"); !ok {
+			high = low
+		}
+	}
+	a, errLow := strconv.ParseUint(low, 10, 16)
+	b, errHigh := strconv.ParseUint(high, 10, 16)
+	if relative {
+		b += a
+	}
+	return uint16(a), uint16(b), errLow == nil && errHigh == nil && 0 < a && a <= b && b <= 65535
+}

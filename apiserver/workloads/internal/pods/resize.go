@@ -1,0 +1,73 @@
+package pods
+
+import (
+	"slices"
+
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
+)
+
+// validateResize checks a write to the subresource resize, which has changed only resources and resize policies.
+func validateResize(pod, old rule.Value) {
+	spec, before := pod.At("spec"), old.At("spec")
+	switch {
+	case old.At("metadata", "annotations").Has(mirrorAnnotation):
+		pod.At("").Forbidden("static pods cannot be resized")
+		return
+	case before.At("os", "name").Is("windows"):
+		pod.At("").Forbidden("windows pods cannot be resized")
+		return
+	case before.Has("resources") || spec.Has("resources"):
+		pod.At("").Forbidden("pods with pod-level resources cannot be resized")
+		return
+	}
+	if class := qosClass(spec); !old.At("status", "qosClass").Is(class) {
+		spec.With(old.At("status", "qosClass").V).Invalid("Pod QOS Class may not change as a result of resizing")
+	}
+	for status := range old.At("status", "containerStatuses").Items() {
+		if status.At("state").Has("running") {
+			if !status.Has("resources") {
+				spec.Forbidden("Pod running on node without support for resize")
+			}
+			break
+		}
+	}
+	others := false
+	for _, list := range []string{"containers", "initContainers"} {
+		if !slices.Equal(spec.At(list).Strings("name"), before.At(list).Strings("name")) {
+			if spec.At(list).Len() != before.At(list).Len() {
+				spec.At(list).Forbidden(list + " may not be added or removed on resize")
+				return
+			}
+			for i := range spec.At(list).Len() {
+				spec.At(list).Item(i).At("name").Frozen(before.At(list).Item(i).At("name"), list+" may not be renamed or reordered on resize")
+			}
+			return
+		}
+		for i := range spec.At(list).Len() {
+			c := spec.At(list).Item(i)
+			resources, were := c.At("resources"), before.At(list).Item(i).At("resources")
+			if list == "initContainers" && !c.At("restartPolicy").Is("Always") {
+				if !resources.Equal(were) {
+					spec.Forbidden("resources for non-sidecar init containers are immutable")
+				}
+				continue
+			}
+			others = resized(resources, were) || others
+		}
+	}
+	if others {
+		spec.Forbidden("only cpu and memory resources are mutable")
+	}
+}
+
+// resized checks that a container keeps its resources, and reports whether any but cpu and memory changed.
+func resized(resources, old rule.Value) (others bool) {
+	for _, side := range []string{"requests", "limits"} {
+		list, before := resources.At(side), old.At(side)
+		if len(list.Present(before.Keys()...)) < before.Len() {
+			list.Forbidden("resource " + side + " cannot be removed")
+		}
+		others = others || !list.EqualBut(before, "cpu", "memory")
+	}
+	return others || !resources.At("claims").Equal(old.At("claims"))
+}
