@@ -18,13 +18,13 @@ func TestTableIsWhole(t *testing.T) {
 		typ := Named(name)
 		numbers := map[uint64]bool{}
 		for _, f := range typ.fields().wire {
-			if numbers[f.number] {
-				t.Errorf("%s uses the number %d twice", name, f.number)
+			if numbers[f.Number] {
+				t.Errorf("%s uses the number %d twice", name, f.Number)
 			}
-			numbers[f.number] = true
+			numbers[f.Number] = true
 		}
 		for _, f := range typ.Fields() {
-			if f.Type == nil || f.number == 0 {
+			if f.Type == nil || f.Number == 0 {
 				t.Errorf("%s.%s lacks a type or a number", name, f.Name)
 			}
 		}

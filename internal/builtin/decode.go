@@ -57,10 +57,10 @@ func decodeStruct(t *Type, message []byte, object map[string]any, depth int) err
 }
 
 func fieldNumbered(fields []*Field, number uint64) *Field {
-	if number <= uint64(len(fields)) && fields[number-1].number == number {
+	if number <= uint64(len(fields)) && fields[number-1].Number == number {
 		return fields[number-1]
 	}
-	i, ok := slices.BinarySearchFunc(fields, number, func(f *Field, n uint64) int { return cmp.Compare(f.number, n) })
+	i, ok := slices.BinarySearchFunc(fields, number, func(f *Field, n uint64) int { return cmp.Compare(f.Number, n) })
 	if !ok {
 		return nil
 	}

@@ -88,10 +88,10 @@ func (e *encoder) fields(t *Type, object map[string]any) {
 	left := len(object)
 	for _, f := range slices.Backward(t.fields().wire) {
 		if f.embedded {
-			e.value(f.number, f.Type, object)
+			e.value(f.Number, f.Type, object)
 		} else if left > 0 {
 			if v := object[f.Name]; v != nil {
-				e.value(f.number, f.Type, v)
+				e.value(f.Number, f.Type, v)
 				left--
 			}
 		}
@@ -171,9 +171,9 @@ func (e *encoder) message(t *Type, v any) {
 			e.check(fmt.Errorf("builtin: cannot encode %s as %s", describe(v), t.goName()))
 			return
 		}
-		e.value(f.number, f.Type, v)
+		e.value(f.Number, f.Type, v)
 		if allows := t.member(true); allows != nil && allows != f {
-			e.integer(allows.number, 1)
+			e.integer(allows.Number, 1)
 		}
 	case Time, MicroTime:
 		when, err := time.Parse(time.RFC3339, as[string](e, t, v))

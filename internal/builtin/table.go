@@ -71,14 +71,14 @@ type Type struct {
 // A Field is a field of a struct. It is shared, and must not be changed.
 type Field struct {
 	Name                         string
-	Type, Owner                  *Type // Owner declares the field, and may be embedded
+	Number                       uint64 // in protobuf
+	Type, Owner                  *Type  // Owner declares the field, and may be embedded
 	Pointer, OmitEmpty, Required bool
 	Default                      any
 	ListType, MapType            string
 	ListMapKeys                  []string
 	PatchStrategy, PatchMergeKey string
 
-	number   uint64
 	omitZero bool
 	embedded bool
 }
@@ -162,7 +162,7 @@ func (t *Type) parseBody() {
 	for line := range strings.Lines(lines) {
 		f := parseField(strings.Fields(line))
 		f.Owner = t
-		if f.number != 0 {
+		if f.Number != 0 {
 			m.wire = append(m.wire, f)
 		}
 		if !f.embedded {
@@ -171,7 +171,7 @@ func (t *Type) parseBody() {
 		}
 		m.all = append(m.all, f.Type.Fields()...)
 	}
-	slices.SortFunc(m.wire, func(a, b *Field) int { return cmp.Compare(a.number, b.number) })
+	slices.SortFunc(m.wire, func(a, b *Field) int { return cmp.Compare(a.Number, b.Number) })
 	m.byName = make(map[string]*Field, len(m.all))
 	for _, f := range m.all {
 		m.byName[f.Name] = f
@@ -184,7 +184,7 @@ func (t *Type) parseBody() {
 func parseField(words []string) *Field {
 	f := &Field{}
 	f.Name, f.embedded = strings.CutPrefix(words[0], "...")
-	f.number, _ = strconv.ParseUint(words[1], 10, 32) // a test reads the whole table
+	f.Number, _ = strconv.ParseUint(words[1], 10, 32) // a test reads the whole table
 	words[2], f.Pointer = strings.CutPrefix(words[2], "*")
 	f.Type = parseType(words[2])
 	for _, word := range words[3:] {
