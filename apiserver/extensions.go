@@ -3,18 +3,20 @@ package apiserver
 import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/policy"
 	"github.com/coracle-k8s/coracle/internal/webhook"
 )
 
 // extensionKinds are those through which users extend the server.
 func (s *Server) extensionKinds() []kind.Kind {
-	return append(webhook.Kinds(), s.definitions.Kind())
+	return append(append(webhook.Kinds(), policy.Kinds()...), s.definitions.Kind())
 }
 
 // extensionPlugins put the admission webhooks and policies in force.
 func (s *Server) extensionPlugins() []admission.Named {
-	return webhook.Plugins(webhook.Options{
+	webhooks := webhook.Plugins(webhook.Options{
 		Store: s.store, Registry: s.engine.Registry, Callouts: s.outbound.Client, Logger: s.config.Logger,
 		MutatingCredentials: s.outbound.credentials, ValidatingCredentials: s.outbound.credentials,
 	})
+	return append(webhooks, policy.Plugin(s.store, s.engine.Registry))
 }

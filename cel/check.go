@@ -128,8 +128,8 @@ func checkFields(r schema.Rule, s *schema.Schema, path *field.Path) (errs field.
 	if r.MessageExpression != "" && blank(r.MessageExpression) {
 		errs = append(errs, field.Required(path.Child("messageExpression"), "messageExpression must be non-empty if specified"))
 	}
-	reasons := []field.ErrorType{field.ErrorTypeDuplicate, field.ErrorTypeForbidden, field.ErrorTypeInvalid, field.ErrorTypeRequired}
-	if r.Reason != nil && !slices.Contains(reasons, field.ErrorType(*r.Reason)) {
+	reasons := []string{"FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"}
+	if r.Reason != nil && !slices.Contains(reasons, *r.Reason) {
 		errs = append(errs, field.NotSupported(path.Child("reason"), *r.Reason, reasons))
 	}
 	invalidPath := func(detail string) { errs = append(errs, field.Invalid(path.Child("fieldPath"), r.FieldPath, detail)) }

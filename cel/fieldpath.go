@@ -36,6 +36,9 @@ func cutStep(text string) (name, rest string, ok bool) {
 		if end < 0 {
 			end = len(text)
 		}
+		if end == 0 && text != "" { // the reference takes a lone delimiter for a name
+			end = 1
+		}
 		return text[:end], text[end:], end > 0
 	}
 	if text, ok = strings.CutPrefix(text, "['"); !ok {

@@ -32,6 +32,11 @@ func newRule(r schema.Rule, self *celenv.Type) *rule {
 
 func (r *rule) optional() bool { return r.OptionalOldSelf != nil && *r.OptionalOldSelf }
 
+func (r *rule) transition() bool {
+	test := r.stored().test
+	return test != nil && test.UsesOldSelf
+}
+
 func (r *rule) compile(forTest, forMessage celenv.Libraries) (p programs) {
 	if blank(r.Rule.Rule) {
 		return p

@@ -17,10 +17,13 @@ type site struct {
 // children returns the sites just below s.
 func (s site) children() []site {
 	var all []site
-	for _, p := range s.properties {
-		all = append(all, site{p, s.path.Child("properties").Key(p.name), s.within})
+	inside, around := append(s.within[:len(s.within):len(s.within)], s), s.within
+	if s.schema.AdditionalAllowed != nil { // the reference prices it as a map
+		around = inside
 	}
-	inside := append(s.within[:len(s.within):len(s.within)], s)
+	for _, p := range s.properties {
+		all = append(all, site{p, s.path.Child("properties").Key(p.name), around})
+	}
 	if s.values != nil {
 		all = append(all, site{s.values, s.path.Child("additionalProperties"), inside})
 	}

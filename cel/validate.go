@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -127,6 +128,10 @@ func (e *evaluation) visit(n *node, value, old any, nearest *comparison) {
 
 func (e *evaluation) evaluate(n *node, value, old any, nearest *comparison) {
 	e.self = n.self.NativeToValue(value)
+	var oldSelf ref.Val // a message has it only if one of the node's rules needs it
+	if old != nil && slices.ContainsFunc(n.rules, (*rule).transition) {
+		oldSelf = n.self.NativeToValue(old)
+	}
 	for _, r := range n.rules {
 		p := r.stored()
 		if p.testErr != nil {
@@ -134,10 +139,6 @@ func (e *evaluation) evaluate(n *node, value, old any, nearest *comparison) {
 		}
 		if p.test == nil || p.test.UsesOldSelf && old == nil && !r.optional() {
 			continue
-		}
-		var oldSelf ref.Val
-		if old != nil && (p.test.UsesOldSelf || p.message != nil) {
-			oldSelf = n.self.NativeToValue(old)
 		}
 		if e.oldSelf = oldSelf; r.optional() {
 			if e.oldSelf = types.OptionalNone; oldSelf != nil {

@@ -5,6 +5,7 @@ package celadmit
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/google/cel-go/common/types"
@@ -160,3 +161,27 @@ var objectTypes = sync.OnceValue(func() map[string]celenv.Fields {
 		"kubernetes.NamespaceCondition": with(celenv.Fields{"lastTransitionTime": types.TimestampType}, "status", "type", "message", "reason"),
 	}
 })
+
+// HeldBy returns a [Compiler.Stored] that knows the expressions of a stored object, which may be nil.
+func HeldBy(object map[string]any) func(text string) bool {
+	held := map[string]bool{}
+	var visit func(key string, value any)
+	visit = func(key string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, v := range value {
+				visit(key, v)
+			}
+		case []any:
+			for _, v := range value {
+				visit("", v)
+			}
+		case string:
+			if key == "expression" || key == "messageExpression" || key == "valueExpression" {
+				held[strings.TrimSpace(value)] = true
+			}
+		}
+	}
+	visit("", object["spec"])
+	return func(text string) bool { return held[strings.TrimSpace(text)] }
+}

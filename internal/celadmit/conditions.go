@@ -8,6 +8,7 @@ import (
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/internal/celenv"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
@@ -50,6 +51,9 @@ func (x *Expression) Errors(path *field.Path) field.ErrorList {
 	if x.Err == nil {
 		return nil
 	}
+	if failure, ok := errors.AsType[*celenv.CompileError](x.Err); ok && failure.Late {
+		return field.ErrorList{field.InternalError(path, x.Err)}
+	}
 	return field.ErrorList{field.Invalid(path, x.Text, x.Err.Error())}
 }
 
@@ -70,7 +74,7 @@ func (c *Compiler) Conditions(conditions []map[string]any) Conditions {
 
 // Match reports whether every condition holds. One that is false outweighs the
 // errors of others. What an error leads to is for the caller's failure policy to say.
-func (c Conditions) Match(ctx context.Context, in *Input) (bool, error) {
+func (c Conditions) Match(ctx context.Context, in Input) (bool, error) {
 	if len(c.all) == 0 {
 		return true, nil
 	}

@@ -21,14 +21,14 @@ var ErrBudget = errors.New("validation failed due to running out of cost budget,
 // An Evaluation runs expressions on one input, within one budget. Each variable is computed at most once.
 type Evaluation struct {
 	ctx           context.Context
-	in            *Input
+	in            Input
 	budget, spent uint64
 	request       map[string]any
 	variables     variables
 }
 
 // Evaluate starts an evaluation of the compiler's expressions. It does not change the compiler.
-func (c *Compiler) Evaluate(ctx context.Context, in *Input, budget uint64) *Evaluation {
+func (c *Compiler) Evaluate(ctx context.Context, in Input, budget uint64) *Evaluation {
 	e := &Evaluation{ctx: ctx, in: in, budget: budget}
 	e.variables = variables{evaluation: e, defined: c.variables}
 	return e
@@ -73,13 +73,14 @@ func (e *Evaluation) Variable(name string) (any, bool) {
 		return orNull(e.in.Namespace), true
 	case "request":
 		if e.request == nil {
-			e.request = e.in.request()
+			e.request = e.in.Request.Describe()
+			e.request["uid"], e.request["object"], e.request["oldObject"] = "", nil, nil
 		}
 		return e.request, true
 	case "authorizer":
-		return e.in.question(e.ctx, false).Value(cellib.AuthorizerType), true
+		return e.in.question(e.ctx, false).Value(cellib.AuthorizerType), !e.in.NoAuthorizer
 	case "authorizer.requestResource":
-		return e.in.question(e.ctx, true).Value(cellib.ResourceCheckType), true
+		return e.in.question(e.ctx, true).Value(cellib.ResourceCheckType), !e.in.NoAuthorizer
 	case "variables":
 		return &e.variables, true
 	}
@@ -102,8 +103,13 @@ type variables struct {
 }
 
 func (v *variables) IsSet(field ref.Val) ref.Val {
-	name, _ := field.(types.String)
-	return types.Bool(v.defined[string(name)] != nil)
+	if name, _ := field.(types.String); v.defined[string(name)] == nil {
+		return types.False
+	}
+	if value := v.Get(field); types.IsError(value) {
+		return value
+	}
+	return types.True
 }
 
 func (v *variables) Get(field ref.Val) ref.Val {

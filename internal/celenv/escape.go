@@ -40,3 +40,9 @@ func escape(property string) (string, bool) {
 	}
 	return b.String(), true
 }
+
+// IsIdentifier reports whether a name can be that of a variable.
+func IsIdentifier(name string) bool {
+	_, ok := escape(name)
+	return ok && !reserved(name) && !strings.ContainsAny(name, ".-/")
+}

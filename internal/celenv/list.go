@@ -98,14 +98,18 @@ func (l *list) Equal(other ref.Val) ref.Val {
 
 func (l *list) Add(other ref.Val) ref.Val {
 	o, ok := other.(traits.Lister)
-	if !ok || !l.keyed() {
+	formatted := l.t.elem.kind >= bytesKind && l.t.elem.kind <= dateTimeKind
+	if !ok || !l.keyed() && !formatted {
 		return l.Lister.Add(other)
 	}
 	items, positions := slices.Clone(l.items), l.positions()
 	for it := o.Iterator(); it.HasNext() == types.True; {
-		item := it.Next()
+		var item any = it.Next()
+		if formatted { // the reference takes it for JSON again, and so cannot read it
+			item = item.(ref.Val).Value()
+		}
 		identity := l.identity(item)
-		if i, found := positions[identity]; found {
+		if i, found := positions[identity]; found && l.keyed() {
 			items[i] = item
 			continue
 		}

@@ -23,11 +23,11 @@ func (o *object) Value() any     { return o.value }
 func (o *object) Size() ref.Val  { return types.Int(len(o.value)) }
 
 // typeOf returns nil for an unknown field.
-func (o *object) typeOf(name string) *Type {
-	if o.t.kind == mapKind {
-		return o.t.elem
+func (t *Type) typeOf(name string) *Type {
+	if t.kind == mapKind {
+		return t.elem
 	}
-	return o.t.properties[name]
+	return t.properties[name]
 }
 
 // Find takes a property by its identifier, and treats one that is null as absent.
@@ -41,7 +41,7 @@ func (o *object) Find(key ref.Val) (ref.Val, bool) {
 		name = unescaped
 	}
 	v, found := o.value[name]
-	t := o.typeOf(name)
+	t := o.t.typeOf(name)
 	if !found || t == nil || v == nil && o.t.kind == objectKind {
 		return nil, false
 	}
@@ -67,7 +67,7 @@ func (o *object) Contains(key ref.Val) ref.Val {
 func (o *object) Iterator() traits.Iterator {
 	keys := make([]string, 0, len(o.value))
 	for name := range o.value {
-		if o.typeOf(name) == nil {
+		if o.t.typeOf(name) == nil {
 			continue
 		}
 		if o.t.kind == objectKind {
@@ -81,36 +81,53 @@ func (o *object) Iterator() traits.Iterator {
 	return types.NewStringList(types.DefaultTypeAdapter, keys).Iterator()
 }
 
-// Equal compares every field, those that expressions cannot name included.
+// Equal compares the number of fields, and then each of o's with the other's.
+// As on the reference, that misses a field which takes the place of a null or an unknown one.
 func (o *object) Equal(other ref.Val) ref.Val {
-	p, ok := other.(*object)
+	m, ok := other.(traits.Mapper)
 	if !ok {
 		return types.MaybeNoSuchOverloadErr(other)
 	}
-	if len(o.value) != len(p.value) {
+	if m.Size() != o.Size() {
 		return types.False
 	}
+	p, _ := other.(*object)
 	for name, a := range o.value {
-		b, found := p.value[name]
-		if !found {
-			return types.False
+		var equal ref.Val
+		if p != nil && p.t == o.t {
+			equal = o.t.equalField(name, a, p.value)
+		} else {
+			equal = o.equalEntry(types.String(name), m)
 		}
-		if equal := equalAs(o.typeOf(name), a, b); equal != types.True {
+		if equal != types.True {
 			return equal
 		}
 	}
 	return types.True
 }
 
-// equalAs compares two JSON values of one type, which is nil for unknown fields.
-func equalAs(t *Type, a, b any) ref.Val {
-	if t == nil || t.kind == untypedKind {
+// equalField compares a field's value with that in another object of the same type.
+func (t *Type) equalField(name string, a any, other map[string]any) ref.Val {
+	b, found := other[name]
+	switch field := t.typeOf(name); {
+	case field == nil:
+		return types.Bool(!found || jsonx.Equal(a, b))
+	case !found && t.kind == mapKind:
+		return types.False
+	case a == nil, b == nil, field.kind == untypedKind, field.kind == stringKind:
 		return types.Bool(jsonx.Equal(a, b))
+	default:
+		return field.NativeToValue(a).Equal(field.NativeToValue(b))
 	}
-	if text, ok := a.(string); ok && t.kind == stringKind {
-		return types.Bool(text == b)
+}
+
+func (o *object) equalEntry(key ref.Val, other traits.Mapper) ref.Val {
+	a, here := o.Find(key)
+	b, there := other.Find(key)
+	if !here || !there {
+		return types.Bool(here == there)
 	}
-	return t.NativeToValue(a).Equal(t.NativeToValue(b))
+	return a.Equal(b)
 }
 
 func (o *object) ConvertToType(t ref.Type) ref.Val {

@@ -21,7 +21,7 @@ func Options() []cel.EnvOption {
 // A class is a CEL type whose values hold a Go value that expressions cannot look into.
 type class[T any] struct {
 	*types.Type
-	equal func(a, b T) bool // nil if values are never equal
+	equal func(a, b T) bool // nil if values cannot be compared
 }
 
 func (c *class[T]) of(v T) ref.Val { return instance[T]{c, v} }

@@ -36,11 +36,15 @@ func versions() []cel.EnvOption {
 
 // parseLoosely allows a leading v, leading zeros and missing numbers, but no space around the version.
 func parseLoosely(s string) (semver.Version, error) {
-	if s != strings.TrimSpace(s) {
-		return semver.Parse(s)
-	}
-	if parts := strings.SplitN(s, ".", 3); len(parts) < 3 && strings.ContainsAny(parts[len(parts)-1], "+-") {
+	parts := strings.SplitN(strings.TrimPrefix(s, "v"), ".", 3)
+	if len(parts) < 3 && strings.ContainsAny(parts[len(parts)-1], "+-") {
 		return semver.Version{}, errors.New("short version cannot contain PreRelease/Build meta data")
 	}
-	return semver.ParseTolerant(s)
+	numbers := []string{"0", "0", "0"}
+	for i, part := range parts {
+		if numbers[i] = strings.TrimLeft(part, "0"); part != "" && (numbers[i] == "" || numbers[i][0] < '0' || numbers[i][0] > '9') {
+			numbers[i] = "0" + numbers[i]
+		}
+	}
+	return semver.Parse(strings.Join(numbers, "."))
 }
