@@ -21,7 +21,7 @@ type place struct {
 }
 
 func (k *keywordChecker) node(s *Schema, path *field.Path, at place) {
-	k.extras(s, path)
+	k.extras(s, path, at)
 	k.own(s, path, at)
 	k.listType(s, path)
 	below := at
@@ -50,8 +50,8 @@ func (k *keywordChecker) node(s *Schema, path *field.Path, at place) {
 	}
 }
 
-func (k *keywordChecker) extras(s *Schema, path *field.Path) {
-	for keyword := range s.extra {
+func (k *keywordChecker) extras(s *Schema, path *field.Path, at place) {
+	for keyword, value := range s.extra {
 		switch keyword {
 		case "id", "$ref", "additionalItems", "definitions", "dependencies", "patternProperties":
 			k.forbid(path, keyword, keyword+" is not supported")
@@ -64,6 +64,30 @@ func (k *keywordChecker) extras(s *Schema, path *field.Path) {
 			continue
 		}
 		k.unsupported = true
+		k.inside(path.Child(keyword), keyword, value, place{inHeader: at.inHeader, noDefaults: at.noDefaults})
+	}
+}
+
+// inside checks the schemas that a forbidden keyword holds.
+func (k *keywordChecker) inside(path *field.Path, keyword string, value any, at place) {
+	check := func(value any, path *field.Path) {
+		if source, ok := value.(map[string]any); ok {
+			if s, err := FromValue(source); err == nil {
+				k.node(s, path, at)
+			}
+		}
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			check(item, path.Index(i))
+		}
+	case map[string]any:
+		for name, item := range value {
+			if keyword != "additionalItems" {
+				check(item, path.Key(name))
+			}
+		}
 	}
 }
 

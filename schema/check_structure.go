@@ -145,7 +145,7 @@ func (c *structureChecker) nested(s *Schema, path *field.Path, firstOfAll bool) 
 		{"description", "empty", s.Description != ""},
 		{"default", "undefined", s.Default != nil},
 		{"nullable", "false", s.Nullable},
-		{"additionalProperties", "undefined", s.hasAdditional()},
+		{"additionalProperties", "undefined", s.AdditionalProperties != nil || s.hasAdditional() && !s.closed()},
 		{xPreserveUnknownFields, "false", s.PreserveUnknownFields},
 		{xEmbeddedResource, "false", s.EmbeddedResource},
 		{xIntOrString, "false", s.IntOrString},

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -204,7 +205,11 @@ func (s *Schema) enumerates(value any) bool {
 		if n, ok := member.(int); ok {
 			member = int64(n) // in a literal
 		}
-		if member != nil && jsonx.Equal(convertLike(member, value), member) {
+		if isComposite(member) {
+			if reflect.DeepEqual(value, member) { // inside these, 1.0 is not 1
+				return true
+			}
+		} else if member != nil && jsonx.Equal(convertLike(member, value), member) {
 			return true
 		}
 	}

@@ -61,10 +61,11 @@ func (p *pruner) object(s *Schema, object map[string]any, keep, root bool) {
 		}
 		switch child, _ := s.child(key); {
 		case value == nil && child != nil:
-			if !child.Nullable && child.Default == nil {
+			if child.dropsNull() {
 				delete(object, key)
 			}
 		case header:
+			child.dropNulls(value)
 		case child != nil || s.AdditionalAllowed != nil:
 			if isComposite(value) {
 				p.at.push(step{key: key})
@@ -74,6 +75,29 @@ func (p *pruner) object(s *Schema, object map[string]any, keep, root bool) {
 		case !keep:
 			delete(object, key)
 			p.record(key)
+		}
+	}
+}
+
+func (s *Schema) dropsNull() bool { return !s.Nullable && s.Default == nil }
+
+// dropNulls is all the pruning that a schema does to an embedded resource's metadata.
+func (s *Schema) dropNulls(value any) {
+	if s == nil {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for key, v := range value {
+			if child, _ := s.child(key); v == nil && child != nil && child.dropsNull() {
+				delete(value, key)
+			} else {
+				child.dropNulls(v)
+			}
+		}
+	case []any:
+		for _, item := range value {
+			s.Items.dropNulls(item)
 		}
 	}
 }

@@ -23,6 +23,14 @@ const (
 	indexStep                 // to an item of a list
 )
 
+// stepTo returns the step to a field of an object, given what [Schema.child] says of it.
+func stepTo(key string, declared bool) step {
+	if declared {
+		return step{key: key}
+	}
+	return step{key: key, kind: keyStep}
+}
+
 func newTrail() trail { return make(trail, 0, 8) }
 
 func (t *trail) push(s step) { *t = append(*t, s) }
@@ -72,11 +80,7 @@ func (t *trail) visit(s *Schema, value any, wanted trait, found func(s *Schema, 
 				continue
 			}
 			child, declared := s.child(key)
-			if declared {
-				t.push(step{key: key})
-			} else {
-				t.push(step{key: key, kind: keyStep})
-			}
+			t.push(stepTo(key, declared))
 			t.visit(child, v, wanted, found)
 			t.pop()
 		}

@@ -107,8 +107,8 @@ func (v *validator) check(s *Schema, value any, old prior) (unchanged bool) {
 
 // fields checks the fields of an object. One that has no schema cannot be compared, and counts as changed.
 func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchanged bool) {
-	before, comparable := old.value.(map[string]any)
-	unchanged = comparable && len(before) == len(object)
+	before, paired := old.value.(map[string]any)
+	unchanged = paired && len(before) == len(object)
 	type failed struct {
 		key  string
 		errs field.ErrorList
@@ -117,10 +117,10 @@ func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchang
 	start := len(v.errs)
 	for key, value := range object {
 		from := len(v.errs)
-		if child, _ := s.child(key); child != nil {
+		if child, declared := s.child(key); child != nil {
 			var was prior
 			was.value, was.known = before[key]
-			v.at.push(step{key: key})
+			v.at.push(stepTo(key, declared))
 			unchanged = v.check(child, value, was) && unchanged
 			v.at.pop()
 		} else if unchanged = false; s.closed() {
@@ -142,11 +142,11 @@ func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchang
 
 // items checks the items of a list. Only a list of type map pairs them with the old ones, and its order does not count.
 func (v *validator) items(s *Schema, list []any, old prior) (unchanged bool) {
-	before, comparable := old.value.([]any)
+	before, paired := old.value.([]any)
 	var byKey map[any]any
-	if comparable && s.ListType == "map" {
+	if paired && s.ListType == "map" {
 		byKey = s.byKey(before)
-	} else if comparable && jsonx.Equal(list, before) {
+	} else if paired && jsonx.Equal(list, before) {
 		return true
 	}
 	if s.Items == nil {
@@ -175,6 +175,9 @@ func (v *validator) fail(describe func(path *field.Path, name string) *field.Err
 		path, name := v.root, v.at.dotted()
 		if name != "" {
 			path = path.Child(name)
+		}
+		if len(v.at) > 0 && v.at[0].kind == keyStep {
+			name = "." + name
 		}
 		return describe(path, name)
 	})

@@ -31,7 +31,7 @@ func Lookup(name string) func(string) bool {
 	case "hostname":
 		return isHostname
 	case "uri":
-		return func(s string) bool { _, err := url.ParseRequestURI(s); return err == nil }
+		return isURI
 	case "email":
 		return func(s string) bool { _, err := mail.ParseAddress(s); return err == nil }
 	case "uuid":
@@ -64,6 +64,19 @@ func Lookup(name string) func(string) bool {
 		return func(string) bool { return true }
 	}
 	return nil
+}
+
+// isURI allows several colons in a host, as in "db://a:1,b:2", which Go did up to the reference's version.
+func isURI(s string) bool {
+	if scheme, rest, ok := strings.Cut(s, "://"); ok && !strings.ContainsAny(scheme, "/?") {
+		end := strings.IndexAny(rest+"/", "/?")
+		start := strings.LastIndexByte(rest[:end], '@') + 1
+		if host := rest[start:end]; !strings.HasPrefix(host, "[") && strings.Count(host, ":") > 1 {
+			s = scheme + "://" + rest[:start] + strings.Replace(host, ":", "-", strings.Count(host, ":")-1) + rest[end:]
+		}
+	}
+	_, err := url.ParseRequestURI(s)
+	return err == nil
 }
 
 const (

@@ -54,7 +54,7 @@ func (v *validator) define(in Input) error {
 func (v *validator) checkDefinition(doc *manifest.Document) (verdict, error) {
 	old := v.old[identify(doc, false)]
 	if old != nil {
-		if result := v.write(v.resource(old), old, withoutWebhook(old), nil, lenient); result.failed() {
+		if result := v.install(old); result.failed() {
 			return result, fmt.Errorf("the old state cannot be stored: %v", result.errors[0])
 		}
 	}
@@ -68,12 +68,12 @@ func (v *validator) checkDefinition(doc *manifest.Document) (verdict, error) {
 func (v *validator) install(doc *manifest.Document) verdict {
 	object := withoutWebhook(doc)
 	result := v.write(v.resource(doc), doc, object, nil, lenient)
-	d := &definition{doc: doc}
-	if !result.failed() {
-		d.installed = object
-	}
 	kind := schema.GroupKind{Group: jsonx.String(object, "spec", "group"), Kind: jsonx.String(object, "spec", "names", "kind")}
-	v.definitions[kind.String()] = d
+	if !result.failed() {
+		v.definitions[kind.String()] = &definition{doc, object}
+	} else if v.definitions[kind.String()] == nil { // otherwise the earlier one goes on serving
+		v.definitions[kind.String()] = &definition{doc: doc}
+	}
 	v.forgetResources()
 	return result
 }

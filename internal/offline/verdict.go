@@ -52,6 +52,11 @@ func judge(doc *manifest.Document, r *reply) (v verdict) {
 		return v
 	}
 	for _, cause := range status.Details.Causes {
+		// This one is no fault of its own.
+		if note, ok := strings.CutPrefix(cause.Message, "Invalid value: null: some validation rules"); ok && len(status.Details.Causes) > 1 {
+			v.warnings = append(v.warnings, about(doc, "", "some validation rules"+note))
+			continue
+		}
 		f := about(doc, writtenAt(doc, cause), cause.Message)
 		f.Reason = string(cause.Type)
 		v.errors = append(v.errors, f)
