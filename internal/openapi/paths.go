@@ -101,9 +101,10 @@ func (b *builder) addSubresource(rt route, s discovery.Subresource) {
 		rt.subject = b.mark(subject{s.Group, s.Version, s.Kind, b.define(builtin.Named("autoscaling.v1.Scale"))})
 	}
 	for _, verb := range s.Verbs {
-		op := b.operation(verb, rt.subject)
+		op, rt := b.operation(verb, rt.subject), rt
 		if s.Connect {
-			op = operation{method: op.method, action: "connect", verb: "connect" + title(op.method), description: "connect to " + s.Name}
+			op = operation{method: op.method, action: "connect", verb: "connect", description: "connect to " + s.Name}
+			rt.noun = title(op.method) + rt.noun
 		}
 		b.addOperation(rt, op)
 	}

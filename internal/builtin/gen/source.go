@@ -72,13 +72,13 @@ func (s *source) readFile(pkg string, file *ast.File) {
 			case *ast.TypeSpec:
 				s.types[pkg+"."+spec.Name.Name] = &declaration{spec, readMarkers(decl.Doc), pkg, imports}
 			case *ast.ValueSpec:
-				s.readConstant(pkg, spec)
+				s.readConstant(pkg, imports, spec)
 			}
 		}
 	}
 }
 
-func (s *source) readConstant(pkg string, spec *ast.ValueSpec) {
+func (s *source) readConstant(pkg string, imports map[string]string, spec *ast.ValueSpec) {
 	if len(spec.Values) != 1 {
 		return
 	}
@@ -86,11 +86,18 @@ func (s *source) readConstant(pkg string, spec *ast.ValueSpec) {
 	if call, ok := expr.(*ast.CallExpr); ok && len(call.Args) == 1 {
 		expr, typ = call.Args[0], call.Fun
 	}
-	literal, ok := expr.(*ast.BasicLit)
-	if !ok || literal.Kind != token.STRING {
+	var value string
+	var known bool
+	switch expr := expr.(type) {
+	case *ast.BasicLit:
+		value, _ = strconv.Unquote(expr.Value) // the parser has checked it
+		known = expr.Kind == token.STRING
+	case *ast.SelectorExpr:
+		value, known = s.constants[imports[embeddedName(expr.X)]+"."+expr.Sel.Name]
+	}
+	if !known {
 		return
 	}
-	value, _ := strconv.Unquote(literal.Value) // the parser has checked it
 	s.constants[pkg+"."+spec.Names[0].Name] = value
 	if typ, ok := typ.(*ast.Ident); ok {
 		s.values[pkg+"."+typ.Name] = append(s.values[pkg+"."+typ.Name], value)
