@@ -91,7 +91,8 @@ func open(path string, readOnly bool) (_ *File, err error) {
 		PageSize: pageSize,
 		// Writing the free list would cost every commit time in proportion to the free space.
 		NoFreelistSync:  true,
-		FreelistType:    bbolt.FreelistMapType,
+		// The array hands out neighbouring pages, which the disk takes in fewer requests.
+		FreelistType:    bbolt.FreelistArrayType,
 		InitialMmapSize: initialMapping,
 		OpenFile: func(name string, flag int, mode os.FileMode) (file *os.File, err error) {
 			f.file, err = os.OpenFile(name, flag, mode)
@@ -106,8 +107,10 @@ func open(path string, readOnly bool) (_ *File, err error) {
 }
 
 const (
-	pageSize = 4096
-	growth   = 4 << 20
+	// A leaf holds two records at least. At 4 KiB, two usual objects spill into a second page and waste most of it.
+	pageSize = 8192
+	// Each growth of the file costs a sync. The space takes no blocks until it is written.
+	growth = 4 << 20
 )
 
 // explain puts an error of bbolt.Open in the user's terms.

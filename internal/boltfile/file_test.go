@@ -34,7 +34,7 @@ func sample(t testing.TB) (path string, data []byte, contents Contents) {
 	for i := range 16 {
 		r := storage.Record{Key: storage.Key{Resource: "widgets", Name: strconv.Itoa(i % 9)}, Revision: int64(i + 2)}
 		if i != 15 {
-			r.Value = fmt.Appendf(nil, `{"spec":%q}`, strings.Repeat("x", i*i*20))
+			r.Value = fmt.Appendf(nil, `{"spec":%q}`, strings.Repeat("x", i*i*40))
 		}
 		edit.Append = append(edit.Append, r)
 	}

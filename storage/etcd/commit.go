@@ -45,7 +45,7 @@ func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
 		return 0, storage.ErrConflict
 	}
 	revision := answer.Header.Revision
-	if err := b.await(ctx, func(at *position) bool { return at.revision >= revision }); err != nil {
+	if err := b.catchUp(ctx, at, revision, revision <= at.revision); err != nil {
 		return 0, b.failure(storage.ErrUnknownOutcome, err)
 	}
 	return revision + at.header.Offset, nil

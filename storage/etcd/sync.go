@@ -26,16 +26,20 @@ func (b *backend) Sync(ctx context.Context) error {
 	if err != nil {
 		return b.failure(storage.ErrUnavailable, err)
 	}
-	// If etcd has gone back in time, the watch waits for a revision that is yet to come, and says nothing.
-	replaced := header != before.header || revision < before.revision
-	if replaced {
-		before.abandon()
-	}
-	err = b.await(ctx, func(at *position) bool { return at.revision >= revision && (!replaced || at.epoch != before.epoch) })
-	if err != nil {
+	if err := b.catchUp(ctx, before, revision, header != before.header || revision < before.revision); err != nil {
 		return b.failure(storage.ErrUnavailable, err)
 	}
 	return nil
+}
+
+// catchUp waits for a revision that etcd has named. If the answer showed that etcd's data is not what
+// the request started from, it has the objects loaded again: the watch cannot be relied on to notice,
+// since one that waits for a revision yet to come says nothing.
+func (b *backend) catchUp(ctx context.Context, start *position, revision int64, replaced bool) error {
+	if replaced {
+		start.abandon()
+	}
+	return b.await(ctx, func(at *position) bool { return at.revision >= revision && (!replaced || at.epoch != start.epoch) })
 }
 
 // start returns the position at which a request begins.
