@@ -63,7 +63,9 @@ var files = []struct{ name, file, text, want string }{
 	{"typed list", "f", "{\"apiVersion\": \"v1\", \"kind\": \"AList\", \"x\": \"\\ud83e\\uddf5\\/\",\n\t\"items\": [\n\t{}]}", "A@3"},
 	{"a kind that ends in List", "f", "apiVersion: v1\nkind: AllowList\nmetadata: {name: n1}\nitems: [1]", "AllowList@1"},
 
-	{"a fault hides no other document", "f", a + "\tx: 1\n---\n" + b, "B@5 f:3: invalid YAML: found a tab character that violates indentation"},
+	{"a fault hides no other document", "f", a + "\tx: 1\n---\n" + b, "B@5 f:3: invalid YAML: found a tab character that violates indentation (indent with spaces, not tabs)"},
+	{"no-break space", "f", "apiVersion:\u00a0v1\nkind: A\n", "f:2: invalid YAML: mapping values are not allowed in this context (replace the no-break space, U+00A0, with a plain one)"},
+	{"code fence", "f", "```yaml\n" + a, "f:1: invalid YAML: found character that cannot start any token (remove the Markdown code fence)"},
 	{"bad indentation", "f", "---\n" + a + "x:\n    y: 1\n  z: 2\n", "f:6: invalid YAML: did not find expected key"},
 	{"text after the value", "f", "  apiVersion: v1\n  kind: A\nx: 1\n", "f:3: invalid YAML: did not find expected <document start>"},
 	{"unknown anchor", "f", a + "x: *y\n", "f:3: invalid YAML: unknown anchor 'y' referenced"},

@@ -112,7 +112,7 @@ func (r *reader) yamlDocument(file string, from *source) {
 	value, err := decodeYAML(from.text)
 	if err != nil {
 		line, message := explainYAML(err, from.text)
-		r.fail(file, from.line+line-1, "invalid YAML: %s", message)
+		r.fail(file, from.line+line-1, "invalid YAML: %s%s", message, hint(from.text, line))
 		return
 	}
 	if value != nil {

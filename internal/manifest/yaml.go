@@ -124,3 +124,23 @@ func countsFromZero(message string) bool {
 	}
 	return false
 }
+
+// hint names a slip that is hard to see, on an error's line or the one before it, where the parser may have missed it.
+func hint(text []byte, number int) string {
+	for line := range bytes.Lines(text) {
+		if number--; number > 1 || number < 0 {
+			continue
+		}
+		switch start := bytes.TrimLeft(line, " "); {
+		case bytes.HasPrefix(start, []byte("\t")):
+			return " (indent with spaces, not tabs)"
+		case bytes.HasPrefix(start, []byte("```")):
+			return " (remove the Markdown code fence)"
+		case bytes.HasPrefix(start, []byte("//")):
+			return " (// starts no comment in YAML or JSON)"
+		case bytes.ContainsRune(line, '\u00a0'):
+			return " (replace the no-break space, U+00A0, with a plain one)"
+		}
+	}
+	return ""
+}
