@@ -8,6 +8,14 @@ import (
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
+// KeepReset is called on a client's object of a built-in kind before its Codec drops empty lists.
+// There, empty managedFields ask for a reset, which it puts as the one empty entry that any kind accepts.
+func KeepReset(object kind.Object) {
+	if entries := entriesOf(object); entries != nil && len(entries) == 0 {
+		jsonx.Set(object, []any{map[string]any{}}, "metadata", "managedFields")
+	}
+}
+
 // BeforeAdmission gives an object managedFields of its own, which a mutator may change
 // in place, and returns those that it had, for [AfterAdmission].
 func BeforeAdmission(object kind.Object) (before []any) {

@@ -1,5 +1,7 @@
 package apply
 
+import "fmt"
+
 // A Scale has no managers of its own. Those that own the parent's replicas are lent
 // to it for a write, and the outcome is carried back to the parent.
 
@@ -17,11 +19,21 @@ func (t *Tracker) replicasAt(apiVersion string) (path fields, known bool) {
 	return pathSet(v.Scale.SpecReplicasPath), true
 }
 
-func onScale(id managerID) managerID {
+// at returns the ID that the manager has at another version.
+func (id managerID) at(apiVersion string) managerID {
 	if id.updatedAt != "" {
-		id.updatedAt = scaleVersion
+		id.updatedAt = apiVersion
 	}
 	return id
+}
+
+// refuseOnScale is the reference's answer to an apply that would change the Scale of a custom resource, and else nil.
+func (a *attempt) refuseOnScale(what, name string) error {
+	if a.Parent == nil || a.Version.Codec != nil {
+		return nil
+	}
+	return fmt.Errorf("failed to convert %s object (/%s; %s, Kind=Scale) to proper version: "+
+		"request to convert CR to an invalid group/version: %[3]s", what, name, scaleVersion)
 }
 
 func (a *attempt) scaleManagers() (managers, error) {
@@ -29,7 +41,7 @@ func (a *attempt) scaleManagers() (managers, error) {
 	var lent managers
 	for _, m := range parents {
 		if path, _ := a.tracker.replicasAt(m.apiVersion); path != nil && contains(m.fields, path) {
-			lent = append(lent, manager{managerID: onScale(m.managerID), apiVersion: scaleVersion, time: m.time, fields: pathSet(scaleReplicas)})
+			lent = append(lent, manager{managerID: m.at(scaleVersion), apiVersion: scaleVersion, time: m.time, fields: pathSet(scaleReplicas)})
 		}
 	}
 	return lent, err
@@ -47,22 +59,21 @@ func (a *attempt) parentManagers(scale managers) managers {
 		case !known:
 			m.set(nil)
 		case path == nil || !contains(m.fields, path):
-		case owns[onScale(m.managerID)]:
-			kept[onScale(m.managerID)] = true
-		default:
+		case owns[m.managerID]:
+			kept[m.managerID] = true
+		default: // also an updater that still owns the Scale's: the reference gives it a second entry
 			m.lose(path)
 		}
 	}
 	apiVersion := a.tracker.apiVersionOf(a.Version)
+	path, _ := a.tracker.replicasAt(apiVersion)
 	for _, m := range scale {
-		if id := m.managerID; owns[id] && !kept[id] {
-			if id.updatedAt != "" {
-				id.updatedAt = apiVersion
+		if owns[m.managerID] && !kept[m.managerID] {
+			if before := parents.find(m.managerID); before != nil {
+				before.set(nil)
 			}
-			path, _ := a.tracker.replicasAt(apiVersion)
-			owner := parents.ensure(id, apiVersion) // without a time, as on the reference
-			owner.set(path)
-			owner.apiVersion = apiVersion
+			// It has no time, as on the reference.
+			parents = append(parents, manager{managerID: m.at(apiVersion), apiVersion: apiVersion, fields: path})
 		}
 	}
 	return parents.compact()

@@ -10,6 +10,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,8 +89,8 @@ func (t *Tracker) Update(ctx context.Context, w *Write) {
 
 // requested returns the managers that an update starts from: the request's if it has valid ones, or else the stored.
 func (a *attempt) requested() managers {
-	if sent := entriesOf(a.Object); sent != nil && a.Subresource == "" && !sameEntries(sent, entriesOf(a.live)) {
-		if len(sent) == 0 || len(sent) == 1 && isEmptyEntry(sent[0]) {
+	if sent := entriesOf(a.Object); len(sent) > 0 && a.Subresource == "" && !sameEntries(sent, entriesOf(a.live)) {
+		if len(sent) == 1 && isEmptyEntry(sent[0]) {
 			return nil
 		}
 		if owners, err := readUntrusted(sent); err == nil {
@@ -147,7 +148,8 @@ func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) {
 		return nil, err
 	}
 	if len(owners) == 0 && w.Live != nil {
-		if owners, err = a.update(a.zero(), a.live, nil, "before-first-apply"); err != nil {
+		owners, err = a.update(a.zero(), a.live, nil, "before-first-apply")
+		if err = cmp.Or(a.refuseOnScale("live", ""), err); err != nil {
 			return nil, fmt.Errorf("failed to create manager for existing fields: %w", err)
 		}
 	}
@@ -168,6 +170,9 @@ func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) {
 	m.set(applied)
 	m.apiVersion = a.apiVersion
 	if !sameBesidesManagers(merged, a.live) {
+		if err := a.refuseOnScale("new", jsonx.String(merged, "metadata", "name")); err != nil {
+			return nil, err
+		}
 		m.touch()
 	}
 	a.finish(merged, owners.compact())

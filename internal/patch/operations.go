@@ -1,30 +1,41 @@
 package patch
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
-// The reference's limits on a JSON patch.
-const (
-	maxOperations = 10000
-	maxCopied     = 3 << 20 // bytes that all its copy operations may add
-)
+// maxOperations is the reference's limit on the length of a JSON patch.
+const maxOperations = 10000
 
-// readOperations reads an RFC 6902 patch.
+// An operation is one step of an RFC 6902 patch. Without a value, it has null.
+type operation struct {
+	name       string
+	path, from string
+	whole      bool // the path is given, and empty
+	value      any
+}
+
+func operationOf(fields map[string]any) operation {
+	return operation{
+		name: jsonx.String(fields, "op"), path: jsonx.String(fields, "path"), from: jsonx.String(fields, "from"),
+		whole: fields["path"] == "", value: fields["value"],
+	}
+}
+
 func (p *Patch) readOperations(value any) error {
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		return undecodable(value, "value of type []handlers.jsonPatchOp")
+	}
+	if len(items) > maxOperations {
+		return apierrors.NewRequestEntityTooLargeError(
+			fmt.Sprintf("The allowed maximum operations in a JSON patch is %d, got %d", maxOperations, len(items)))
 	}
 	for i, item := range items {
 		fields, isObject := item.(map[string]any)
@@ -34,19 +45,10 @@ func (p *Patch) readOperations(value any) error {
 		if err := p.checkFields(i, fields); err != nil {
 			return err
 		}
-	}
-	if len(items) > maxOperations {
-		return apierrors.NewRequestEntityTooLargeError(
-			fmt.Sprintf("The allowed maximum operations in a JSON patch is %d, got %d", maxOperations, len(items)))
+		p.operations = append(p.operations, operationOf(fields))
 	}
 	for i := range p.Duplicates {
 		p.Duplicates[i] = "json patch " + p.Duplicates[i]
-	}
-	for _, item := range items {
-		fields, _ := item.(map[string]any)
-		op, ok := operation(fields)
-		p.operations = append(p.operations, op)
-		p.hopeless = p.hopeless || !ok
 	}
 	return nil
 }
@@ -71,60 +73,4 @@ func (p *Patch) checkFields(index int, fields map[string]any) error {
 		}
 	}
 	return nil
-}
-
-// operation translates one operation for the library, which follows the RFC more closely than the
-// reference does, and reports whether it can succeed at all.
-func operation(fields map[string]any) (op jsonpatch.Operation, ok bool) {
-	name, path, from := jsonx.String(fields, "op"), jsonx.String(fields, "path"), jsonx.String(fields, "from")
-	ok = strings.Contains(path, "/")
-	switch name {
-	case "add", "remove":
-	case "move", "copy":
-		ok = ok && strings.Contains(from, "/")
-	case "test":
-		ok = ok || fields["path"] == ""
-	case "replace":
-		if ok && !endsInIndex(path) {
-			name = "add" // the reference replaces a member that is absent
-		}
-		ok = ok || fields["path"] == ""
-	default:
-		ok = false
-	}
-	return jsonpatch.Operation{"op": raw(name), "path": raw(path), "from": raw(from), "value": raw(fields["value"])}, ok
-}
-
-func endsInIndex(path string) bool {
-	last := path[strings.LastIndexByte(path, '/')+1:]
-	_, err := strconv.Atoi(last)
-	return err == nil || last == "-"
-}
-
-func raw(value any) *json.RawMessage {
-	if value == nil {
-		return nil
-	}
-	message := json.RawMessage(jsonx.Append(nil, value))
-	return &message
-}
-
-func (p *Patch) applyOperations(object map[string]any) (result any, err error) {
-	if p.hopeless {
-		return nil, unprocessable()
-	}
-	defer func() {
-		if recover() != nil { // the library trips over some nulls
-			result, err = nil, unprocessable()
-		}
-	}()
-	text, err := p.operations.ApplyWithOptions(jsonx.Append(nil, object),
-		&jsonpatch.ApplyOptions{SupportNegativeIndices: true, AccumulatedCopySizeLimit: maxCopied})
-	if err != nil {
-		return nil, unprocessable()
-	}
-	if result, err = jsonx.Decode(text); err != nil {
-		return nil, unprocessable()
-	}
-	return result, nil
 }

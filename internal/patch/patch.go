@@ -2,10 +2,10 @@
 package patch
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	kschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -20,9 +20,8 @@ type Patch struct {
 	Duplicates []string
 
 	kind       types.PatchType
-	fields     map[string]any  // of a merge or strategic merge patch
-	operations jsonpatch.Patch // of a JSON patch
-	hopeless   bool            // an operation fails on every object
+	fields     map[string]any // of a merge or strategic merge patch
+	operations []operation    // of a JSON patch
 }
 
 // Parse reads a JSON, merge or strategic merge patch. Errors are the reference's API errors.
@@ -59,12 +58,19 @@ func Parse(t types.PatchType, body []byte) (*Patch, error) {
 	return p, nil
 }
 
-// Apply returns the patched value, which may not be an object. It may change and reuse object, but shares
-// nothing with p. The schema gives a strategic merge patch its keys. Errors are API errors, or else become a 500.
+// Apply returns the patched value, which may not be an object. It may change and reuse object, but for the
+// entries of its managedFields, and shares nothing with p.
+// The schema gives a strategic merge patch its keys. Errors are API errors, or else become a 500.
 func (p *Patch) Apply(object map[string]any, s *schema.Schema) (any, error) {
 	switch p.kind {
 	case types.JSONPatchType:
-		return p.applyOperations(object)
+		patched, err := applyOperations(object, p.operations)
+		if errors.Is(err, errTooSlow) {
+			return nil, apierrors.NewRequestEntityTooLargeError(err.Error())
+		} else if err != nil {
+			return nil, unprocessable()
+		}
+		return patched, nil
 	case types.StrategicMergePatchType:
 		return strategic(object, p.fields, s)
 	default:

@@ -30,6 +30,7 @@ func patched(t testing.TB, kind types.PatchType, object, body string) string {
 		result, err = p.Apply(target, &schema.Schema{Properties: map[string]*schema.Schema{
 			"keyed": {PatchStrategy: "merge,retainKeys", PatchMergeKey: "k", Items: &schema.Schema{}},
 			"set":   {PatchStrategy: "merge"},
+			"a":     {},
 		}})
 	}
 	if err != nil {
@@ -58,6 +59,10 @@ func TestApply(t *testing.T) {
 		{"no value is null", byOps, `{}`, `[{"op":"add","path":"/a"}]`, `{"a":null}`},
 		{"the root is replaced", byOps, `{"a":1}`, `[{"op":"replace","path":"","value":{"b":1}}]`, `{"b":1}`},
 		{"the root is not added", byOps, `{}`, `[{"op":"add","path":"","value":{}}]`, "422"},
+		{"an absent member is copied as null", byOps, `{}`, `[{"op":"copy","from":"/a","path":"/b"}]`, `{"b":null}`},
+		{"lists in lists grow", byOps, `{"a":[[1]]}`, `[{"op":"add","path":"/a/0/0","value":0},{"op":"add","path":"/a/0/-","value":2}]`, `{"a":[[0,1,2]]}`},
+		{"tokens are unescaped once", byOps, `{}`, `[{"op":"add","path":"/~01~1","value":1}]`, `{"~1/":1}`},
+		{"nothing moves into itself", byOps, `{"a":{}}`, `[{"op":"move","from":"/a","path":"/a/b"}]`, "422"},
 		{"a failed test", byOps, `{"a":1}`, `[{"op":"test","path":"/a","value":2}]`, "422"},
 		{"an unknown operation", byOps, `{}`, `[{"op":"grow","path":"/a"}]`, "422"},
 		{"a path is a string", byOps, `{}`, `[{"op":"add","path":1}]`, "400"},
@@ -66,6 +71,7 @@ func TestApply(t *testing.T) {
 		{"items merge by key", byStrategy, `{"keyed":[{"k":1,"a":1}]}`, `{"keyed":[{"k":1,"b":2}]}`, `{"keyed":[{"a":1,"b":2,"k":1}]}`},
 		{"other lists are replaced", byStrategy, `{"a":[1]}`, `{"a":[2]}`, `{"a":[2]}`},
 		{"a key is required", byStrategy, `{"keyed":[{"k":1}]}`, `{"keyed":[{}]}`, "500"},
+		{"an unknown list has no order", byStrategy, `{}`, `{"$setElementOrder/b":[]}`, "500"},
 		{"an object is no key", byStrategy, `{"keyed":[{"k":{}}]}`, `{"keyed":[{"k":{}}]}`, "400"},
 		{"retainKeys is a list", byStrategy, `{"a":{}}`, `{"a":{"$retainKeys":1}}`, "400"},
 		{"merged lists are bounded", byStrategy, `{"set":[1]}`, `{"set":` + repeated("1", maxMergedItems) + `}`, "413"},

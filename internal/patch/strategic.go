@@ -123,6 +123,9 @@ func (l layout) LookupPatchMetadataForStruct(key string) (strategicpatch.LookupP
 
 func (l layout) LookupPatchMetadataForSlice(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	child := l.child(key)
+	if child.s == nil && l.s != nil && len(l.s.Properties) > 0 {
+		return nil, child.meta(), fmt.Errorf("unable to find api field in struct for the json field %q", key)
+	}
 	if child.s == nil {
 		return child, child.meta(), nil
 	}

@@ -2,19 +2,12 @@ package patch
 
 import (
 	"errors"
-	"fmt"
-
-	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
 // Operations are the JSON patch of an admission webhook. Unlike a client's, its errors say what went wrong.
-type Operations struct {
-	list jsonpatch.Patch
-	// hopeless is the first operation that cannot succeed on any object.
-	hopeless error
-}
+type Operations struct{ list []operation }
 
 // ParseOperations reads a webhook's patch.
 func ParseOperations(text []byte) (*Operations, error) {
@@ -32,10 +25,7 @@ func ParseOperations(text []byte) (*Operations, error) {
 		if !isObject && item != nil {
 			return nil, errors.New(wrongType(item, "value of type jsonpatch.Operation"))
 		}
-		op, ok := operation(fields)
-		if o.list = append(o.list, op); !ok && o.hopeless == nil {
-			o.hopeless = fmt.Errorf("the operation %q on the path %q is malformed", jsonx.String(fields, "op"), jsonx.String(fields, "path"))
-		}
+		o.list = append(o.list, operationOf(fields))
 	}
 	return o, nil
 }
@@ -44,19 +34,14 @@ func ParseOperations(text []byte) (*Operations, error) {
 func (o *Operations) Len() int { return len(o.list) }
 
 // Apply returns a patched copy of an object.
-func (o *Operations) Apply(object map[string]any) (patched map[string]any, err error) {
-	if o.hopeless != nil {
-		return nil, o.hopeless
-	}
-	defer func() {
-		if cause := recover(); cause != nil { // the library trips over some nulls
-			patched, err = nil, fmt.Errorf("the patch does not apply: %v", cause)
-		}
-	}()
-	text, err := o.list.ApplyWithOptions(jsonx.Append(nil, object),
-		&jsonpatch.ApplyOptions{SupportNegativeIndices: true, AccumulatedCopySizeLimit: maxCopied})
+func (o *Operations) Apply(object map[string]any) (map[string]any, error) {
+	value, err := applyOperations(jsonx.CloneObject(object), o.list)
 	if err != nil {
 		return nil, err
 	}
-	return jsonx.DecodeObject(text)
+	patched, isObject := value.(map[string]any)
+	if !isObject {
+		return nil, errors.New(wrongType(value, "value of type map[string]interface {}"))
+	}
+	return patched, nil
 }
