@@ -22,7 +22,7 @@ func (t handlerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	body, pipe := io.Pipe()
 	w := &pipedReply{header: http.Header{}, pipe: pipe, begun: make(chan struct{})}
 	w.response = http.Response{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, ContentLength: -1, Request: r, Body: replyBody{body, cancel}}
-	ended := func() error {
+	w.ended = func() error {
 		if err := r.Context().Err(); err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func (t handlerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	context.AfterFunc(ctx, func() {
 		stop()
-		pipe.CloseWithError(ended())
+		pipe.CloseWithError(w.ended())
 	})
 
 	inner := inbound(ctx, r)
@@ -46,7 +46,7 @@ func (t handlerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 		return &w.response, nil
 	case <-ctx.Done():
-		return nil, ended()
+		return nil, w.ended()
 	}
 }
 
@@ -90,6 +90,7 @@ func (b replyBody) Close() error {
 type pipedReply struct {
 	header   http.Header
 	pipe     *io.PipeWriter
+	ended    func() error // why the handler's context has ended
 	begun    chan struct{}
 	sent     bool
 	response http.Response
@@ -101,6 +102,8 @@ func (w *pipedReply) serve(h http.Handler, r *http.Request) {
 		var err error
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the service's handler panicked: %v", cause)
+		} else if r.Context().Err() != nil {
+			err = w.ended() // what it wrote may be only half a reply
 		}
 		if !w.sent {
 			w.err = err

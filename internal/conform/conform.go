@@ -46,6 +46,16 @@ func (c *Checker) Coerce(object kind.Object) (unknown []string, err error) {
 	return append(unknown, pruned...), err
 }
 
+// Salvage is Coerce and Default for a stored object, which may be from the time of another
+// schema. It drops what Coerce would refuse, so that the object can still be read and deleted.
+func (c *Checker) Salvage(object kind.Object) {
+	objectmeta.Salvage(object)
+	if root := c.schema(); root != nil {
+		_, _ = root.Prune(object) // the field at fault is gone
+		root.ApplyDefaults(object)
+	}
+}
+
 // Default applies the schema's defaults.
 func (c *Checker) Default(object kind.Object) {
 	if root := c.schema(); root != nil {

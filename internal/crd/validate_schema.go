@@ -65,7 +65,8 @@ func (r *review) checkSchemas(ctx context.Context) {
 			r.checkRootForStatus(path, root)
 		}
 		// A schema that stays was accepted once, and checking it again could take long.
-		if preserves(r.definition) != preserves(r.old) || !jsonx.Equal(root, before.byVersion[jsonx.String(version, "name")]) {
+		old := before.byVersion[jsonx.String(version, "name")]
+		if old == nil || preserves(r.definition) != preserves(r.old) || !jsonx.Equal(root, old) {
 			r.checkSchema(ctx, path, root, before)
 		}
 	}

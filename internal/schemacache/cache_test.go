@@ -1,0 +1,67 @@
+package schemacache
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/schema"
+)
+
+func mustParse(t *testing.T, text string) *Entry {
+	t.Helper()
+	e, err := Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func TestEqualTextsShareSchemaAndRules(t *testing.T) {
+	const text = `{"type":"object","x-kubernetes-validations":[{"rule":"true"}]}`
+	a, b := mustParse(t, text), mustParse(t, text)
+	if a.Root != b.Root || Rules(a.Root) == nil || Rules(a.Root) != Rules(b.Root) {
+		t.Error("two parses of one text do not share their schema and rules")
+	}
+}
+
+func TestTheLeastRecentIsForgotten(t *testing.T) {
+	var c cache
+	const room = 3 * (overhead + 20)
+	get := func(n int) *Entry {
+		e, err := c.parse(fmt.Appendf(nil, `{"title":"%d"}`, n), room)
+		if err != nil || c.weight > room || len(c.byRoot) != c.recent.Len() || len(c.byHash) != c.recent.Len() {
+			t.Fatalf("after schema %d: error %v, weight %d of %d, %d entries", n, err, c.weight, room, c.recent.Len())
+		}
+		return e
+	}
+	used, unused := get(0), get(1)
+	for n := 2; n < 10; n++ {
+		if get(n); get(0) != used {
+			t.Fatalf("the schema in use was forgotten for schema %d", n)
+		}
+	}
+	if get(1) == unused {
+		t.Error("the unused schema was kept")
+	}
+}
+
+func TestARefusalHasThePathOfEachCall(t *testing.T) {
+	e := mustParse(t, `{"type":"string"}`)
+	for _, at := range []string{"first", "second"} {
+		errs := e.Check(t.Context(), field.NewPath(at), func() []*schema.Schema { return nil })
+		if len(errs) != 1 || errs[0].Field != at+".type" {
+			t.Errorf("Check at %s = %v", at, errs)
+		}
+	}
+}
+
+func TestUnknownFormats(t *testing.T) {
+	e := mustParse(t, `{"properties":{"a":{"type":"string","format":"z"},"b":{"items":{"type":"string","format":"y"}},
+		"c":{"type":"string","format":"z"},"d":{"type":"string","format":"date"},"e":{"type":"integer","format":"x"}}}`)
+	if got, want := e.UnknownFormats(), []string{"y", "z"}; !slices.Equal(got, want) {
+		t.Errorf("UnknownFormats() = %v, want %v", got, want)
+	}
+}
