@@ -5,12 +5,14 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+
+	"github.com/coracle-k8s/coracle/internal/ledger"
 )
 
 // NewMemory returns an empty Backend whose objects last until it is closed. It
 // starts no goroutine.
 func NewMemory() Backend {
-	return &memory{revision: 1, revisions: map[Key]int64{}}
+	return &memory{revision: 1, revisions: ledger.New(0)}
 }
 
 // memory keeps only revisions: the Follower's copy of the objects is the only
@@ -21,7 +23,7 @@ type memory struct {
 	mu        sync.Mutex // guards the fields below, and orders the calls to follower
 	follower  Follower
 	revision  int64
-	revisions map[Key]int64 // of each object and, under a key with no name, each resource
+	revisions *ledger.Ledger
 }
 
 func (m *memory) Follow(ctx context.Context, f Follower) error {
@@ -49,15 +51,14 @@ func (m *memory) Commit(ctx context.Context, w Write) (int64, error) {
 		return 0, ErrClosed
 	case m.follower == nil:
 		return 0, errors.New("storage: Commit was called before Follow")
-	case !w.Allowed(func(key Key) int64 { return m.revisions[key] }):
+	case !w.Allowed(func(key Key) int64 { return m.revisions.Revision(ledger.Key(key)) }):
 		return 0, ErrConflict
 	}
 	m.revision++
-	m.revisions[Key{Resource: w.Key.Resource}] = m.revision
 	if w.Value == nil {
-		delete(m.revisions, w.Key)
+		m.revisions.Set(ledger.Key(w.Key), 0)
 	} else {
-		m.revisions[w.Key] = m.revision
+		m.revisions.Set(ledger.Key(w.Key), m.revision)
 	}
 	m.follower.Apply(m.revision, []Record{{Key: w.Key, Revision: m.revision, Value: w.Value}})
 	return m.revision, nil

@@ -11,9 +11,10 @@ type Write struct {
 // A Guard makes a write depend on another key being at Revision, where zero
 // means absent.
 //
-// A Guard whose Key has no Name covers the whole resource. It fails if one of
-// the resource's present objects was written after Revision, and holds if the
-// resource has not changed since. Between the two, the Backend chooses.
+// A Guard whose Key has no Name covers a resource's objects: those of its
+// Namespace, or all if that is empty. It fails if one that is present was written
+// after Revision, and holds if none was written or deleted since. Between the
+// two, the Backend chooses.
 type Guard struct {
 	Key      Key
 	Revision int64
@@ -21,15 +22,15 @@ type Guard struct {
 
 // Allowed reports whether the write's conditions hold, for a Backend that checks
 // them itself. Given a key, revisionOf returns its revision, or zero if it is
-// absent. Given a key with only a Resource, it returns that of the resource's
-// latest change.
+// absent. Given a key with no Name, it returns that of the latest write to the
+// objects that the key covers.
 func (w Write) Allowed(revisionOf func(Key) int64) bool {
 	if revisionOf(w.Key) != w.Revision || w.Value == nil && w.Revision == 0 {
 		return false
 	}
 	for _, g := range w.Guards {
 		if g.Key.Name == "" {
-			if revisionOf(Key{Resource: g.Key.Resource}) > g.Revision {
+			if revisionOf(g.Key) > g.Revision {
 				return false
 			}
 		} else if revisionOf(g.Key) != g.Revision {

@@ -90,7 +90,11 @@ func (h Header) Holds(g storage.Guard) clientv3.Cmp {
 	revision := g.Revision - h.Offset
 	switch {
 	case g.Key.Name == "":
-		return clientv3.Compare(clientv3.ModRevision(h.objects+g.Key.Resource+"/"), "<", max(revision, 0)+1).WithPrefix()
+		prefix := h.objects + g.Key.Resource + "/"
+		if g.Key.Namespace != "" {
+			prefix += g.Key.Namespace + "/"
+		}
+		return clientv3.Compare(clientv3.ModRevision(prefix), "<", max(revision, 0)+1).WithPrefix()
 	case g.Revision == 0:
 		revision = 0
 	case revision <= 0: // from before a restore, and must not pass for absent

@@ -42,14 +42,21 @@ func (f *forked) Commit(ctx context.Context, w storage.Write) (int64, error) {
 	return revision, nil
 }
 
-func (s *Snapshot) revisionOf(key storage.Key) int64 {
-	if key.Name == "" {
-		return s.Changed(key.Resource)
+// revisionOf answers storage.Write.Allowed.
+func (s *Snapshot) revisionOf(key storage.Key) (revision int64) {
+	switch {
+	case key.Name != "":
+		if e := s.Get(key); e != nil {
+			revision = e.Revision
+		}
+	case key.Namespace != "":
+		for e := range s.Range(key.Resource, key.Namespace, storage.Key{}) {
+			revision = max(revision, e.Revision)
+		}
+	default:
+		revision = s.Changed(key.Resource)
 	}
-	if e := s.Get(key); e != nil {
-		return e.Revision
-	}
-	return 0
+	return revision
 }
 
 func (f *forked) Sync(ctx context.Context) error { return f.Health(ctx) }

@@ -240,6 +240,20 @@ func TestForksAreIndependent(t *testing.T) {
 	group.Wait()
 }
 
+func TestForkGuardsOneNamespace(t *testing.T) {
+	s := Fork(open(t, Options{}).Snapshot(), Options{})
+	guard := storage.Guard{Key: storage.Key{Resource: "pods", Namespace: "a"}, Revision: s.Snapshot().Revision()}
+	for i, step := range []struct {
+		namespace string
+		want      error
+	}{{"b", nil}, {"a", nil}, {"a", storage.ErrConflict}} {
+		k := storage.Key{Resource: "pods", Namespace: step.namespace, Name: strconv.Itoa(i)}
+		if _, err := s.Commit(t.Context(), storage.Write{Key: k, Value: []byte("1"), Guards: []storage.Guard{guard}}); !errors.Is(err, step.want) {
+			t.Errorf("Commit(%v) = %v, want %v", k, err, step.want)
+		}
+	}
+}
+
 func BenchmarkCommit(b *testing.B) {
 	s, value := open(b, Options{}), fmt.Sprintf(`{"spec":%q}`, strings.Repeat("x", 2000))
 	keys := make([]storage.Key, 10_000)

@@ -1,13 +1,16 @@
 package bolt
 
-import "github.com/coracle-k8s/coracle/storage"
+import (
+	"github.com/coracle-k8s/coracle/internal/ledger"
+	"github.com/coracle-k8s/coracle/storage"
+)
 
 // index is what the writer knows of the file, so that it never reads it.
 type index struct {
 	revision  int64
 	floor     int64
-	revisions map[storage.Key]int64 // of each object and, under a key with no name, each resource
-	obsolete  []obsolete            // in the order of since
+	revisions *ledger.Ledger
+	obsolete  []obsolete // in the order of since
 }
 
 // An obsolete record can leave the file once the floor reaches since.
@@ -15,38 +18,42 @@ type obsolete struct{ revision, since int64 }
 
 // add takes note of a record that is in the file.
 func (x *index) add(r storage.Record) {
-	if previous := x.revisions[r.Key]; previous != 0 {
+	x.revision = r.Revision
+	if previous := x.revisions.Set(ledger.Key(r.Key), leaves(r)); previous != 0 {
 		x.obsolete = append(x.obsolete, obsolete{previous, r.Revision})
 	}
-	x.revision = r.Revision
-	x.revisions[storage.Key{Resource: r.Key.Resource}] = r.Revision
-	if r.Value != nil {
-		x.revisions[r.Key] = r.Revision
-		return
+	if r.Value == nil {
+		x.obsolete = append(x.obsolete, obsolete{r.Revision, r.Revision})
 	}
-	delete(x.revisions, r.Key)
-	x.obsolete = append(x.obsolete, obsolete{r.Revision, r.Revision})
+}
+
+// leaves is the revision at which a record leaves its key: zero if it deletes it.
+func leaves(r storage.Record) int64 {
+	if r.Value == nil {
+		return 0
+	}
+	return r.Revision
 }
 
 // number gives a revision to each write that is allowed after those before it, and zero to the others.
 func (x *index) number(writes []storage.Write) (revisions []int64, records []storage.Record) {
 	revisions, records = make([]int64, len(writes)), make([]storage.Record, 0, len(writes))
-	staged := map[storage.Key]int64{}
+	staged := map[ledger.Key]int64{}
 	revisionOf := func(key storage.Key) int64 {
-		if revision, found := staged[key]; found {
+		if revision, found := staged[ledger.Key(key)]; found {
 			return revision
 		}
-		return x.revisions[key]
+		return x.revisions.Revision(ledger.Key(key))
 	}
 	for i, w := range writes {
 		if !w.Allowed(revisionOf) {
 			continue
 		}
-		revision := x.revision + int64(len(records)) + 1
-		revisions[i], records = revision, append(records, storage.Record{Key: w.Key, Revision: revision, Value: w.Value})
-		staged[storage.Key{Resource: w.Key.Resource}], staged[w.Key] = revision, revision
-		if w.Value == nil {
-			staged[w.Key] = 0
+		r := storage.Record{Key: w.Key, Revision: x.revision + int64(len(records)) + 1, Value: w.Value}
+		revisions[i], records = r.Revision, append(records, r)
+		staged[ledger.Key(r.Key)] = leaves(r)
+		for _, scope := range ledger.Key(r.Key).Scopes() {
+			staged[scope] = r.Revision
 		}
 	}
 	return revisions, records

@@ -7,6 +7,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/internal/ledger"
 	"github.com/coracle-k8s/coracle/internal/newfile"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -45,7 +46,7 @@ type doubt struct {
 
 func newWriter(path string, file *boltfile.File, contents boltfile.Contents) *writer {
 	w := &writer{path: path, file: file, commit: (*bbolt.Tx).Commit}
-	w.index.revisions = make(map[storage.Key]int64, len(contents.Base.Objects)+len(contents.History))
+	w.index.revisions = ledger.New(len(contents.Base.Objects) + len(contents.History))
 	for _, r := range contents.Base.Objects {
 		w.index.add(r)
 	}

@@ -60,6 +60,29 @@ func testResourceGuard(r *rig) {
 	c.commit(put(widget("c"), 0, all))
 }
 
+func testNamespaceGuard(r *rig) {
+	c, here := r.open(), storage.Guard{Key: widget("")}
+	here.Revision = c.commit(put(widget("a"), 0, here))
+	c.commit(put(storage.Key{Resource: "widgets", Namespace: "default-2", Name: "a"}, 0))
+	c.commit(put(storage.Key{Resource: "gadgets", Namespace: "default", Name: "a"}, 0))
+
+	// All pass the guard before any has committed, and only one may.
+	var group sync.WaitGroup
+	for i := range 16 {
+		group.Go(func() {
+			if _, err := c.try(put(widget(strconv.Itoa(i)), 0, here)); err != nil && !errors.Is(err, storage.ErrConflict) {
+				r.t.Errorf("Commit: %v", err)
+			}
+		})
+	}
+	group.Wait()
+	if got := len(c.synced()) - 3; got != 1 {
+		r.t.Errorf("%d writes passed the guard, want one", got)
+	}
+	c.commit(remove(widget("a"), here.Revision))
+	c.conflicts(put(widget("b"), 0, here))
+}
+
 func testOddKeys(r *rig) {
 	c := r.open()
 	keys := []storage.Key{

@@ -31,6 +31,7 @@ func Run(t *testing.T, subject Subject) {
 		{"a write depends on its key's revision", true, testConditions},
 		{"guards hold a write back", true, testGuards},
 		{"a guard covers a resource", true, testResourceGuard},
+		{"a guard covers a resource in one namespace", true, testNamespaceGuard},
 		{"keys and values are kept as they are", true, testOddKeys},
 		{"one of the racing writers wins", true, testRace},
 		{"two writes do not both pass a guard on the other", true, testWriteSkew},
