@@ -8,12 +8,14 @@ import (
 	"strings"
 )
 
+const quotaController = "resourcequota"
+
 // A controller runs until its context ends.
 type controller = func(ctx context.Context)
 
 // startControllers runs those that Config.Controllers selects, and the ones without which kinds would not be served.
 func (s *Server) startControllers() error {
-	all := map[string]controller{}
+	all := map[string]controller{quotaController: s.quotas.Run}
 	maps.Copy(all, s.lifecycleControllers())
 	maps.Copy(all, s.gate.controllers())
 	selection := s.config.Controllers
@@ -28,6 +30,9 @@ func (s *Server) startControllers() error {
 	for name, run := range all {
 		if (byDefault || slices.Contains(selection, name)) && !slices.Contains(selection, "-"+name) {
 			running = append(running, run)
+			if s.gate.enable(name); name == quotaController {
+				s.quotas.Enable()
+			}
 		}
 	}
 	for _, run := range running {

@@ -18,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/front"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/quota"
 	"github.com/coracle-k8s/coracle/internal/registry"
 	"github.com/coracle-k8s/coracle/internal/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -31,6 +32,7 @@ type Server struct {
 	gate        *gate
 	definitions *crd.Definitions
 	outbound    *outbound
+	quotas      *quota.Keeper
 	handler     http.Handler
 
 	// ctx ends when Close is called. Work counts what Close waits for.
@@ -98,6 +100,8 @@ func (s *Server) assemble() (err error) {
 		return err
 	}
 	plugins := slices.Concat(s.lifecyclePlugins(), s.extensionPlugins())
+	s.quotas = &quota.Keeper{Store: s.store, Registry: e.Registry, Direct: e.DirectClient(), Logger: c.Logger}
+	plugins = append(plugins, admission.Named{Name: "ResourceQuota", Plugin: s.quotas})
 	for i := range kinds {
 		plugins = append(plugins, kinds[i].Plugins...)
 	}
@@ -140,7 +144,7 @@ func (s *Server) observe(ctx context.Context, r *auth.Request, ask auth.Authoriz
 
 // seed writes the objects that a server starts with, all at once so that they share a commit.
 func (s *Server) seed() error {
-	writes := []func() error{func() error { return s.gate.start(s.ctx) }}
+	writes := []func() error{func() error { return s.gate.start(s.ctx) }, func() error { return s.gate.publish(s.ctx) }}
 	snapshot := s.store.Snapshot()
 	for _, k := range s.engine.Registry.Static() {
 		for _, object := range k.Objects {

@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/apply"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+"github.com/coracle-k8s/coracle/storage"
 )
 
 // Names of the plugins around which the chain is arranged.
@@ -39,6 +40,11 @@ type Reinvoker interface {
 	Mutate(ctx context.Context, r *admission.Request, redefault Redefault, earlier func() error) error
 }
 
+// A Guarder is a validating plugin whose verdict holds only while some of the store stays as it is.
+type Guarder interface {
+	Guard(ctx context.Context, r *admission.Request) ([]storage.Guard, error)
+}
+
 // A Chain is the plugins in force.
 type Chain struct {
 	links []link
@@ -46,8 +52,9 @@ type Chain struct {
 
 type link struct {
 	admission.Named
-	mutates bool // whether the object is defaulted again after it
-	foreign bool // whether it is not built in, and so may touch managedFields
+	// foreign marks a mutator that is not built in. Its changes may be
+	// anything, so the object is made well-formed and defaulted after it.
+	foreign bool
 }
 
 // New returns the chain of the embedder's plugins, followed by the named ones that are enabled.
@@ -63,21 +70,20 @@ func New(own []admission.Plugin, named []admission.Named, enable, disable []stri
 		if p == nil {
 			return nil, fmt.Errorf("admission plugin %d is nil", i)
 		}
-		c.add(admission.Named{Plugin: p}, true)
+		c.add(admission.Named{Plugin: p})
 	}
 	slices.SortStableFunc(named, func(a, b admission.Named) int { return rank(a.Name) - rank(b.Name) })
 	for _, p := range named {
 		if !slices.Contains(disable, p.Name) && (!p.Off || slices.Contains(enable, p.Name)) {
-			// Of the built-in plugins, those that see every resource change no object.
-			c.add(p, len(p.Resources) > 0 || rank(p.Name) < 0)
+			c.add(p)
 		}
 	}
 	return c, nil
 }
 
-func (c *Chain) add(p admission.Named, mayMutate bool) {
+func (c *Chain) add(p admission.Named) {
 	_, validatesOnly := p.Plugin.(admission.ValidateFunc)
-	c.links = append(c.links, link{p, mayMutate && !validatesOnly, rank(p.Name) < 0})
+	c.links = append(c.links, link{p, !validatesOnly && rank(p.Name) < 0})
 }
 
 func checkNames(named []admission.Named, enable, disable []string) error {
@@ -121,7 +127,7 @@ func mutate(ctx context.Context, links []link, resource string, r *admission.Req
 		}
 		var err error
 		var managed []any
-		foreign := l.foreign && l.mutates && hasObject
+		foreign := l.foreign && hasObject
 		if foreign {
 			managed = apply.BeforeAdmission(r.Object)
 		}
@@ -133,7 +139,7 @@ func mutate(ctx context.Context, links []link, resource string, r *admission.Req
 		if err != nil {
 			return refusal(r, err)
 		}
-		if !l.mutates || !hasObject {
+		if !foreign {
 			continue
 		}
 		if r.Object == nil {
@@ -145,24 +151,30 @@ func mutate(ctx context.Context, links []link, resource string, r *admission.Req
 		if err != nil {
 			return apierrors.NewInternalError(fmt.Errorf("an admission plugin left a malformed object: %w", err))
 		}
-		if foreign {
-			r.Warnings = append(r.Warnings, apply.AfterAdmission(r.Object, managed))
-		}
+		r.Warnings = append(r.Warnings, apply.AfterAdmission(r.Object, managed))
 	}
 	return nil
 }
 
-// Validate runs the validating phase.
-func (c *Chain) Validate(ctx context.Context, resource string, r *admission.Request) error {
+// Validate runs the validating phase, and returns the guards that the commit must have.
+func (c *Chain) Validate(ctx context.Context, resource string, r *admission.Request) (guards []storage.Guard, err error) {
 	r.Phase = admission.Validating
 	for i := range c.links {
-		if l := &c.links[i]; l.handles(resource) {
-			if err := l.Plugin.Admit(ctx, r); err != nil {
-				return refusal(r, err)
-			}
+		l := &c.links[i]
+		if !l.handles(resource) {
+			continue
+		}
+		var more []storage.Guard
+		if p, ok := l.Plugin.(Guarder); ok {
+			more, err = p.Guard(ctx, r)
+		} else {
+			err = l.Plugin.Admit(ctx, r)
+		}
+		if guards = append(guards, more...); err != nil {
+			return nil, refusal(r, err)
 		}
 	}
-	return nil
+	return guards, nil
 }
 
 func (l *link) handles(resource string) bool {
@@ -170,7 +182,7 @@ func (l *link) handles(resource string) bool {
 }
 
 func refusal(r *admission.Request, err error) error {
-	if api := apierrors.APIStatus(nil); errors.As(err, &api) {
+	if api := apierrors.APIStatus(nil); errors.As(err, &api) || errors.Is(err, storage.ErrUnavailable) {
 		return err
 	}
 	name := r.Name

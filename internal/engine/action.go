@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-"net/http"
+	"net/http"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,7 +40,8 @@ func (a *attempt) admitBothPhases(ctx context.Context, between func() error) err
 	if err := between(); err != nil {
 		return err
 	}
-	return chain.Validate(ctx, resource, &a.review)
+	_, err := chain.Validate(ctx, resource, &a.review)
+	return err
 }
 
 // Act answers a POST whose object is not stored: a review, or the input of a subresource such as eviction.
@@ -61,7 +62,9 @@ func (e *Engine) Act(ctx context.Context, w *Write, body wire.Body) (*Result, er
 	if err := a.checkNamespace(a.review.Object); err != nil {
 		return nil, err
 	}
-	dropServerFields(a.review.Object)
+	if sub == nil { // an action takes its input's UID as a precondition
+		dropServerFields(a.review.Object)
+	}
 	a.describe()
 	r := a.request()
 	r.Version, r.Subresource, r.Direct = a.face.Version.Name, w.Subresource, e.DirectClient()

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/apply"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/patch"
 	"github.com/coracle-k8s/coracle/internal/wire"
 	structural "github.com/coracle-k8s/coracle/schema"
@@ -148,7 +149,7 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := a.face.Conform(ctx, object); err != nil {
+	if err := a.defaultMerged(ctx, object); err != nil {
 		return nil, fmt.Errorf("failed to convert new object to proper version: %w", err)
 	}
 	if len(complaints) > 0 && a.FieldValidation == metav1.FieldValidationStrict {
@@ -159,6 +160,19 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 		return nil, a.conflict(fmt.Errorf("uid mismatch: the provided object specified uid %s, and no existing object was found", uid))
 	}
 	return object, a.checkPlace(object)
+}
+
+// defaultMerged defaults the result of an apply. As on the reference, that
+// of a custom kind is not pruned until it is stored, so a null in it is refused.
+func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
+	if a.face.Checker == nil || a.view.Resource.Default != nil {
+		_, err := a.face.Conform(ctx, object)
+		return err
+	}
+	objectmeta.Salvage(object)
+	a.face.Checker.Default(object)
+	a.unpruned = true
+	return nil
 }
 
 // edit is a change that Go code makes to a copy of the object.

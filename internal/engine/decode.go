@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/apply"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/wire"
 )
@@ -35,7 +36,7 @@ func (a *attempt) decode(ctx context.Context, body wire.Body) (kind.Object, erro
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion))
 	default:
 		var unknown []string
-		if unknown, err = a.face.Conform(ctx, object); err == nil {
+		if unknown, err = a.conform(ctx, object); err == nil {
 			err = a.complain(complaints, unknown)
 		}
 	}
@@ -44,6 +45,14 @@ func (a *attempt) decode(ctx context.Context, body wire.Body) (kind.Object, erro
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", cmp.Or(name, want), version, want, err))
 	}
 	return object, nil
+}
+
+// conform keeps an empty list of managedFields, by which a client clears them, from being dropped as empty.
+func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
+	if a.face.Version.Codec != nil {
+		apply.KeepReset(object)
+	}
+	return a.face.Conform(ctx, object)
 }
 
 // checkType fills in the type that the body of a typed kind may leave out, and refuses another kind.
@@ -83,7 +92,7 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 	} else if jsonx.String(object, "kind") == "" {
 		return nil, fmt.Errorf("Object 'Kind' is missing in '%s'", jsonx.Append(nil, object)) //nolint:staticcheck // the reference's words
 	}
-	unknown, err := a.face.Conform(ctx, object)
+	unknown, err := a.conform(ctx, object)
 	if err != nil {
 		return nil, err
 	}

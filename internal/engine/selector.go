@@ -72,7 +72,7 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 			if t.field = nameField; !t.negate {
 				s.name = r.Value
 			}
-		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Custom):
+		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Custom && len(view.Version.Fields) == 0):
 			t.field = namespaceField
 		default:
 			t.field = slices.IndexFunc(view.Version.Fields, func(f kind.Field) bool { return f.Name == r.Field })

@@ -20,8 +20,8 @@ import (
 // findings of both, so the same cause appears up to three times.
 func (a *attempt) validate(ctx context.Context) error {
 	if a.verbatim {
-return nil
-}
+		return nil
+	}
 	resource, r := a.view.Resource, a.request()
 	meta, path := metaOf(a.object), field.NewPath("metadata")
 	var outer, inner field.ErrorList
@@ -53,6 +53,9 @@ return nil
 	}
 	if errs := append(outer, inner...); len(errs) > 0 {
 		groupKind := schema.GroupKind{Group: resource.Group, Kind: jsonx.String(a.object, "kind")}
+		if resource.StoredAs != "" {
+			groupKind.Group = schema.ParseGroupResource(resource.StoredAs).Group
+		}
 		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
 	}
 	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {

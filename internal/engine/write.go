@@ -70,8 +70,9 @@ type attempt struct {
 	face   *registry.View
 	review admission.Request
 
-	generatedName bool
-	taken         map[string]bool // the claims of other objects, once asked for
+	generatedName, unpruned bool
+	admittedUnder           []storage.Guard
+	taken                   map[string]bool // the claims of other objects, once asked for
 }
 
 // Write makes a change, or refuses it with an API error.
@@ -165,7 +166,7 @@ func (a *attempt) mutate(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) admit(ctx context.Context) error {
+func (a *attempt) admit(ctx context.Context) (err error) {
 	if a.unwatched {
 		return nil
 	}
@@ -175,13 +176,19 @@ func (a *attempt) admit(ctx context.Context) error {
 	if a.stored == nil {
 		a.review.Name = jsonx.String(a.object, "metadata", "name")
 	}
-	return a.engine.Admission.Validate(ctx, a.view.Resource.Qualified, &a.review)
+	a.admittedUnder, err = a.engine.Admission.Validate(ctx, a.view.Resource.Qualified, &a.review)
+	return err
 }
 
 // commit does nothing on a dry run or when the bytes are unchanged, and
 // deletes a terminating object that nothing holds any longer.
 func (a *attempt) commit(ctx context.Context) (*Result, error) {
 	key := keyOf(a.view, a.Namespace, a.Name)
+	if a.unpruned {
+		if _, err := a.view.Prune(a.object); err != nil {
+			return nil, err
+		}
+	}
 	var revision int64
 	if a.stored != nil {
 		revision = a.stored.Revision
@@ -238,7 +245,8 @@ func (a *attempt) store(ctx context.Context, w storage.Write) (*store.Entry, err
 
 // guards keep an object from being written under a schema that has been
 // replaced, and a new one from outliving its namespace or its definition.
-func (a *attempt) guards(w storage.Write) (guards []storage.Guard) {
+func (a *attempt) guards(w storage.Write) []storage.Guard {
+	guards := a.admittedUnder
 	if a.definition != nil {
 		guards = append(guards, storage.Guard{Key: a.definition.Key, Revision: a.definition.Revision})
 	}

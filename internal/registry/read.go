@@ -3,9 +3,12 @@ package registry
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
@@ -85,7 +88,11 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 		}
 		if stored := v.Resource.viewOf(jsonx.String(object, "apiVersion")); stored != nil && !stored.Verbatim(e) {
 			object["kind"] = stored.Resource.Name
-			if _, err := stored.Conform(ctx, object); err != nil {
+			_, err := stored.Conform(ctx, object)
+			if _, dropped := errors.AsType[*field.Error](err); dropped { // an embedded resource's malformed header, which is gone now
+				_, err = stored.Conform(ctx, object)
+			}
+			if err != nil {
 				return fmt.Errorf("the stored object %q: %w", e.Key.Name, err)
 			}
 		}

@@ -190,10 +190,13 @@ func (r *Registry) Catalog(s *store.Snapshot) *discovery.Catalog {
 	if c := r.catalog.Load(); c != nil && c.changed == changed {
 		return c.Catalog
 	}
-	c := &discovery.Catalog{Static: r.staticKinds}
+	c := &discovery.Catalog{Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
 	for definition := range s.Range(crd.Resource, "", storage.Key{}) {
 		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Custom {
 			c.Custom = append(c.Custom, resource.Kind)
+			if crd.Terminating(definition) {
+				c.Terminating[resource.Kind] = true
+			}
 		}
 	}
 	r.catalog.Store(&catalog{changed, c})

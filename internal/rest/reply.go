@@ -34,7 +34,8 @@ func release(buffer *[]byte, data []byte) {
 }
 
 func (c *call) negotiate() (err error) {
-	if c.form, err = wire.Negotiate(c.r.Header.Get("Accept"), c.view.Version.Codec != nil); err != nil {
+	offer := wire.Offer{Protobuf: c.view.Version.Codec != nil, Table: c.sub == nil && c.view.Resource.Review == nil}
+	if c.form, err = wire.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
 		return err
 	}
 	if pretty := c.Query.Get("pretty"); pretty != "" {

@@ -41,21 +41,24 @@ type Form struct {
 	Pretty  bool
 }
 
-// Negotiate picks a form from an Accept header. Typed says whether the kind has a protobuf form.
-func Negotiate(accept string, typed bool) (Form, error) {
+// An Offer says which forms a path has besides JSON, YAML and metadata.
+type Offer struct{ Protobuf, Table bool }
+
+// Negotiate picks a form from an Accept header.
+func Negotiate(accept string, offer Offer) (Form, error) {
 	switch accept {
 	case "", "application/json", "application/json, */*", "*/*":
 		return Form{Media: JSON}, nil
 	}
 	for _, clause := range goautoneg.ParseAccept(accept) {
-		if f, ok := formOf(clause, typed); ok {
+		if f, ok := formOf(clause, offer); ok {
 			return f, nil
 		}
 	}
 	return Form{Media: JSON}, NotAcceptable("only the following media types are accepted: " + allMedia)
 }
 
-func formOf(clause goautoneg.Accept, typed bool) (Form, bool) {
+func formOf(clause goautoneg.Accept, offer Offer) (Form, bool) {
 	f := Form{Media: Media(clause.Type + "/" + clause.SubType), As: clause.Params["as"], Pretty: clause.Params["pretty"] == "1"}
 	switch f.Media {
 	case "*/*", "application/*":
@@ -69,13 +72,13 @@ func formOf(clause goautoneg.Accept, typed bool) (Form, bool) {
 	}
 	group, version := clause.Params["g"], clause.Params["v"]
 	if f.As == "" && group == "" && version == "" {
-		return f, typed || f.Media != Protobuf
+		return f, offer.Protobuf || f.Media != Protobuf
 	}
 	if group != metav1.GroupName || version != "v1" && version != "v1beta1" {
 		return f, false
 	}
 	f.MetaVersion = group + "/" + version
-	return f, f.As == AsMetadata || f.As == AsMetadataList || f.As == AsTable && f.Media != Protobuf
+	return f, f.As == AsMetadata || f.As == AsMetadataList || f.As == AsTable && offer.Table && f.Media != Protobuf
 }
 
 // NotAcceptable returns a 406.
