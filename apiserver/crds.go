@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net"
 	"net/http"
@@ -123,8 +124,8 @@ func externalName(s *store.Store, namespace, name string) string {
 	return strings.Clone(jsonx.String(service, "spec", "externalName"))
 }
 
-func newDefinitions(d Definitions, s *store.Store, out *outbound, declared func(stored string) bool) *crd.Definitions {
-	return crd.New(crd.Options{
+func newDefinitions(d Definitions, s *store.Store, out *outbound, declared func(stored string) bool, logger *slog.Logger) *crd.Definitions {
+	return crd.New(crd.Options{Logger: logger,
 		Store: s, Callouts: out.Client, Conversions: maps.Clone(d.Conversions), Plain: d.V1beta1CRDs, Shadowed: declared,
 	})
 }

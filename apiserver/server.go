@@ -88,7 +88,7 @@ func (s *Server) assemble() (err error) {
 	if s.outbound, err = newOutbound(c.Outbound, s.store); err != nil {
 		return err
 	}
-	s.definitions = newDefinitions(c.Definitions, s.store, s.outbound, s.declares)
+	s.definitions = newDefinitions(c.Definitions, s.store, s.outbound, s.declares, c.Logger)
 	e.Store, e.Authorizer = s.store, auth.AuthorizerFunc(s.decide)
 	e.Refusal = func(ctx context.Context, r *auth.Request) error {
 		_, err := s.authorize(ctx, r)

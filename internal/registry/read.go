@@ -3,12 +3,9 @@ package registry
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
@@ -88,11 +85,7 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 		}
 		if stored := v.Resource.viewOf(jsonx.String(object, "apiVersion")); stored != nil && !stored.Verbatim(e) {
 			object["kind"] = stored.Resource.Name
-			_, err := stored.Conform(ctx, object)
-			if _, dropped := errors.AsType[*field.Error](err); dropped { // an embedded resource's malformed header, which is gone now
-				_, err = stored.Conform(ctx, object)
-			}
-			if err != nil {
+			if err := stored.conformStored(ctx, object); err != nil {
 				return fmt.Errorf("the stored object %q: %w", e.Key.Name, err)
 			}
 		}
@@ -108,6 +101,17 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 		}
 	}
 	return nil
+}
+
+// conformStored is Conform that drops what a newer schema finds malformed, so that the object stays readable.
+func (v *View) conformStored(ctx context.Context, object kind.Object) (err error) {
+	if v.Checker != nil {
+		v.Checker.Salvage(object)
+	}
+	if v.Checker == nil || v.Resource.Default != nil {
+		_, err = v.Conform(ctx, object)
+	}
+	return err
 }
 
 // Decode returns an entry's object, with its resourceVersion.

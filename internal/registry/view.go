@@ -103,7 +103,9 @@ func (v *View) convert(ctx context.Context, objects []kind.Object) error {
 		if from == v.APIVersion {
 			continue
 		}
-		if source := v.Resource.viewOf(from); source != nil && source.Resource.StoredAs != "" {
+		if source := v.Resource.viewOf(from); source == nil && v.Resource.Custom {
+			return fmt.Errorf("request to convert CR from an invalid group/version: %s", from)
+		} else if source != nil && source.Resource.StoredAs != "" {
 			converter = source.Resource
 		}
 		places, c.Objects = append(places, i), append(c.Objects, object)
