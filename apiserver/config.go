@@ -46,9 +46,13 @@ type Config struct {
 	TLS *tls.Config
 	// Limits bound the requests in flight.
 	Limits Limits
+	// Audit is the audit log.
+	Audit Audit
 	// Logger is told what goes wrong outside any reply. Nil logs nothing.
 	Logger *slog.Logger
 
+	// Paths are served, with all below them, to users who are authorized for them. A key is like "/debug/pprof".
+	Paths map[string]http.Handler
 	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it what is asked.
 	Middleware func(next http.Handler) http.Handler
 	// OnDecision is told each decision on a request. It must not keep or change r.

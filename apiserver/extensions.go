@@ -15,7 +15,8 @@ func (s *Server) extensionKinds() []kind.Kind {
 // extensionPlugins put the admission webhooks and policies in force.
 func (s *Server) extensionPlugins() []admission.Named {
 	webhooks := webhook.Plugins(webhook.Options{
-		Store: s.store, Registry: s.engine.Registry, Callouts: s.outbound.Client, Logger: s.config.Logger,
+		OnRejection: s.metrics.Rejected,
+		Store:       s.store, Registry: s.engine.Registry, Callouts: s.outbound.Client, Logger: s.config.Logger,
 		MutatingCredentials: s.outbound.credentials, ValidatingCredentials: s.outbound.credentials,
 	})
 	return append(webhooks, policy.Plugin(s.store, s.engine.Registry))

@@ -49,6 +49,7 @@ func (s *Server) pathRouter() http.Handler {
 		"/version": http.HandlerFunc(serveVersion),
 	}
 	maps.Copy(trees, s.gate.routes())
+	maps.Copy(trees, s.operationRoutes())
 
 	router := mux.NewRouter().SkipClean(true)
 	for root, handler := range trees {

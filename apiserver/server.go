@@ -18,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/front"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/metrics"
 	"github.com/coracle-k8s/coracle/internal/quota"
 	"github.com/coracle-k8s/coracle/internal/registry"
 	"github.com/coracle-k8s/coracle/internal/store"
@@ -33,6 +34,7 @@ type Server struct {
 	definitions *crd.Definitions
 	outbound    *outbound
 	quotas      *quota.Keeper
+	metrics     *metrics.Metrics
 	handler     http.Handler
 
 	// ctx ends when Close is called. Work counts what Close waits for.
@@ -82,6 +84,7 @@ func (s *Server) openStore() (err error) {
 // assemble joins the layers. The engine is filled in last, as nearly every part needs its client.
 func (s *Server) assemble() (err error) {
 	c, e := &s.config, s.engine
+	s.metrics = &metrics.Metrics{Store: s.store}
 	if s.gate, err = newGate(c.Access, s.store, e.Client()); err != nil {
 		return err
 	}
@@ -108,7 +111,12 @@ func (s *Server) assemble() (err error) {
 	if e.Admission, err = admit.New(c.Admission, plugins, c.EnablePlugins, c.DisablePlugins); err != nil {
 		return err
 	}
+	observers, err := s.observers()
+	if err != nil {
+		return err
+	}
 	s.handler = front.New(front.Options{
+		Observers:    observers,
 		Authenticate: s.gate.authenticate, Authorize: s.authorize, Middleware: c.Middleware,
 		Router: s.router(), Logger: c.Logger,
 		Limits: front.Limits{Reads: c.Limits.Reads, Writes: c.Limits.Writes, Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},

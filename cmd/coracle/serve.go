@@ -40,6 +40,7 @@ in the data folder. Flags that kube-apiserver has keep its names.`,
 		},
 	}
 	f.bindAll(cmd)
+	cmd.MarkFlagsMutuallyExclusive("in-memory", "etcd-servers")
 	return cmd
 }
 

@@ -4,12 +4,14 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +28,9 @@ type Exchange struct {
 	RealUser auth.User
 	Decision auth.Decision
 	Outcome  rest.Outcome
+	Progress
+
+	recorder recorder
 }
 
 type exchangeKey struct{}
@@ -42,7 +47,7 @@ func (x *Exchange) LongRunning() bool {
 	case "attach", "exec", "log", "portforward", "proxy":
 		return true
 	}
-	return x.Verb == "watch" || x.Verb == "proxy" || x.Path == "/backup"
+	return x.Verb == "watch" || x.Verb == "proxy" || x.Path == "/backup" || strings.HasPrefix(x.Path, "/debug/pprof/")
 }
 
 // Options are the parts of a Front. Errors are API errors.
@@ -53,6 +58,7 @@ type Options struct {
 	Middleware func(next http.Handler) http.Handler
 	Router     http.Handler
 	Limits     Limits
+	Observers  []Observer
 	Logger     *slog.Logger
 }
 
@@ -74,8 +80,10 @@ func New(o Options) *Front {
 }
 
 func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x := &Exchange{Request: rest.Parse(r.Method, r.URL)}
-	defer f.survive(w, x)
+	x := &Exchange{Request: rest.Parse(r.Method, r.URL), Progress: Progress{HTTP: r, Began: time.Now(), Header: w.Header()}}
+	x.recorder = recorder{w, x, f.Observers}
+	w = &x.recorder
+	defer f.finish(w, x)
 	w.Header()["Cache-Control"] = []string{"no-cache, private"}
 	ctx := context.WithValue(r.Context(), exchangeKey{}, x)
 	if x.LongRunning() {
@@ -85,7 +93,7 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else {
 		timeout, err := f.timeout(x)
 		if err != nil {
-			status.Write(w, err)
+			x.refuse(w, r, err)
 			return
 		}
 		var cancel context.CancelFunc
@@ -96,13 +104,18 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer cutoff.Release()
 	}
 	if err := f.serve(w, r.WithContext(ctx), x); err != nil {
-		refuse(w, r, err)
+		x.refuse(w, r, err)
 	}
 }
 
 func (f *Front) serve(w http.ResponseWriter, r *http.Request, x *Exchange) (err error) {
 	if x.RealUser, x.User, err = f.Authenticate(r, &x.Request.Request); err != nil {
+		f.Logger.Debug("a request was not authenticated", "error", err)
 		return err
+	}
+	x.Authenticated = true
+	for _, o := range f.Observers {
+		o.Received(x)
 	}
 	seat, err := f.seats.take(x)
 	if err != nil {
@@ -115,21 +128,21 @@ func (f *Front) serve(w http.ResponseWriter, r *http.Request, x *Exchange) (err 
 
 func (f *Front) authorize(w http.ResponseWriter, r *http.Request) {
 	x := ExchangeOf(r)
-	var err error
 	if x == nil {
-		err = apierrors.NewInternalError(errors.New("a middleware dropped the request's context"))
-	} else {
-		x.Decision, err = f.Authorize(r.Context(), &x.Request.Request)
+		status.Write(w, apierrors.NewInternalError(errors.New("a middleware dropped the request's context")))
+		return
 	}
-	if err != nil {
-		refuse(w, r, err)
+	decision, err := f.Authorize(r.Context(), &x.Request.Request)
+	if x.Decision, x.Decided = decision, true; err != nil {
+		x.refuse(w, r, err)
 		return
 	}
 	f.Router.ServeHTTP(w, r)
 }
 
 // refuse answers with an error's Status, unless the error has an answer of its own.
-func refuse(w http.ResponseWriter, r *http.Request, err error) {
+func (x *Exchange) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	x.Outcome.Err = err
 	if own := http.Handler(nil); errors.As(err, &own) {
 		own.ServeHTTP(w, r)
 	} else {
@@ -152,14 +165,21 @@ func (f *Front) timeout(x *Exchange) (time.Duration, error) {
 	return min(asked, f.Limits.RequestTimeout), nil
 }
 
-// survive turns a panic, which would be a plugin's or a fault of the server's own, into a 500.
-func (f *Front) survive(w http.ResponseWriter, x *Exchange) {
-	switch cause := recover(); cause {
-	case nil:
-	case http.ErrAbortHandler:
-		panic(cause)
-	default:
+// finish turns a panic, which would be a plugin's or a fault of the server's own, into a 500, and tells the observers.
+func (f *Front) finish(w http.ResponseWriter, x *Exchange) {
+	cause := recover()
+	if x.Panicked = cause != nil && cause != any(http.ErrAbortHandler); x.Panicked {
 		f.Logger.Error("a request panicked", "verb", x.Verb, "path", x.Path, "panic", cause, "stack", string(debug.Stack()))
-		status.Write(w, apierrors.NewInternalError(fmt.Errorf("panic: %v", cause)))
+		if x.Code == 0 {
+			x.refuse(w, x.HTTP, apierrors.NewInternalError(fmt.Errorf("panic: %v", cause)))
+			cause = nil
+		}
+	}
+	x.Code = cmp.Or(x.Code, http.StatusOK)
+	for _, o := range f.Observers {
+		o.Finished(x)
+	}
+	if cause != nil {
+		panic(http.ErrAbortHandler) // the client must not take a part of a reply for the whole
 	}
 }

@@ -25,8 +25,12 @@ type Handler struct {
 
 // An Outcome is what the audit log and the metrics learn of a request besides its reply.
 type Outcome struct {
-	// Served says that the path was that of a resource which exists.
-	Served bool
+	// View is set if the path was that of a resource which exists.
+	View *registry.View
+	// Result, Page or Err is what the request was answered with, unless it was a watch.
+	Result *engine.Result
+	Page   *engine.Page
+	Err    error
 	// Body is the request's, if it was read.
 	Body []byte
 	// Annotations are those of admission.
@@ -90,7 +94,7 @@ func (c *call) serve() error {
 	if err != nil {
 		return err
 	}
-	c.outcome.Served = true
+	c.outcome.View = c.view
 	if warning := c.view.Version.Warning; warning != "" {
 		c.warn([]string{warning})
 	}

@@ -70,7 +70,7 @@ func (c *call) send(code int, result *engine.Result) (err error) {
 	buffer := buffers.Get().(*[]byte)
 	var data []byte
 	defer func() { release(buffer, data) }()
-	if result.Status != nil {
+	if c.outcome.Result = result; result.Status != nil {
 		status.SetHeaders(c.w.Header(), result.Status)
 		data, err = c.form.Status(*buffer, result.Status)
 	} else {
@@ -85,6 +85,7 @@ func (c *call) send(code int, result *engine.Result) (err error) {
 }
 
 func (c *call) fail(err error) {
+	c.outcome.Err = err
 	s := status.Of(err)
 	if c.send(int(s.Code), &engine.Result{Status: &s}) != nil {
 		status.Write(c.w, err)
@@ -96,6 +97,7 @@ func (c *call) replyPage(page *engine.Page, err error) error {
 		return err
 	}
 	buffer := buffers.Get().(*[]byte)
+	c.outcome.Page = page
 	encoder, out := wire.Encoder{Form: c.form, View: page.View}, output{call: c, code: http.StatusOK}
 	data, err := encoder.List(*buffer, &page.Meta, page.Entries, out.write)
 	defer release(buffer, data)

@@ -1,0 +1,54 @@
+package apiserver
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/audit"
+	"github.com/coracle-k8s/coracle/internal/backup"
+	"github.com/coracle-k8s/coracle/internal/front"
+	"github.com/coracle-k8s/coracle/internal/status"
+)
+
+// Audit says which requests are logged, and where. The zero value logs none.
+type Audit struct {
+	// Policy is a Policy of audit.k8s.io/v1, in YAML or JSON. PolicyName stands for it in errors.
+	Policy     []byte
+	PolicyName string
+	// Log gets each event as one line of JSON, in one Write, before the request goes on.
+	Log io.Writer
+}
+
+func (s *Server) observers() ([]front.Observer, error) {
+	a, observers := s.config.Audit, []front.Observer{s.metrics}
+	if a.Policy == nil && a.Log == nil {
+		return observers, nil
+	}
+	if a.Policy == nil || a.Log == nil {
+		return nil, errors.New("an audit log needs both a policy and a place to write")
+	}
+	policy, err := audit.ParsePolicy(cmp.Or(a.PolicyName, "the audit policy"), a.Policy)
+	return append(observers, &audit.Log{Policy: policy, Out: a.Log, Logger: s.config.Logger}), err
+}
+
+// operationRoutes are the paths for a server's operator, and the embedder's own.
+func (s *Server) operationRoutes() map[string]http.Handler {
+	routes := map[string]http.Handler{"/metrics": s.metrics.Handler(), backup.Path: http.HandlerFunc(s.serveBackup)}
+	maps.Copy(routes, s.config.Paths)
+	return routes
+}
+
+// serveBackup asks for more than the right to the path: a backup holds
+// every Secret, and a role for monitoring often grants all paths.
+func (s *Server) serveBackup(w http.ResponseWriter, r *http.Request) {
+	fail := func(w http.ResponseWriter, _ *http.Request, err error) { status.Write(w, err) }
+	if _, err := s.authorize(r.Context(), &auth.Request{User: RequestOf(r).User, Verb: "list", Group: "*", Resource: "*"}); err != nil {
+		fail(w, r, err)
+		return
+	}
+	backup.Handler(s.store, fail).ServeHTTP(w, r)
+}
