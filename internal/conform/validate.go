@@ -22,7 +22,7 @@ func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.Er
 	errs := append(slices.Clip(before), c.validateSchema(r, onStatus)...)
 	errs = append(errs, validateScale(c.scale, r.Object, onStatus)...)
 	errs = append(errs, c.validateRules(ctx, r, errs)...)
-	if !onStatus {
+	if !onStatus && len(errs) == 0 {
 		r.Warnings = append(r.Warnings, finalizerWarnings(r.Object, r.Old)...)
 	}
 	return errs

@@ -79,7 +79,9 @@ func (d *Definitions) validate(ctx context.Context, request *kind.Request) field
 	if !r.beta {
 		r.add(validateApproval(r.definition, r.old)...)
 	}
-	request.Warnings = append(request.Warnings, r.warnings...)
+	if len(r.errs) == 0 {
+		request.Warnings = append(request.Warnings, r.warnings...)
+	}
 	return r.errs
 }
 

@@ -141,7 +141,7 @@
   - delete: $CRDS/widgets.$GROUP
     only: [kind]
   - get: $CRDS/cogs.$GROUP
-    after: 2
+    after: 6
     only: [status.acceptedNames, status.conditions.*.type, status.conditions.*.status, status.conditions.*.reason, status.conditions.*.message]
   - get: $CRDS/axles.$GROUP
     after: 2
