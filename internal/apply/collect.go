@@ -49,7 +49,7 @@ func (w *walker) members(h shape, object map[string]any, c claim) fields {
 	}
 	if len(node) == 0 {
 		// Only empty keyed lists were in it. The library gives such an object no path, unlike an empty one.
-		w.unusual = w.unusual || c == configured && h.role != rootMetadata
+		w.unusual = w.unusual || c == configured
 		return nil
 	}
 	return node
@@ -92,4 +92,64 @@ func (w *walker) check(h shape, value any) {
 			w.check(below, item)
 		}
 	}
+}
+
+// configuredAgain is members for a configuration. Most appliers send the same fields each
+// time, so below the root and its metadata it takes over the nodes of their last set that still hold.
+func (w *walker) configuredAgain(h shape, config map[string]any, last fields) (node fields) {
+	for name, value := range config {
+		below, named, allowed := h.member(name)
+		w.unusual = w.unusual || !allowed
+		key := "f:" + name
+		switch meta, _ := value.(map[string]any); {
+		case h.skips(name):
+		case below.role == rootMetadata && len(meta) > 0:
+			node = put(node, key, w.configuredAgain(below, meta, child(last, key)))
+		case w.isConfigured(below, value, child(last, key), named):
+			node = put(node, key, child(last, key))
+		default:
+			node = put(node, key, w.collect(below, value, configured, named))
+		}
+	}
+	return node
+}
+
+// isConfigured reports whether collect would return the given node for a configured value.
+func (w *walker) isConfigured(h shape, value any, node fields, named bool) bool {
+	form := h.formOf(value)
+	if node == nil || form == misfit {
+		return false
+	}
+	if !hasParts(form, value) {
+		if form == whole {
+			w.check(h, value)
+		}
+		return len(node) == 0 && form != byItem
+	}
+	parts := len(node)
+	if isMember(node) == named {
+		return false
+	} else if !named {
+		parts--
+	}
+	if list, isList := value.([]any); isList {
+		return parts == len(list) && w.areConfigured(h, list, node)
+	}
+	object := value.(map[string]any)
+	for name, member := range object {
+		below, named, allowed := h.member(name)
+		if inside, _ := node["f:"+name].(fields); !allowed || !w.isConfigured(below, member, inside, named) {
+			return false
+		}
+	}
+	return parts == len(object)
+}
+
+func (w *walker) areConfigured(h shape, list []any, node fields) bool {
+	for i, key := range w.keysOf(h, list) {
+		if !w.isConfigured(h.item(), list[i], child(node, key), false) {
+			return false
+		}
+	}
+	return true
 }

@@ -2,8 +2,8 @@ package apply
 
 import (
 	"errors"
-	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v4/merge"
 
@@ -28,28 +28,7 @@ func (a *attempt) isPlain(owners managers) bool {
 		return false
 	}
 	for i := range owners {
-		if owners[i].apiVersion != a.apiVersion || !fitsTopology(owners[i].fields, a.root) {
-			return false
-		}
-	}
-	return true
-}
-
-// fitsTopology reports whether a set has no path that leads into an atomic value.
-func fitsTopology(set fields, h shape) bool {
-	for key, value := range set {
-		node, ok := value.(fields)
-		if !ok {
-			return false
-		}
-		if len(node) == 0 {
-			continue
-		}
-		below := h.item()
-		if name, ok := strings.CutPrefix(key, "f:"); ok {
-			below, _, _ = h.member(name)
-		}
-		if below.s != nil && (below.atomicObject() || below.typeName() == "array" && !below.keyed() || !fitsTopology(node, below)) {
+		if owners[i].apiVersion != a.apiVersion || owners[i].fields != nil && !a.topology().admits(owners[i].fields) {
 			return false
 		}
 	}
@@ -83,28 +62,30 @@ func (a *attempt) updateDirectly(old, object kind.Object, owners managers, self 
 	return changed, true
 }
 
-func (a *attempt) applyDirectly(owners managers, self managerID, force bool) (merged kind.Object, applied fields, err error) {
+func (a *attempt) applyDirectly(owners managers, self managerID, force bool) (applying, error) {
 	if !a.isPlain(owners) {
-		return nil, nil, errUnusual
+		return applying{}, errUnusual
 	}
 	w := &walker{leaf: fields{}}
-	if applied = w.members(a.root, a.Object, configured); w.unusual {
-		return nil, nil, errUnusual
+	last := owners.find(self).fields
+	applied := w.configuredAgain(a.root, a.Object, last)
+	if w.unusual {
+		return applying{}, errUnusual
 	}
 	for _, path := range a.unowned(a.model) {
 		applied = cut(applied, path)
 	}
-	merged = w.mergeMembers(a.root, a.live, a.Object)
-	if last := owners.find(self).fields; last != nil {
+	merged := w.mergeMembers(a.root, a.live, a.Object)
+	if last != nil {
 		w.prune(a.root, merged, last, applied, owners, self)
 	}
 	changed, removed := a.difference(w, a.live, merged)
 	if w.unusual {
-		return nil, nil, errUnusual
+		return applying{}, errUnusual
 	}
 	if !force {
 		if err := conflictsWith(owners, self, changed); err != nil {
-			return nil, nil, err
+			return applying{}, err
 		}
 	}
 	for i := range owners {
@@ -113,16 +94,20 @@ func (a *attempt) applyDirectly(owners managers, self managerID, force bool) (me
 			owners[i].lose(removed)
 		}
 	}
-	return merged, applied, nil
+	return applying{merged, applied, changed != nil || removed != nil}, nil
 }
 
 func conflictsWith(owners managers, self managerID, changed fields) error {
 	var contested fieldpath.ManagedFields
+	var spent int64
 	for _, m := range owners {
 		if m.managerID == self {
 			continue
 		}
 		if both := common(m.fields, changed); both != nil {
+			if spent += work(shape{}, both, 0); spent > maxConflictWork {
+				return apierrors.NewApplyConflict(nil, "Apply failed with more conflicts than can be listed, among them some with "+m.String())
+			}
 			set, err := toSet(both)
 			if err != nil {
 				return err

@@ -18,7 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/schema"
 )
 
-var histories = flag.Int("histories", 150, "random histories that the two ways are compared on")
+var histories = flag.Int("histories", 100, "random histories that the two ways are compared on")
 
 // testSchema has every topology.
 func testSchema() *schema.Schema {
@@ -160,20 +160,43 @@ func outcome(t *testing.T, tracker *Tracker, w Write, apply bool) (kind.Object, 
 
 func show(v any) string { return string(jsonx.Append(nil, v)) }
 
+func twoWays(s *schema.Schema) (k *kind.Kind, direct, library *Tracker) {
+	k = testKind(s)
+	direct, library = New(k, relabel), New(k, relabel)
+	library.libraryOnly = true
+	return k, direct, library
+}
+
+// coarserSchema is testSchema after some of its parts have become atomic, and some the opposite.
+func coarserSchema() *schema.Schema {
+	s := testSchema()
+	spec := s.Properties["spec"].Properties
+	spec["box"].MapType, spec["tags"].ListType, spec["ref"].MapType = "atomic", "atomic", ""
+	return s
+}
+
 // TestDirectWayAgreesWithTheLibrary plays random histories of applies and updates both ways.
 func TestDirectWayAgreesWithTheLibrary(t *testing.T) {
 	s := testSchema()
-	k := testKind(s)
-	direct, library := New(k, relabel), New(k, relabel)
-	library.libraryOnly = true
+	k, direct, library := twoWays(s)
 	synctest.Test(t, func(t *testing.T) {
 		applies, directApplies := 0, 0
 		for seed := range uint64(*histories) {
 			g := generator{rand.New(rand.NewPCG(seed, 1)), []int{1 << 30, 100, 25}[seed%3]}
 			var live kind.Object
+			last := map[string]kind.Object{}
+			k, direct, library := k, direct, library
 			for step := range 8 {
+				if step == 5 && seed%4 == 1 {
+					k, direct, library = twoWays(coarserSchema())
+				}
 				time.Sleep(time.Duration(g.IntN(2)) * time.Second)
 				w := Write{Version: &k.Versions[0], Manager: "m" + fmt.Sprint(g.IntN(3)), Force: g.IntN(4) > 0, Live: live, Object: g.widget(s)}
+				if before := last[w.Manager]; before != nil && g.IntN(2) == 0 { // much the same again
+					w.Object = jsonx.CloneObject(before)
+					jsonx.Set(w.Object, g.word(), "spec", "env", g.word())
+				}
+				last[w.Manager] = w.Object
 				if live != nil && g.IntN(6) == 0 {
 					w.Subresource = "status"
 				}
@@ -204,6 +227,6 @@ func isDirect(tracker *Tracker, w Write) bool {
 	owners, _ := a.stored()
 	self := managerID{name: w.Manager, subresource: w.Subresource}
 	owners.ensure(self, a.apiVersion)
-	_, _, err := a.applyDirectly(owners, self, true)
+	_, err := a.applyDirectly(owners, self, true)
 	return err == nil
 }

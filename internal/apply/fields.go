@@ -100,6 +100,9 @@ func contains(a, b fields) bool {
 	if a == nil || b == nil || isMember(b) && !isMember(a) {
 		return b == nil
 	}
+	if len(b) == 0 || identical(a, b) {
+		return true
+	}
 	for key, node := range b {
 		if node, _ := node.(fields); key != selfKey && !contains(child(a, key), node) {
 			return false
@@ -150,7 +153,7 @@ func pathSet(path string) fields {
 	return set
 }
 
-// cut removes a node and all below it from a tree that is still being built, and returns the tree.
+// cut returns a tree without a node and all below it.
 func cut(f fields, path []string) fields {
 	if len(path) == 0 {
 		return nil
@@ -160,11 +163,12 @@ func cut(f fields, path []string) fields {
 		return f
 	}
 	member := isMember(f)
+	f = maps.Clone(f)
 	delete(f, path[0])
 	return seal(put(f, path[0], cut(node, path[1:])), member)
 }
 
-// dropServerFields removes what nobody can own from a tree that is still being built.
+// dropServerFields removes what nobody can own from a tree whose root and metadata are still being built.
 func dropServerFields(f fields) {
 	delete(f, "f:apiVersion")
 	delete(f, "f:kind")

@@ -20,10 +20,10 @@ func (w *walker) keysOf(h shape, list []any) []string {
 	keys, seen := make([]string, len(list)), map[string]bool{}
 	var buffer [96]byte
 	for i, item := range list {
-		key := string(w.appendKey(buffer[:0], h.item(), names, item))
-		w.unusual = w.unusual || seen[key]
-		keys[i], seen[key] = key, true
+		keys[i] = string(w.appendKey(buffer[:0], h.item(), names, item))
+		seen[keys[i]] = true
 	}
+	w.unusual = w.unusual || len(seen) < len(keys)
 	return keys
 }
 

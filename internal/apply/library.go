@@ -48,34 +48,34 @@ func (a *attempt) updateByLibrary(old, object kind.Object, owners managers) (cha
 }
 
 // applyByLibrary is applyDirectly for every case.
-func (a *attempt) applyByLibrary(owners managers, self managerID, force bool) (kind.Object, fields, error) {
+func (a *attempt) applyByLibrary(owners managers, self managerID, force bool) (applying, error) {
 	if tooWide(a.root, owners, a.live, a.Object) {
-		return nil, nil, apierrors.NewRequestEntityTooLargeError(errTooWide.Error())
+		return applying{}, apierrors.NewRequestEntityTooLargeError(errTooWide.Error())
 	}
 	config, err := a.asTyped(a.Object)
 	if err != nil {
-		return nil, nil, fmt.Errorf("failed to create typed patch object (%s): %s", describe(a.Object), a.reword(err))
+		return applying{}, fmt.Errorf("failed to create typed patch object (%s): %s", describe(a.Object), a.reword(err))
 	}
 	live, err := a.asTyped(a.live, typed.AllowDuplicates)
 	if err != nil {
-		return nil, nil, fmt.Errorf("failed to create typed live object (%s): %w", describe(a.live), err)
+		return applying{}, fmt.Errorf("failed to create typed live object (%s): %w", describe(a.live), err)
 	}
 	sets, err := owners.toSets()
 	if err != nil {
-		return nil, nil, fmt.Errorf("failed to decode managed fields: %w", err)
+		return applying{}, fmt.Errorf("failed to decode managed fields: %w", err)
 	}
 	result, sets, err := a.updater(owners).Apply(live, config, fieldpath.APIVersion(a.apiVersion), sets, self.String(), force)
 	if err != nil {
-		return nil, nil, err
+		return applying{}, err
 	}
 	merged, ok := jsonx.Clone(result.AsValue().Unstructured()).(map[string]any)
 	if !ok {
-		return nil, nil, errors.New("the applied object is empty")
+		return applying{}, errors.New("the applied object is empty")
 	}
 	if err := owners.fromSets(sets); err != nil {
-		return nil, nil, err
+		return applying{}, err
 	}
-	return merged, owners.find(self).fields, nil
+	return applying{merged: merged, fields: owners.find(self).fields}, nil
 }
 
 func (a *attempt) updater(owners managers) *merge.Updater {

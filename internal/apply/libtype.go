@@ -1,8 +1,6 @@
 package apply
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 
 	smd "sigs.k8s.io/structured-merge-diff/v4/schema"
@@ -69,15 +67,7 @@ func (b typeBuilder) object(h shape) *smd.Map {
 	if h.atomicObject() {
 		m.ElementRelationship = smd.Atomic
 	}
-	var names []string
-	if h.s != nil {
-		names = slices.Collect(maps.Keys(h.s.Properties))
-	}
-	if h.isResource() {
-		names = append(names, "apiVersion", "kind", "metadata")
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range h.names() {
 		below, _ := h.named(name)
 		m.Fields = append(m.Fields, smd.StructField{Name: name, Type: b.ref(below), Default: h.keyDefault(name)})
 	}

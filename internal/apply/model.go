@@ -14,8 +14,9 @@ type model struct {
 	version              *kind.Version
 	root                 shape
 	// zero is the object that a creation is compared with. It must not be changed.
-	zero    func() kind.Object
-	library func() libraryType
+	zero     func() kind.Object
+	library  func() libraryType
+	topology func() *topology
 }
 
 func (t *Tracker) apiVersionOf(v *kind.Version) string {
@@ -60,6 +61,7 @@ func newModel(apiVersion, name string, v *kind.Version) *model {
 	m := &model{apiVersion: apiVersion, kindName: name, version: v}
 	m.root = shape{s: load(v.Schema), role: root, meta: load(builtin.Schema("meta.k8s.io/v1", "ObjectMeta"))}
 	m.library = sync.OnceValue(func() libraryType { return newLibraryType(m.root) })
+	m.topology = sync.OnceValue(func() *topology { return newTopology(m.root, map[shape]*topology{}) })
 	m.zero = sync.OnceValue(func() kind.Object {
 		zero := kind.Object{}
 		if v.Codec != nil {

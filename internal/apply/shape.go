@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/schema"
@@ -10,10 +12,10 @@ import (
 // way down, so a schema needs no compiling. Without a schema, anything fits: objects merge
 // by their members, and lists are atomic.
 type shape struct {
-	s     *schema.Schema
-	meta  *schema.Schema // ObjectMeta's
-	role  role
-	open  bool // a node above preserves unknown fields, which on the reference reaches all the way down
+	s    *schema.Schema
+	meta *schema.Schema // ObjectMeta's
+	role role
+	open bool // a node above preserves unknown fields, which on the reference reaches all the way down
 }
 
 type role uint8
@@ -64,6 +66,18 @@ func (h shape) named(name string) (shape, bool) {
 	}
 	s, ok := h.s.Properties[name]
 	return h.below(s), ok
+}
+
+// names returns the names that named knows, sorted.
+func (h shape) names() (names []string) {
+	if h.s != nil {
+		names = slices.Collect(maps.Keys(h.s.Properties))
+	}
+	if h.isResource() {
+		names = append(names, "apiVersion", "kind", "metadata")
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // others returns the shape of all other members, if the object may have any.

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -81,6 +82,23 @@ func TestWideObjectsTakeTheDirectWay(t *testing.T) {
 	_, err = tracker.Apply(t.Context(), &Write{Version: &k.Versions[1], Manager: "ben", Live: live, Object: widget(t, "v2", "")})
 	if err == nil || err.Error() != "Request entity too large: "+errTooWide.Error() {
 		t.Errorf("at another version the error is %v, want %v", err, errTooWide)
+	}
+}
+
+func TestConflictsAreListedWithinBounds(t *testing.T) {
+	k := testKind(testSchema())
+	tracker := New(k, relabel)
+	config := func(value string) kind.Object {
+		object, long := widget(t, "v1", ""), strings.Repeat("x", 100_000)
+		for i := range 1000 {
+			jsonx.Set(object, value, "spec", "free", long, fmt.Sprint(i))
+		}
+		return object
+	}
+	live, _ := outcome(t, tracker, Write{Version: &k.Versions[0], Manager: "ann", Object: config("a")}, true)
+	_, got := outcome(t, tracker, Write{Version: &k.Versions[0], Manager: "ben", Live: live, Object: config("b")}, true)
+	if want := `Apply failed with more conflicts than can be listed, among them some with "ann"`; got != want {
+		t.Errorf("got %.200s, want %s", got, want)
 	}
 }
 

@@ -155,21 +155,21 @@ func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) {
 	}
 	self := managerID{name: w.Manager, subresource: w.Subresource}
 	owners.ensure(self, a.apiVersion)
-	merged, applied, err := a.apply(owners, self, w.Force)
+	result, err := a.apply(owners, self, w.Force)
 	if conflicts, ok := errors.AsType[merge.Conflicts](err); ok {
 		if conflicts = a.lessClientSide(conflicts); len(conflicts) > 0 {
 			return nil, conflictError(conflicts)
 		}
-		merged, applied, err = a.apply(owners, self, true)
+		result, err = a.apply(owners, self, true)
 	}
 	if err != nil {
 		return nil, err
 	}
-	dropServerFields(applied)
-	m := owners.find(self)
-	m.set(applied)
+	dropServerFields(result.fields)
+	merged, m := result.merged, owners.find(self)
+	m.set(result.fields)
 	m.apiVersion = a.apiVersion
-	if !sameBesidesManagers(merged, a.live) {
+	if result.differs || !sameBesidesManagers(merged, a.live) {
 		if err := a.refuseOnScale("new", jsonx.String(merged, "metadata", "name")); err != nil {
 			return nil, err
 		}
@@ -180,14 +180,20 @@ func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) {
 	return merged, nil
 }
 
-// apply returns the merged object and the fields of the configuration. Unless it fails, it takes
-// from the other managers what they lose. Conflicts are a merge.Conflicts.
-func (a *attempt) apply(owners managers, self managerID, force bool) (kind.Object, fields, error) {
-	merged, applied, err := a.applyDirectly(owners, self, force)
+// An applying is what an apply comes to.
+type applying struct {
+	merged  kind.Object
+	fields  fields // of the configuration
+	differs bool   // if set, merged is known to differ from the live object
+}
+
+// apply takes from the other managers what they lose, unless it fails. Conflicts are a merge.Conflicts.
+func (a *attempt) apply(owners managers, self managerID, force bool) (applying, error) {
+	result, err := a.applyDirectly(owners, self, force)
 	if errors.Is(err, errUnusual) {
 		return a.applyByLibrary(owners, self, force)
 	}
-	return merged, applied, err
+	return result, err
 }
 
 func (a *attempt) checkConfiguration() error {
