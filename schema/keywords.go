@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -205,11 +204,7 @@ func (s *Schema) enumerates(value any) bool {
 		if n, ok := member.(int); ok {
 			member = int64(n) // in a literal
 		}
-		if isComposite(member) {
-			if reflect.DeepEqual(value, member) { // inside these, 1.0 is not 1
-				return true
-			}
-		} else if member != nil && jsonx.Equal(convertLike(member, value), member) {
+		if member != nil && identical(convertLike(member, value), member) {
 			return true
 		}
 	}
@@ -223,6 +218,9 @@ func convertLike(model, value any) any {
 			return truncate(value)
 		}
 	case int64:
+		if _, ok := model.(float64); ok {
+			return float64(value)
+		}
 		if _, ok := model.(string); ok && value == int64(rune(value)) {
 			return string(rune(value))
 		}

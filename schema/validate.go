@@ -1,12 +1,12 @@
 package schema
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
 // Validate checks a value: its keywords, embedded resources, and list types. The path may be nil.
@@ -89,7 +89,7 @@ func (v *validator) check(s *Schema, value any, old prior) (unchanged bool) {
 	case []any:
 		unchanged = v.items(s, value, old)
 	default:
-		unchanged = old.known && jsonx.Equal(value, old.value)
+		unchanged = old.known && identical(value, old.value)
 	}
 	if unchanged {
 		return true
@@ -146,7 +146,7 @@ func (v *validator) items(s *Schema, list []any, old prior) (unchanged bool) {
 	var byKey map[any]any
 	if paired && s.ListType == "map" {
 		byKey = s.byKey(before)
-	} else if paired && jsonx.Equal(list, before) {
+	} else if paired && slices.EqualFunc(list, before, identical) {
 		return true
 	}
 	if s.Items == nil {
@@ -163,6 +163,21 @@ func (v *validator) items(s *Schema, list []any, old prior) (unchanged bool) {
 		v.at.pop()
 	}
 	return unchanged
+}
+
+// identical compares as the reference does for ratcheting and enums, where 3.0 is not 3.
+func identical(a, b any) bool {
+	switch x := a.(type) {
+	case nil, bool, string, int64, float64:
+		return a == b
+	case map[string]any:
+		y, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(x, y, identical)
+	case []any:
+		y, ok := b.([]any)
+		return ok && slices.EqualFunc(x, y, identical)
+	}
+	return reflect.DeepEqual(a, b)
 }
 
 // fail records a failure at the validator's place. It calls describe, with the

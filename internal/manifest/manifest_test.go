@@ -169,3 +169,18 @@ func TestReadPaths(t *testing.T) {
 		t.Errorf("ReadPaths of an absent file: %v", err)
 	}
 }
+
+func TestDefinitionsAreParsedOnce(t *testing.T) {
+	text := []byte("kind: CustomResourceDefinition\nspec: {numbers: [1.0, 1.5, 1e30], flags: [" + strings.Repeat("yes, ", 500) + "]}")
+	want, _ := decodeYAML(text)
+	for range 3 {
+		got, err := decodeYAMLOnce(text)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %v, %v, want %v", got, err, want)
+		}
+		clear(got.(map[string]any))
+	}
+	if n := testing.AllocsPerRun(5, func() { _, _ = decodeYAMLOnce(text) }); n > 50 {
+		t.Errorf("reading it again makes %v allocations", n)
+	}
+}

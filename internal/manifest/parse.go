@@ -109,7 +109,7 @@ func isBlank(line []byte) bool {
 }
 
 func (r *reader) yamlDocument(file string, from *source) {
-	value, err := decodeYAML(from.text)
+	value, err := decodeYAMLOnce(from.text)
 	if err != nil {
 		line, message := explainYAML(err, from.text)
 		r.fail(file, from.line+line-1, "invalid YAML: %s%s", message, hint(from.text, line))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 
@@ -29,8 +30,10 @@ type cluster struct {
 }
 
 func start(ctx context.Context) (*cluster, error) {
+	// A real cluster may have any range for its services, and of either family.
+	anywhere := []netip.Prefix{netip.PrefixFrom(netip.IPv4Unspecified(), 0), netip.PrefixFrom(netip.IPv6Unspecified(), 0)}
 	config := apiserver.Config{
-		Kinds:       workloads.Kinds(workloads.Options{}),
+		Kinds:       workloads.Kinds(workloads.Options{ServiceRanges: anywhere}),
 		Controllers: []string{"-*"},
 		// These judge an object by others, which a real cluster may have or lack.
 		DisablePlugins: []string{

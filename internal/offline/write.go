@@ -3,6 +3,7 @@ package offline
 import (
 	"cmp"
 	"net/http"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -131,6 +132,9 @@ func unknownFields(doc *manifest.Document, r *reply) []Finding {
 	}
 	var found []Finding
 	for path := range strings.SplitSeq(strings.TrimSuffix(list, `"`), `", unknown field "`) {
+		if unquoted, err := strconv.Unquote(`"` + path + `"`); err == nil {
+			path = unquoted
+		}
 		f := about(doc, path, "unknown field")
 		f.Reason = "UnknownField"
 		found = append(found, f)

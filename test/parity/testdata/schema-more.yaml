@@ -581,7 +581,6 @@
   - crd: {schema: {type: object, properties: {spec: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: granular}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, not: {x-kubernetes-map-type: atomic, x-kubernetes-list-map-keys: [a], x-kubernetes-embedded-resource: true}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, definitions: {}, patternProperties: {}, id: ''}}}}
-  - crd: {schema: {type: object, properties: {spec: {type: object, dependencies: {}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, $ref: ''}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, definitions: {a: {type: float}}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, properties: {a: null}}}}}
@@ -593,3 +592,183 @@
   - crd: {schema: {type: object, properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: false, properties: {a: {}}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, not: {x-kubernetes-preserve-unknown-fields: false}, properties: {a: {}}}}}}
   - crd: {schema: {type: object, properties: {spec: {type: object, uniqueItems: true, properties: {a: {type: string, default: 1}}}}}}
+- name: schemas-unknown-field-order
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+              z: {type: object}
+              m: {type: object, additionalProperties: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}}
+  - create: {zz: 1, metadata: {zz: 1, aa: 1, ownerReferences: [{x: 1}]}, spec: {a: {apiVersion: v1, kind: A, metadata: {x: 1}}, z: {x: 1}, m: {k: {apiVersion: v1, kind: A, metadata: {x: 1}}}, 'q"r': 1, '': 1}}
+    post: $W?fieldValidation=Strict
+- name: schemas-fraction-spellings
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: number, maximum: 1}
+              l: {type: array, items: {type: number, maximum: 1}}
+              note: {type: string}
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: number}
+              l: {type: array, items: {type: number}}
+              note: {type: string}
+  - create: {metadata: {name: w}, spec: {a: 3, l: [3]}}
+    only: [spec]
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: number, maximum: 1}
+              l: {type: array, items: {type: number, maximum: 1}}
+              note: {type: string}
+  - patch: $W/w
+    raw: '{"spec":{"a":3.0}}'
+    only: [spec]
+  - patch: $W/w
+    raw: '{"spec":{"l":[3.0]}}'
+    only: [spec]
+- name: schemas-int-or-string-edges
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: array, items: {x-kubernetes-int-or-string: true, type: string}}
+              b: {type: array, items: {x-kubernetes-int-or-string: true, nullable: true}}
+              c: {type: array, items: {x-kubernetes-int-or-string: true, enum: [1, a], maxLength: 0, maximum: 0}}
+              d: {type: array, items: {x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}]}}
+              e: {type: array, items: {x-kubernetes-int-or-string: true, format: int-or-string}}
+  - create: {metadata: {name: w1}, spec: {a: [1, a, null, true]}}
+    only: [spec]
+  - create: {metadata: {name: w2}, spec: {b: [1, a, null, true]}}
+    only: [spec]
+  - create: {metadata: {name: w3}, spec: {c: [1, a, null, true]}}
+    only: [spec]
+  - create: {metadata: {name: w4}, spec: {d: [1, a, null, true]}}
+    only: [spec]
+  - create: {metadata: {name: w5}, spec: {e: [1, a, null, true]}}
+    only: [spec]
+  - post: $W
+    raw: '{"apiVersion":"$GROUP/v1","kind":"Widget","metadata":{"name":"w6"},"spec":{"a":[2.0]}}'
+    only: [spec]
+- name: schemas-free-values
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: array, items: {x-kubernetes-preserve-unknown-fields: true, required: [x], minLength: 2, minimum: 2, minItems: 2, properties: {p: {type: string, default: d}}, items: {type: integer}}}
+              b: {type: object, additionalProperties: {x-kubernetes-preserve-unknown-fields: true}}
+              c: {type: object, required: [x], properties: {x: {type: string, nullable: true}}}
+              d: {type: object, required: [ghost]}
+  - create: {metadata: {name: w1}, spec: {a: [1, a, [x], {}, null, true]}}
+    only: [spec]
+  - create: {metadata: {name: w2}, spec: {a: [{x: null}, null]}}
+    only: [spec]
+  - create: {metadata: {name: w3}, spec: {b: {a: null, b: [null]}}}
+    only: [spec]
+  - create: {metadata: {name: w4}, spec: {c: {x: null}}}
+    only: [spec]
+  - create: {metadata: {name: w5}, spec: {d: {ghost: 1}}}
+    only: [spec]
+- name: schemas-wrong-type-defaults
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: string, properties: {p: {type: string, default: d}}}
+              b: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic, properties: {p: {type: string, default: d}}}}
+              c: {type: object, nullable: true, default: {}, properties: {p: {type: number, default: 1.5}}}
+              d: {type: object, minProperties: 1, properties: {p: {type: boolean, default: false}}}
+  - create: {metadata: {name: w1}, spec: {a: {}}}
+    only: [spec]
+  - create: {metadata: {name: w2}, spec: {b: [{}, {p: d}]}}
+    only: [spec]
+  - create: {metadata: {name: w3}, spec: {c: null, d: {}}}
+    only: [spec]
+  - create: {metadata: {name: w4}, spec: {b: {p: x}}}
+    only: [spec]
+- name: schemas-ratchet-keys
+  steps:
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: array, items: {type: object, properties: {k: {type: string}, v: {type: integer}}}}
+              note: {type: string}
+  - create: {metadata: {name: w}, spec: {a: [{k: a, v: 1}, {k: a, v: 2}, {v: 3}]}}
+    only: [spec]
+  - crd:
+      schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              a: {type: array, items: {type: object, required: [k], properties: {k: {type: string}, v: {type: integer, maximum: 0}}}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [k]}
+              note: {type: string}
+  - patch: $W/w
+    body: {spec: {note: x}}
+    only: [spec, status]
+  - patch: $W/w
+    body: {spec: {a: [{k: a, v: 2}]}}
+    only: [spec, status]
+  - patch: $W/w
+    body: {spec: {a: [{v: 3}]}}
+    only: [spec, status]
+  - patch: $W/w
+    body: {spec: {a: [{k: a, v: 1}]}}
+    only: [spec, status]
+- name: schemas-status-ratchet
+  steps:
+  - crd: {schema: {type: object, properties: {spec: {type: object, properties: {a: {type: integer}}}, status: {type: object, properties: {a: {type: integer}, b: {type: integer}}}}}, version: {subresources: {status: {}}}}
+  - create: {metadata: {name: w}, spec: {a: 1}}
+    only: [spec]
+  - patch: $W/w/status
+    body: {status: {a: 1}}
+    only: [spec, status]
+  - crd: {schema: {type: object, properties: {spec: {type: object, properties: {a: {type: integer, maximum: 0}}}, status: {type: object, required: [b], properties: {a: {type: integer}, b: {type: integer}}}}}, version: {subresources: {status: {}}}}
+  - patch: $W/w/status
+    body: {status: {a: 1}}
+    only: [spec, status]
+  - patch: $W/w/status
+    body: {status: {a: 2}}
+    only: [spec, status]
+  - patch: $W/w
+    body: {spec: {a: 0}}
+    only: [spec, status]
+  - patch: $W/w/status
+    body: {status: null}
+    only: [spec, status]

@@ -14,3 +14,13 @@ spec:
   serviceAccountName: elsewhere
   priorityClassName: elsewhere
   containers: [{name: main, image: crew}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: fixed}
+spec: {clusterIP: 10.96.0.10, ports: [{port: 53}]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: dual}
+spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 53}]}
