@@ -149,11 +149,11 @@ func checkTokenFields(fields []string) error {
 		return errors.New(`more than 4 columns: put several groups in quotes, as in "group1,group2"`)
 	case fields[0] == "":
 		return errors.New("the token is empty")
-	case strings.ContainsFunc(fields[0], func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }):
-		return errors.New("the token holds a space or an invisible character; columns are separated by commas")
+	case strings.ContainsFunc(fields[0], func(r rune) bool { return r == ' ' || r == ';' || !unicode.IsPrint(r) }):
+		return errors.New("the token holds a space, a semicolon or an invisible character; columns are separated by commas")
 	case fields[1] == "":
 		return errors.New("the user's name is empty")
-	case strings.EqualFold(fields[0], "token") && strings.EqualFold(fields[2], "uid"):
+	case strings.EqualFold(fields[0], "token") && slices.Contains([]string{"uid", "id", "userid", "user_id", "user id", "user uid"}, strings.ToLower(fields[2])):
 		// Read as a user, it would let in anyone who sends the word "token".
 		return errors.New("this is a header: remove it, or begin it with #")
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 
@@ -57,9 +56,6 @@ func (c *Chain) Authenticate(r *http.Request) (auth.User, error) {
 // Review returns the user of a token that is meant for one of the wanted
 // audiences, or else for the server, and the audiences that it is meant for.
 func (c *Chain) Review(ctx context.Context, token string, wanted []string) (auth.User, []string, error) {
-	if strings.Contains(token, " ") { // a header would carry only a part of it
-		return auth.User{}, nil, errInvalidToken
-	}
 	query := &audience.Query{Wanted: wanted}
 	if len(wanted) == 0 {
 		query.Wanted = c.Audiences

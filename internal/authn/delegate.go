@@ -23,11 +23,11 @@ type Lookup struct {
 func (l *Lookup) Refresh(ctx context.Context) error {
 	data, err := l.fetch(ctx)
 	if err != nil {
-		return fmt.Errorf("reading the ConfigMap kube-system/%s of %s: %w", configMapName, l.URL, err)
+		return fmt.Errorf("reading the ConfigMap kube-system/%s of the server in front: %w", configMapName, err)
 	}
 	clientCAs, p, err := readTrust(data)
 	if err != nil {
-		return fmt.Errorf("the ConfigMap kube-system/%s of %s: %w", configMapName, l.URL, err)
+		return fmt.Errorf("the ConfigMap kube-system/%s of the server in front: %w", configMapName, err)
 	}
 	t := Trust{ClientCAs: append(clientCAs, l.Own.ClientCAs...), Proxies: l.Own.Proxies}
 	if len(p.CAs) > 0 {

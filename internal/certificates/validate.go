@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
 
 func validate(_ context.Context, r *kind.Request) field.ErrorList {
@@ -96,7 +96,7 @@ func validateUsages(usages []string, at *field.Path) (errs field.ErrorList) {
 }
 
 func validateSignerName(name string, at *field.Path) (errs field.ErrorList) {
-	const longestDomain, longestName = validation.DNS1123SubdomainMaxLength, 571
+	const longestDomain, longestName = 253, 571
 	domain, path, qualified := strings.Cut(name, "/")
 	switch {
 	case name == "":
@@ -106,9 +106,9 @@ func validateSignerName(name string, at *field.Path) (errs field.ErrorList) {
 	case !qualified || strings.Contains(path, "/"):
 		return field.ErrorList{field.Invalid(at, name, "must be a fully qualified domain and path of the form 'example.com/signer-name'")}
 	}
-	checkLabels := func(text string, check func(string) []string) {
+	checkLabels := func(text string, check objectmeta.NameRule) {
 		for label := range strings.SplitSeq(text, ".") {
-			messages := check(label)
+			messages := check(label, false)
 			for _, message := range messages {
 				errs = append(errs, field.Invalid(at, text, fmt.Sprintf("validating label %q: %s", label, message)))
 			}
@@ -118,15 +118,15 @@ func validateSignerName(name string, at *field.Path) (errs field.ErrorList) {
 		}
 	}
 	if len(domain) > longestDomain {
-		errs = append(errs, field.TooLong(at, "", longestDomain))
+		errs = append(errs, objectmeta.TooLong(at, longestDomain))
 	}
-	checkLabels(domain, validation.IsDNS1123Label)
+	checkLabels(domain, objectmeta.DNSLabel)
 	if !strings.Contains(domain, ".") {
 		errs = append(errs, field.Invalid(at, domain, "should be a domain with at least two segments separated by dots"))
 	}
-	checkLabels(path, validation.IsDNS1123Subdomain)
+	checkLabels(path, objectmeta.Subdomain)
 	if len(name) > longestName {
-		errs = append(errs, field.TooLong(at, "", longestName))
+		errs = append(errs, objectmeta.TooLong(at, longestName))
 	}
 	return errs
 }

@@ -9,10 +9,12 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/follow"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -28,7 +30,13 @@ type Aggregator struct {
 	// Enabled is false while the controller is switched off.
 	Enabled atomic.Bool
 
-	settled atomic.Int64 // the roles' Changed when there was last nothing to do
+	settled atomic.Pointer[settlement]
+}
+
+// A settlement is the latest state in which there was nothing to do.
+type settlement struct {
+	revision, changed int64
+	selectors         []labels.Selector // of all aggregated roles
 }
 
 // aggregating marks the context of the aggregator's own writes.
@@ -37,28 +45,58 @@ type aggregating struct{}
 // Run keeps the roles aggregated until ctx ends.
 func (a *Aggregator) Run(ctx context.Context) {
 	a.Enabled.Store(true)
-	follow.Each(ctx, a.Store, clusterRoles, func(ctx context.Context, _ store.Change) error { return a.settle(ctx) })
+	follow.Each(ctx, a.Store, clusterRoles, func(ctx context.Context, change store.Change) error {
+		for _, e := range []*store.Entry{change.Before, change.After} {
+			if e != nil && (aggregates(e) || a.selected(e.Labels())) {
+				return a.settle(ctx)
+			}
+		}
+		return nil
+	})
 }
 
 func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
-	if a.Enabled.Load() && !r.DryRun && ctx.Value(aggregating{}) == nil {
-		_ = a.settle(ctx) // Run tries again
+	if !a.Enabled.Load() || r.DryRun || ctx.Value(aggregating{}) != nil {
+		return
 	}
+	for _, object := range []kind.Object{r.Old, r.Object} {
+		set := labels.Set{}
+		for key, value := range jsonx.Map(object, "metadata", "labels") {
+			set[key], _ = value.(string)
+		}
+		if object["aggregationRule"] != nil || a.selected(set) {
+			_ = a.settle(ctx) // Run tries again
+			return
+		}
+	}
+}
+
+// selected reports whether a role with these labels may be part of another. It spares the writes of other roles a scan.
+func (a *Aggregator) selected(l labels.Labels) bool {
+	last := a.settled.Load()
+	return last == nil || slices.ContainsFunc(last.selectors, func(s labels.Selector) bool { return s.Matches(l) })
 }
 
 func (a *Aggregator) settle(ctx context.Context) error {
 	ctx = context.WithValue(ctx, aggregating{}, true)
 	for range maxRounds {
-		snapshot := a.Store.Snapshot()
-		if a.settled.Load() == snapshot.Changed(clusterRoles) {
+		last, snapshot := a.settled.Load(), a.Store.Snapshot()
+		if last != nil && last.changed == snapshot.Changed(clusterRoles) {
 			return nil
 		}
+		all := slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{}))
+		next := &settlement{revision: snapshot.Revision(), changed: snapshot.Changed(clusterRoles)}
 		var errs []error
-		for name := range stale(snapshot) {
-			errs = append(errs, a.update(ctx, name))
+		for _, e := range all {
+			if aggregates(e) {
+				next.selectors = append(next.selectors, roleOf(e).selectors...)
+				if !slices.Equal(gather(all, e).keys, roleOf(e).keys) {
+					errs = append(errs, a.update(ctx, e.Key))
+				}
+			}
 		}
 		if len(errs) == 0 {
-			a.settled.Store(snapshot.Changed(clusterRoles))
+			a.record(next)
 			return nil
 		}
 		if err := errors.Join(errs...); err != nil {
@@ -68,12 +106,22 @@ func (a *Aggregator) settle(ctx context.Context) error {
 	return errors.New("rbac: the aggregated roles have not settled")
 }
 
-func (a *Aggregator) update(ctx context.Context, name string) error {
-	ref := admission.Ref{Group: group, Version: "v1", Resource: "clusterroles", Name: name}
+func (a *Aggregator) record(next *settlement) {
+	for {
+		last := a.settled.Load()
+		if last != nil && last.revision >= next.revision || a.settled.CompareAndSwap(last, next) {
+			return
+		}
+	}
+}
+
+func (a *Aggregator) update(ctx context.Context, key storage.Key) error {
+	ref := admission.Ref{Group: group, Version: "v1", Resource: "clusterroles", Name: key.Name}
 	_, err := a.Client.Update(ctx, ref, func(object map[string]any) error {
 		// Gathered afresh, so that a slow write cannot bring back a rule that has gone since.
-		if rules, ok := stale(a.Store.Snapshot())[name]; ok && object["aggregationRule"] != nil {
-			object["rules"] = rulesValue(rules)
+		snapshot := a.Store.Snapshot()
+		if e := snapshot.Get(key); e != nil && aggregates(e) {
+			object["rules"] = rulesValue(gather(slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{})), e).rules)
 		}
 		return nil
 	})
@@ -81,22 +129,6 @@ func (a *Aggregator) update(ctx context.Context, name string) error {
 		return nil
 	}
 	return err
-}
-
-// stale returns the rules that roles should have, for those that have others.
-func stale(s *store.Snapshot) map[string][]rbacv1.PolicyRule {
-	all := slices.Collect(s.Range(clusterRoles, "", storage.Key{}))
-	wanted := map[string][]rbacv1.PolicyRule{}
-	for _, e := range all {
-		if !aggregates(e) {
-			continue
-		}
-		g := gathering{all: all, visited: map[*store.Entry]bool{e: true}, seen: map[string]bool{}}
-		if g.gather(e); !slices.Equal(g.keys, roleOf(e).keys) {
-			wanted[e.Key.Name] = g.rules
-		}
-	}
-	return wanted
 }
 
 func aggregates(e *store.Entry) bool {
@@ -113,14 +145,20 @@ type gathering struct {
 	rules   []rbacv1.PolicyRule
 }
 
-func (g *gathering) gather(into *store.Entry) {
+func gather(all []*store.Entry, into *store.Entry) *gathering {
+	g := &gathering{all: all, visited: map[*store.Entry]bool{into: true}, seen: map[string]bool{}}
+	g.visit(into)
+	return g
+}
+
+func (g *gathering) visit(into *store.Entry) {
 	for _, selector := range roleOf(into).selectors {
 		for _, e := range g.all {
 			if !selector.Matches(e.Labels()) || g.visited[e] {
 				continue
 			}
 			if g.visited[e] = true; aggregates(e) {
-				g.gather(e)
+				g.visit(e)
 			} else {
 				g.add(roleOf(e))
 			}

@@ -23,13 +23,20 @@ var errTooComplex = errors.New("the rules are too many to compare with those tha
 func uncovered(held, wanted []rbacv1.PolicyRule) ([]rbacv1.PolicyRule, error) {
 	c := coverage{}
 	for i := range wanted {
-		c.resources(held, &wanted[i])
-		c.paths(held, &wanted[i])
+		if want := &wanted[i]; !c.done() && len(c.narrow(held, func(r *rbacv1.PolicyRule) bool { return isWildcardFor(r, want) })) == 0 {
+			c.resources(held, want)
+			c.paths(held, want)
+		}
 	}
 	if c.steps > maxSteps && len(c.missing) == 0 {
 		return nil, errTooComplex
 	}
 	return c.missing, nil
+}
+
+// isWildcardFor reports whether a rule allows everything on resources, and that is all that is wanted.
+func isWildcardFor(r, want *rbacv1.PolicyRule) bool {
+	return len(want.NonResourceURLs)+len(r.ResourceNames) == 0 && has(r.Verbs, "*") && has(r.APIGroups, "*") && has(r.Resources, "*")
 }
 
 type coverage struct {

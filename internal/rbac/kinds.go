@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/builtin"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/table"
 )
 
@@ -29,7 +30,7 @@ func newKind(name, plural string, namespaced bool, columns ...kind.Column) kind.
 	return kind.Kind{
 		Group: group, Name: name, Plural: plural, Namespaced: namespaced,
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
-		ValidateName: func(name string, _ bool) []string { return path.IsValidPathSegmentName(name) },
+		ValidateName: func(name string, _ bool) []string { return objectmeta.PathSegment(name, false) },
 		Versions: []kind.Version{{
 			Name: "v1", Codec: builtin.Codec(apiVersion, name), Schema: builtin.Schema(apiVersion, name), Columns: columns,
 		}},
@@ -47,7 +48,7 @@ func (a *Authorizer) roleKind(name, plural string, namespaced bool) kind.Kind {
 		}
 		return a.checkRole(ctx, r, plural)
 	}
-	k.Validate = validateRole
+	k.Validate = twiceOnUpdate(validateRole)
 	return k
 }
 
@@ -64,7 +65,9 @@ func (a *Authorizer) bindingKind(name, plural string, namespaced bool) kind.Kind
 	)
 	k.Default = defaultBinding
 	k.Prepare = func(ctx context.Context, r *kind.Request) error { return a.checkBinding(ctx, r, plural) }
-	k.Validate = validateBinding
+	k.Validate = func(ctx context.Context, r *kind.Request) field.ErrorList {
+		return append(twiceOnUpdate(validateBinding)(ctx, r), validateSameRole(r)...)
+	}
 	return k
 }
 

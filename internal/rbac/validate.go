@@ -3,16 +3,37 @@ package rbac
 import (
 	"context"
 	"slices"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/match"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
+
+type validator = func(context.Context, *kind.Request) field.ErrorList
+
+// twiceOnUpdate gives the reference's causes: it checks an update of these kinds twice more as a whole, metadata included.
+func twiceOnUpdate(validate validator) validator {
+	return func(ctx context.Context, r *kind.Request) field.ErrorList {
+		errs := validate(ctx, r)
+		if r.Old == nil {
+			return errs
+		}
+		metadata, at := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")
+		errs = append(errs, objectmeta.Validate(metadata, r.Namespace != "", objectmeta.PathSegment, at)...)
+		for i, name := range jsonx.Strings(metadata, "finalizers") {
+			if !strings.Contains(name, "/") && !slices.Contains([]string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}, name) {
+				errs = append(errs, field.Invalid(at.Child("finalizers").Index(i), name, "name is neither a standard finalizer name nor is it fully qualified"))
+			}
+		}
+		return append(errs, errs...)
+	}
+}
 
 func validateRole(_ context.Context, r *kind.Request) (errs field.ErrorList) {
 	for i, rule := range readRules(r.Object) {
@@ -25,9 +46,9 @@ func validateRole(_ context.Context, r *kind.Request) (errs field.ErrorList) {
 	if len(selectors) == 0 {
 		errs = append(errs, field.Required(at, "at least one clusterRoleSelector required if aggregationRule is non-nil"))
 	}
-	for i, s := range selectors {
-		errs = append(errs, metavalidation.ValidateLabelSelector(s, metavalidation.LabelSelectorValidationOptions{}, at.Index(i))...)
-		if _, err := metav1.LabelSelectorAsSelector(s); err != nil {
+	for i, s := range jsonx.Maps(r.Object, "aggregationRule", "clusterRoleSelectors") {
+		errs = append(errs, match.ValidateSelector(s, at.Index(i))...)
+		if _, err := metav1.LabelSelectorAsSelector(selectors[i]); err != nil {
 			errs = append(errs, field.Invalid(at.Index(i), nil, "invalid label selector."))
 		}
 	}
@@ -64,36 +85,40 @@ func validateBinding(_ context.Context, r *kind.Request) field.ErrorList {
 	} else {
 		errs = append(errs, oneOf(at.Child("kind"), ref.Kind, "ClusterRole")...)
 	}
-	errs = append(errs, validateName(at.Child("name"), ref.Name, path.IsValidPathSegmentName)...)
+	errs = append(errs, validateName(at.Child("name"), ref.Name, objectmeta.PathSegment)...)
 	for i, s := range readSubjects(r.Object) {
 		errs = append(errs, validateSubject(s, r.Namespace != "", field.NewPath("subjects").Index(i))...)
-	}
-	if r.Old != nil && readRoleRef(r.Old) != ref {
-		errs = append(errs, field.Invalid(at, struct{ APIGroup, Kind, Name string }(ref), "cannot change roleRef"))
 	}
 	return errs
 }
 
+func validateSameRole(r *kind.Request) field.ErrorList {
+	if ref := readRoleRef(r.Object); r.Old != nil && readRoleRef(r.Old) != ref {
+		return field.ErrorList{field.Invalid(field.NewPath("roleRef"), struct{ APIGroup, Kind, Name string }(ref), "cannot change roleRef")}
+	}
+	return nil
+}
+
 func validateSubject(s rbacv1.Subject, namespaced bool, at *field.Path) field.ErrorList {
 	if s.Kind == rbacv1.ServiceAccountKind {
-		errs := append(validateName(at.Child("name"), s.Name, validation.IsDNS1123Subdomain), oneOf(at.Child("apiGroup"), s.APIGroup, "")...)
+		errs := append(validateName(at.Child("name"), s.Name, objectmeta.Subdomain), oneOf(at.Child("apiGroup"), s.APIGroup, "")...)
 		if !namespaced && s.Namespace == "" {
 			errs = append(errs, field.Required(at.Child("namespace"), ""))
 		}
 		return errs
 	}
-	errs := validateName(at.Child("name"), s.Name, func(string) []string { return nil })
+	errs := validateName(at.Child("name"), s.Name, func(string, bool) []string { return nil })
 	if s.Kind == rbacv1.UserKind || s.Kind == rbacv1.GroupKind {
 		return append(errs, oneOf(at.Child("apiGroup"), s.APIGroup, group)...)
 	}
 	return append(errs, oneOf(at.Child("kind"), s.Kind, rbacv1.ServiceAccountKind, rbacv1.UserKind, rbacv1.GroupKind)...)
 }
 
-func validateName(at *field.Path, name string, check func(string) []string) (errs field.ErrorList) {
+func validateName(at *field.Path, name string, check objectmeta.NameRule) (errs field.ErrorList) {
 	if name == "" {
 		return field.ErrorList{field.Required(at, "")}
 	}
-	for _, message := range check(name) {
+	for _, message := range check(name, false) {
 		errs = append(errs, field.Invalid(at, name, message))
 	}
 	return errs

@@ -121,3 +121,62 @@
   - {patch: *status, after: 2, headers: {Impersonate-User: $NS}, body: {status: {certificate: anVuaw==}}}
   - {patch: *status, headers: {Impersonate-User: $NS}, body: {status: {conditions: [{type: Failed, status: "True", reason: R}, {type: Approved, status: "True"}]}}, only: [status]}
   - {delete: "/apis/certificates.k8s.io/v1/certificatesigningrequests/$NS:A"}
+- name: auth-more-default-roles
+  steps:
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/cluster-admin
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:aggregate-to-admin
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:aggregate-to-edit
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:aggregate-to-view
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:discovery
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:basic-user
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:public-info-viewer
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:monitoring
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:auth-delegator
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:kube-scheduler
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:volume-scheduler
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:service-account-issuer-discovery
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:node-bootstrapper
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/system:certificates.k8s.io:kube-apiserver-client-approver
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/cluster-admin
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:discovery
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:basic-user
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:public-info-viewer
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:monitoring
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:kube-scheduler
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:volume-scheduler
+  - get: /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/system:service-account-issuer-discovery
+  - get: /apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/roles/extension-apiserver-authentication-reader
+  - get: /apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/roles/system::leader-locking-kube-scheduler
+  - get: /apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/rolebindings/system::extension-apiserver-authentication-reader
+  - get: /apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/rolebindings/system::leader-locking-kube-scheduler
+  - {get: /apis/rbac.authorization.k8s.io/v1/clusterroles/admin, only: [aggregationRule, metadata.labels, metadata.annotations]}
+  - {get: /apis/rbac.authorization.k8s.io/v1/clusterroles/edit, only: [aggregationRule, metadata.labels, metadata.annotations]}
+  - {get: /apis/rbac.authorization.k8s.io/v1/clusterroles/view, only: [aggregationRule, metadata.labels, metadata.annotations]}
+- name: auth-more-rules-review
+  steps:
+  - {post: /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/roles, body: {metadata: {name: r}, rules: [{verbs: [get], apiGroups: [""], resources: [pods]}]}, only: []}
+  - {post: /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/rolebindings, body: {metadata: {name: b}, roleRef: {kind: Role, name: r}, subjects: [{kind: User, name: $NS}, {kind: Group, name: $NS}]}, only: []}
+  - {post: /apis/authorization.k8s.io/v1/selfsubjectrulesreviews, after: 2, headers: {Impersonate-User: $NS, Impersonate-Group: $NS}, body: {metadata: {name: x}, spec: {namespace: $NS}}, ignore: [status.nonResourceRules]}
+  - {post: /apis/authorization.k8s.io/v1/subjectaccessreviews, body: {spec: {user: $NS, extra: {a: [b]}, uid: "1", resourceAttributes: {namespace: $NS, verb: get, resource: pods, fieldSelector: {requirements: [{key: a, operator: Exists}]}, labelSelector: {requirements: [{key: a, operator: Near}]}}}}}
+  - {post: "/apis/authorization.k8s.io/v1/subjectaccessreviews?dryRun=All", body: {spec: {user: $NS, resourceAttributes: {namespace: $NS, verb: get, resource: pods}}}}
+  - {post: /apis/authentication.k8s.io/v1/namespaces/$NS/tokenreviews, body: {spec: {token: alice}}}
+  - {post: /apis/authentication.k8s.io/v1/tokenreviews, body: {spec: {token: "alice x"}}}
+  - {get: /api, headers: {Authorization: "Bearer"}, as: anonymous}
+  - {get: /api, headers: {Authorization: "Bearer alice x"}, as: anonymous, only: [versions]}
+  - {put: /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/roles/r, body: {metadata: {name: r, finalizers: [plain]}}}
+  - {delete: /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/rolebindings, only: [kind]}
+- name: auth-more-invalid-updates
+  steps:
+  - {put: &role /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/roles/r, body: {metadata: {name: r}}, only: []}
+  - {patch: *role, body: {rules: [{apiGroups: [""], resources: [pods]}]}}
+  - {patch: *role, body: {metadata: {labels: {a: "-"}}}}
+  - {put: &clusterRole /apis/rbac.authorization.k8s.io/v1/clusterroles/$NS, body: {metadata: {name: $NS}}, only: []}
+  - {patch: *clusterRole, body: {rules: [{apiGroups: [""], resources: [pods]}]}}
+  - {patch: *clusterRole, body: {metadata: {labels: {a: "-"}, finalizers: [plain]}}}
+  - {put: &binding /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/rolebindings/b, body: {metadata: {name: b}, roleRef: {kind: Role, name: r}}, only: []}
+  - {patch: *binding, body: {subjects: [{kind: User}]}}
+  - {patch: *binding, body: {metadata: {labels: {a: "-"}, finalizers: [plain]}}}
+  - {put: &clusterBinding /apis/rbac.authorization.k8s.io/v1/clusterrolebindings/$NS, body: {metadata: {name: $NS}, roleRef: {kind: ClusterRole, name: $NS}}, only: []}
+  - {patch: *clusterBinding, body: {subjects: [{kind: User}]}}
+  - {patch: *clusterBinding, body: {metadata: {labels: {a: "-"}, finalizers: [plain]}}}
+  - {post: /apis/rbac.authorization.k8s.io/v1/namespaces/$NS/roles, body: {metadata: {name: x, labels: {a: "-"}, finalizers: [plain]}}}
