@@ -52,6 +52,9 @@ type node struct {
 	name          string  // among its parent's properties
 	properties    []*node // by name
 	items, values *node
+
+	count int   // of the rules at and below it
+	memo  *memo // on a field of the root that has many
 }
 
 // newNode returns nil if there are no rules.
@@ -62,7 +65,9 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	var properties []*node
 	for name, p := range s.Properties {
 		if child := newNode(p, false, types); child != nil {
-			child.name = name
+			if child.name = name; root && child.count >= memoRules {
+				child.memo = &memo{}
+			}
 			properties = append(properties, child)
 		}
 	}
@@ -72,6 +77,12 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	}
 	slices.SortFunc(properties, func(a, b *node) int { return strings.Compare(a.name, b.name) })
 	n := &node{schema: s, properties: properties, items: items, values: values}
+	n.count = len(s.Rules)
+	for _, child := range append([]*node{items, values}, properties...) {
+		if child != nil {
+			n.count += child.count
+		}
+	}
 	if len(s.Rules) > 0 {
 		n.self = types.Of(s, root)
 	}
@@ -81,4 +92,8 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	return n
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+func sortedKeys(m map[string]any) []string {
+	keys := slices.AppendSeq(make([]string, 0, len(m)), maps.Keys(m))
+	slices.Sort(keys)
+	return keys
+}

@@ -102,7 +102,11 @@ func (e *evaluation) visit(n *node, value, old any, nearest *comparison) {
 	}
 	descend := func(s step, child *node, value, old any) {
 		e.steps = append(e.steps, s)
-		e.visit(child, value, old, nearest)
+		if child.memo != nil {
+			e.visitRemembered(child, value, old, nearest)
+		} else {
+			e.visit(child, value, old, nearest)
+		}
 		e.steps = e.steps[:len(e.steps)-1]
 	}
 	switch value := value.(type) {

@@ -66,18 +66,22 @@ func (c *Compiler) Define(name, text string) *Expression {
 	e := c.Compile(text, Any)
 	c.variables[name], c.types[name], c.scopes = e, types.DynType, [2]*celenv.Scope{}
 	if e.Err == nil {
-		c.types[name] = plainType(e.program.Result)
+		c.types[name] = plainType(e.program.Result, 0)
 	}
 	return e
 }
 
 // plainType keeps scalars, lists and maps. A variable of any other type is dynamic.
-func plainType(t *types.Type) *types.Type {
+// So is what lies deep in one, or each variable could double the size of the last one's type.
+func plainType(t *types.Type, depth int) *types.Type {
+	if depth > 8 {
+		return types.DynType
+	}
 	switch t.Kind() {
 	case types.ListKind:
-		return types.NewListType(plainType(t.Parameters()[0]))
+		return types.NewListType(plainType(t.Parameters()[0], depth+1))
 	case types.MapKind:
-		return types.NewMapType(plainType(t.Parameters()[0]), plainType(t.Parameters()[1]))
+		return types.NewMapType(plainType(t.Parameters()[0], depth+1), plainType(t.Parameters()[1], depth+1))
 	case types.BoolKind, types.BytesKind, types.DoubleKind, types.DurationKind, types.IntKind,
 		types.NullTypeKind, types.StringKind, types.TimestampKind, types.UintKind:
 		return t

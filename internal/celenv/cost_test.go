@@ -201,3 +201,14 @@ func FuzzCompile(f *testing.F) {
 		}
 	})
 }
+
+func TestExponentialExpressionsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"optional.of(1)" + strings.Repeat(".optMap(x, x)", 60): "is too large",
+		"[1]" + strings.Repeat(".map(x, {x: x})", 60):          "computed keys",
+	} {
+		if _, err := Compile(text, NewScope(nil, nil), New); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
 	"github.com/google/cel-go/interpreter"
+	"github.com/google/cel-go/parser"
 
 	"github.com/coracle-k8s/coracle/internal/cellib"
 )
@@ -36,6 +37,7 @@ const (
 // would check every declaration again.
 type environment struct {
 	cel       *cel.Env
+	parser    *parser.Parser
 	declared  *checker.Env
 	functions interpreter.Dispatcher
 }
@@ -72,6 +74,9 @@ func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
 		return nil, err
 	}
 	e := &environment{cel: base, declared: declared, functions: interpreter.NewDispatcher()}
+	if e.parser, err = newParser(base.Macros()); err != nil {
+		return nil, err
+	}
 	return e, e.declare()
 }
 
@@ -96,8 +101,9 @@ func (e *environment) declare() error {
 
 // check parses an expression, resolves its names and types, and validates its literals.
 func (e *environment) check(expression string, scope *Scope) (*ast.AST, error) {
-	parsed, issues := e.cel.Parse(expression)
-	if err := issues.Err(); err != nil {
+	source := common.NewTextSource(expression)
+	parsed, err := e.parse(source)
+	if err != nil {
 		return nil, err
 	}
 	env, err := checker.NewEnv(e.cel.Container, provider{e.cel.CELTypeProvider(), scope},
@@ -108,11 +114,11 @@ func (e *environment) check(expression string, scope *Scope) (*ast.AST, error) {
 	if err := env.AddIdents(scope.declarations()...); err != nil {
 		return nil, err
 	}
-	checked, errs := checker.Check(parsed.NativeRep(), parsed.Source(), env)
+	checked, errs := checker.Check(parsed, source, env)
 	if err := cel.NewIssues(errs).Err(); err != nil {
 		return nil, err
 	}
-	issues = cel.NewIssuesWithSourceInfo(common.NewErrors(parsed.Source()), checked.SourceInfo())
+	issues := cel.NewIssuesWithSourceInfo(common.NewErrors(source), checked.SourceInfo())
 	for _, v := range e.cel.Validators() {
 		v.Validate(e.cel, validatorConfig{}, checked, issues)
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
@@ -68,7 +67,7 @@ func priceOf(function, overload string) price {
 	case overloads.StartsWithString, overloads.EndsWithString, overloads.StringToBytes, overloads.BytesToString, overloads.ExtQuoteString:
 		return scanning(1)
 	case overloads.ExtFormatString:
-		return func(v []ref.Val) uint64 { return unlessHuge(Multiply(weight(v[1]), 10), scan(sizeOf(v[0]))) }
+		return func(v []ref.Val) uint64 { return unlessHuge(bulkOf(v[1]).bytes, scan(sizeOf(v[0]))) }
 	case overloads.InList:
 		return func(v []ref.Val) uint64 { return sizeOf(v[1]) }
 	case overloads.AddString, overloads.AddBytes:
@@ -129,7 +128,10 @@ func libraryPriceOf(function, overload string) price {
 func listPriceOf(function, overload string) price {
 	switch function {
 	case "isSorted", "sum", "max", "min", "indexOf", "lastIndexOf":
-		return func(v []ref.Val) uint64 { return weight(v[0]) }
+		return func(v []ref.Val) uint64 {
+			b := bulkOf(v[0])
+			return unlessHuge(b.bytes, b.price)
+		}
 	case "sets.contains", "sets.intersects":
 		return func(v []ref.Val) uint64 { return Add(1, Multiply(sizeOf(v[0]), sizeOf(v[1]))) }
 	case "sets.equivalent":
@@ -194,82 +196,4 @@ func unlessHuge(bytes, cost uint64) uint64 {
 		return CallLimit + 1
 	}
 	return cost
-}
-
-func replacedBytes(v []ref.Val) uint64 {
-	text, _ := v[0].(types.String)
-	old, _ := v[1].(types.String)
-	with, _ := v[2].(types.String)
-	times := uint64(strings.Count(string(text), string(old)))
-	if len(v) == 4 && count(v[3]) > 0 {
-		times = min(times, count(v[3]))
-	}
-	return Multiply(times, uint64(len(with)))
-}
-
-func joinedSize(v []ref.Val) (size uint64) {
-	list, ok := v[0].(traits.Lister)
-	if !ok {
-		return 1
-	}
-	if n := sizeOf(list); len(v) == 2 && n > 0 {
-		size = Multiply(n-1, sizeOf(v[1]))
-	}
-	for it := list.Iterator(); it.HasNext() == types.True && size < maxTextBytes; {
-		size += sizeOf(it.Next())
-	}
-	return size
-}
-
-func count(v ref.Val) uint64 {
-	n, _ := v.(types.Int)
-	return uint64(max(n, 0))
-}
-
-// sizeOf is what CEL's size gives, and 1 for a value that has none.
-func sizeOf(v ref.Val) uint64 {
-	switch v := v.(type) {
-	case types.String:
-		return uint64(utf8.RuneCountInString(string(v)))
-	case traits.Sizer:
-		return count(v.Size())
-	case *types.Optional:
-		if v.HasValue() {
-			return sizeOf(v.GetValue())
-		}
-	}
-	return 1
-}
-
-// lesserSize does not count the characters of a long string when the other operand is short.
-func lesserSize(a, b ref.Val) uint64 {
-	x, ok := a.(types.String)
-	y, ok2 := b.(types.String)
-	if ok && ok2 {
-		most := utf8.UTFMax * min(len(x), len(y))
-		a, b = x[:min(len(x), most)], y[:min(len(y), most)]
-	}
-	return min(sizeOf(a), sizeOf(b))
-}
-
-// weight is the price of reading all of a value. It stops counting far above any budget.
-func weight(v ref.Val) (total uint64) {
-	switch v := v.(type) {
-	case types.String:
-		return uint64(float64(len(v)) * scanRate)
-	case types.Bytes:
-		return uint64(float64(len(v)) * scanRate)
-	case traits.Lister:
-		for it := v.Iterator(); it.HasNext() == types.True && total < maxTextBytes; {
-			total += weight(it.Next())
-		}
-	case traits.Mapper:
-		for it := v.Iterator(); it.HasNext() == types.True && total < maxTextBytes; {
-			key := it.Next()
-			total += weight(key) + weight(v.Get(key))
-		}
-	default:
-		return 1
-	}
-	return total
 }

@@ -407,3 +407,141 @@
   - crd: {"schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": {"objects": {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "object", "properties": {"a": {"type": "integer", "nullable": true}, "b": {"type": "integer", "nullable": true}, "o": {"type": "object", "properties": {"a": {"type": "integer"}, "b": {"type": "integer"}}}, "a b": {"type": "integer"}, "f": {"x-kubernetes-preserve-unknown-fields": true, "nullable": true}, "y": {"type": "string", "format": "byte"}}, "x-kubernetes-preserve-unknown-fields": true}, "maxItems": 2, "x-kubernetes-validations": [{"rule": "self[0] == self[1]"}, {"rule": "self[1] == self[0]"}, {"rule": "self[0] != self[1]"}]}, "maxProperties": 20}, "maps": {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "object", "additionalProperties": {"type": "integer", "nullable": true}, "maxProperties": 2}, "maxItems": 2, "x-kubernetes-validations": [{"rule": "self[0] == self[1]"}, {"rule": "self[1] == self[0]"}, {"rule": "self[0] != self[1]"}, {"rule": "self[0] == {'b': 1}"}, {"rule": "{'b': 1} == self[0]"}]}, "maxProperties": 20}}}}}}
   - create: {"metadata": {"name": "w"}, "spec": {"objects": {"other": [{"a": 1}, {"b": 1}], "null": [{"a": null}, {"b": 1}], "nulls": [{"a": null}, {"b": null}], "nullone": [{"a": null}, {"a": 1}], "unknown": [{"a": 1}, {"u": 1}], "unknowns": [{"u": 1}, {"v": 1}], "deep": [{"o": {"a": 1}}, {"o": {"b": 1}}], "odd": [{"a b": 1}, {"a b": 2}], "free": [{"f": [1]}, {"f": [2]}], "freenull": [{"f": null}, {"f": null}], "bytes": [{"y": "+A=="}, {"y": "+Q=="}], "float": [{"u": 1}, {"u": 1.5}]}, "maps": {"other": [{"a": 1}, {"b": 1}], "null": [{"a": null}, {"b": 1}], "nulls": [{"a": null}, {"b": null}], "nullone": [{"a": null}, {"a": 1}]}}}
     only: ["spec"]
+- name: cel-more-runtime-costs
+  steps:
+  - crd: {schema: {"type": "object", "properties": {"spec": {"type": "object", "properties": {"probe": {"type": "integer"}, "burn": {"type": "integer"}, "absent": {"type": "string", "maxLength": 9}, "s": {"type": "string", "maxLength": 60, "default": "https://example.com/a/rather/long/path?and=a&query"}, "ip": {"type": "string", "maxLength": 40, "default": "2001:db8:aaaa:bbbb::1"}, "net": {"type": "string", "maxLength": 40, "default": "2001:db8:aaaa:bbbb::/64"}, "texts": {"type": "array", "items": {"type": "string", "maxLength": 30}, "maxItems": 3, "default": ["a text of some length here", "a", "and one more of those"]}, "zeros": {"type": "array", "items": {"type": "integer"}, "maxItems": 999, "default": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}, "text": {"type": "string", "maxLength": 300, "default": "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"}}, "x-kubernetes-validations": [
+      {"rule": "self.probe != 0 || [self.texts.isSorted() || size(self.texts.min()) < size(self.texts.max())].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 1 || [self.texts.indexOf(self.s) + self.s.indexOf('a') + self.s.lastIndexOf('a') + [self.burn].sum() > 0].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 2 || [self.s.lowerAscii().trim().substring(1).charAt(1) != ''].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 3 || [size(self.s.replace('a', 'bb').split('b')) > size(self.texts.join('--'))].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 4 || [size(self.s.find('[a-z]+[0-9]*')) > size(self.s.findAll('[a-z]'))].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 5 || [isURL(self.s) && url(self.s).getHost() != '' && url(self.s) == url(self.s)].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 6 || [ip.isCanonical(self.ip) && ip(self.ip) == ip(self.ip) && isIP(self.ip)].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 7 || [cidr(self.net).containsIP(self.ip) && cidr(self.net).containsIP(cidr(self.net).ip())].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 8 || [cidr(self.net).containsCIDR(self.net) && cidr(self.net) == cidr(self.net)].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 9 || [isQuantity(self.s) || isSemver(self.s, true) || quantity('1000000000000').isInteger()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 10 || [format.dns1123Label().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 11 || [format.dns1123Subdomain().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 12 || [format.dns1035Label().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 13 || [format.dns1123LabelPrefix().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 14 || [format.dns1123SubdomainPrefix().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 15 || [format.dns1035LabelPrefix().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 16 || [format.qualifiedName().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 17 || [format.labelValue().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 18 || [format.uri().validate('a b').hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 19 || [format.uuid().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 20 || [format.byte().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 21 || [format.date().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 22 || [format.datetime().validate(self.s).hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 23 || [sets.equivalent(self.texts, self.texts) && sets.intersects(self.texts, ['a'])].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 24 || [self.?absent.orValue(self.s).startsWith('h') && self.?s.optMap(x, x == 'a').hasValue()].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 25 || [self.texts.transformMap(i, v, v).exists(k, v, v == '' || !(v in self.texts))].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"},
+      {"rule": "self.probe != 26 || ['%s and so on and on'.format([self.s]) != '' && matches(self.s, '^http')].size() == 1 && sets.contains(self.zeros, self.zeros) && !(1 in self.zeros) && !('b' in (self.text + self.text + self.text).substring(0, self.burn).split(''))"}]}}}}
+  - create: {"metadata": {"name": "w0-0"}, "spec": {"probe": 0, "burn": 589}}
+    only: []
+  - create: {"metadata": {"name": "w0-1"}, "spec": {"probe": 0, "burn": 590}}
+    only: []
+  - create: {"metadata": {"name": "w1-0"}, "spec": {"probe": 1, "burn": 574}}
+    only: []
+  - create: {"metadata": {"name": "w1-1"}, "spec": {"probe": 1, "burn": 575}}
+    only: []
+  - create: {"metadata": {"name": "w2-0"}, "spec": {"probe": 2, "burn": 591}}
+    only: []
+  - create: {"metadata": {"name": "w2-1"}, "spec": {"probe": 2, "burn": 592}}
+    only: []
+  - create: {"metadata": {"name": "w3-0"}, "spec": {"probe": 3, "burn": 573}}
+    only: []
+  - create: {"metadata": {"name": "w3-1"}, "spec": {"probe": 3, "burn": 574}}
+    only: []
+  - create: {"metadata": {"name": "w4-0"}, "spec": {"probe": 4, "burn": 575}}
+    only: []
+  - create: {"metadata": {"name": "w4-1"}, "spec": {"probe": 4, "burn": 576}}
+    only: []
+  - create: {"metadata": {"name": "w5-0"}, "spec": {"probe": 5, "burn": 585}}
+    only: []
+  - create: {"metadata": {"name": "w5-1"}, "spec": {"probe": 5, "burn": 586}}
+    only: []
+  - create: {"metadata": {"name": "w6-0"}, "spec": {"probe": 6, "burn": 587}}
+    only: []
+  - create: {"metadata": {"name": "w6-1"}, "spec": {"probe": 6, "burn": 588}}
+    only: []
+  - create: {"metadata": {"name": "w7-0"}, "spec": {"probe": 7, "burn": 585}}
+    only: []
+  - create: {"metadata": {"name": "w7-1"}, "spec": {"probe": 7, "burn": 586}}
+    only: []
+  - create: {"metadata": {"name": "w8-0"}, "spec": {"probe": 8, "burn": 585}}
+    only: []
+  - create: {"metadata": {"name": "w8-1"}, "spec": {"probe": 8, "burn": 586}}
+    only: []
+  - create: {"metadata": {"name": "w9-0"}, "spec": {"probe": 9, "burn": 592}}
+    only: []
+  - create: {"metadata": {"name": "w9-1"}, "spec": {"probe": 9, "burn": 593}}
+    only: []
+  - create: {"metadata": {"name": "w10-0"}, "spec": {"probe": 10, "burn": 563}}
+    only: []
+  - create: {"metadata": {"name": "w10-1"}, "spec": {"probe": 10, "burn": 564}}
+    only: []
+  - create: {"metadata": {"name": "w11-0"}, "spec": {"probe": 11, "burn": 528}}
+    only: []
+  - create: {"metadata": {"name": "w11-1"}, "spec": {"probe": 11, "burn": 529}}
+    only: []
+  - create: {"metadata": {"name": "w12-0"}, "spec": {"probe": 12, "burn": 563}}
+    only: []
+  - create: {"metadata": {"name": "w12-1"}, "spec": {"probe": 12, "burn": 564}}
+    only: []
+  - create: {"metadata": {"name": "w13-0"}, "spec": {"probe": 13, "burn": 563}}
+    only: []
+  - create: {"metadata": {"name": "w13-1"}, "spec": {"probe": 13, "burn": 564}}
+    only: []
+  - create: {"metadata": {"name": "w14-0"}, "spec": {"probe": 14, "burn": 528}}
+    only: []
+  - create: {"metadata": {"name": "w14-1"}, "spec": {"probe": 14, "burn": 529}}
+    only: []
+  - create: {"metadata": {"name": "w15-0"}, "spec": {"probe": 15, "burn": 563}}
+    only: []
+  - create: {"metadata": {"name": "w15-1"}, "spec": {"probe": 15, "burn": 564}}
+    only: []
+  - create: {"metadata": {"name": "w16-0"}, "spec": {"probe": 16, "burn": 528}}
+    only: []
+  - create: {"metadata": {"name": "w16-1"}, "spec": {"probe": 16, "burn": 529}}
+    only: []
+  - create: {"metadata": {"name": "w17-0"}, "spec": {"probe": 17, "burn": 553}}
+    only: []
+  - create: {"metadata": {"name": "w17-1"}, "spec": {"probe": 17, "burn": 554}}
+    only: []
+  - create: {"metadata": {"name": "w18-0"}, "spec": {"probe": 18, "burn": 375}}
+    only: []
+  - create: {"metadata": {"name": "w18-1"}, "spec": {"probe": 18, "burn": 376}}
+    only: []
+  - create: {"metadata": {"name": "w19-0"}, "spec": {"probe": 19, "burn": 513}}
+    only: []
+  - create: {"metadata": {"name": "w19-1"}, "spec": {"probe": 19, "burn": 514}}
+    only: []
+  - create: {"metadata": {"name": "w20-0"}, "spec": {"probe": 20, "burn": 498}}
+    only: []
+  - create: {"metadata": {"name": "w20-1"}, "spec": {"probe": 20, "burn": 499}}
+    only: []
+  - create: {"metadata": {"name": "w21-0"}, "spec": {"probe": 21, "burn": 513}}
+    only: []
+  - create: {"metadata": {"name": "w21-1"}, "spec": {"probe": 21, "burn": 514}}
+    only: []
+  - create: {"metadata": {"name": "w22-0"}, "spec": {"probe": 22, "burn": 513}}
+    only: []
+  - create: {"metadata": {"name": "w22-1"}, "spec": {"probe": 22, "burn": 514}}
+    only: []
+  - create: {"metadata": {"name": "w23-0"}, "spec": {"probe": 23, "burn": 582}}
+    only: []
+  - create: {"metadata": {"name": "w23-1"}, "spec": {"probe": 23, "burn": 583}}
+    only: []
+  - create: {"metadata": {"name": "w24-0"}, "spec": {"probe": 24, "burn": 591}}
+    only: []
+  - create: {"metadata": {"name": "w24-1"}, "spec": {"probe": 24, "burn": 592}}
+    only: []
+  - create: {"metadata": {"name": "w25-0"}, "spec": {"probe": 25, "burn": 563}}
+    only: []
+  - create: {"metadata": {"name": "w25-1"}, "spec": {"probe": 25, "burn": 564}}
+    only: []
+  - create: {"metadata": {"name": "w26-0"}, "spec": {"probe": 26, "burn": 592}}
+    only: []
+  - create: {"metadata": {"name": "w26-1"}, "spec": {"probe": 26, "burn": 593}}
+    only: []
