@@ -1,24 +1,39 @@
 package schema
 
 import (
+	"errors"
+
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
 
-// ApplyDefaults fills in defaults, in place: for absent fields, and for nulls that are not allowed.
-// What it fills in is pruned, and defaulted in turn.
-func (s *Schema) ApplyDefaults(value any) { s.fill(value, false) }
+// maxDefaultBytes is more than an object that can be stored holds. Defaults inside
+// defaults multiply, so without a bound a small schema could fill all memory.
+const maxDefaultBytes = 4 << 20
 
-// fill applies defaults. inHeader is set in an embedded resource's metadata, which no schema prunes.
-func (s *Schema) fill(value any, inHeader bool) {
-	if !s.has(hasDefault) {
+// ApplyDefaults fills in defaults, in place: for absent fields, and for nulls that are not allowed.
+// What it fills in is pruned, and defaulted in turn. It fails, leaving some unfilled, only
+// if they would add more than 4 MiB of JSON to the value.
+func (s *Schema) ApplyDefaults(value any) error {
+	var f filler
+	if f.value(s, value, false); f.added > maxDefaultBytes {
+		return errors.New("the schema's defaults add more than 4 MiB to the object")
+	}
+	return nil
+}
+
+type filler struct{ added int }
+
+// value applies defaults. inHeader is set in an embedded resource's metadata, which no schema prunes.
+func (f *filler) value(s *Schema, value any, inHeader bool) {
+	if !s.has(hasDefault) || f.added > maxDefaultBytes {
 		return
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		if value != nil {
-			s.fillProperties(value, inHeader)
-			s.fillEntries(value, inHeader)
+			f.properties(s, value, inHeader)
+			f.entries(s, value, inHeader)
 		}
 	case []any:
 		if !s.Items.has(hasDefault) {
@@ -26,29 +41,30 @@ func (s *Schema) fill(value any, inHeader bool) {
 		}
 		for i := range value {
 			if value[i] == nil && s.Items.replacesNull() {
-				value[i] = s.Items.newDefault(inHeader)
+				value[i] = f.newDefault(s.Items, inHeader)
 			}
-			s.Items.fill(value[i], inHeader)
+			f.value(s.Items, value[i], inHeader)
 		}
 	}
 }
 
-func (s *Schema) fillProperties(object map[string]any, inHeader bool) {
+func (f *filler) properties(s *Schema, object map[string]any, inHeader bool) {
 	for _, p := range s.derived().defaulted {
 		header := s.EmbeddedResource && jsonx.IsHeader(p.name)
 		value, found := object[p.name]
 		if !found && p.schema.Default != nil || value == nil && p.schema.replacesNull() {
-			value = p.schema.newDefault(inHeader || header)
+			f.added += len(p.name) + len(`"":,`)
+			value = f.newDefault(p.schema, inHeader || header)
 			object[p.name] = value
 		}
-		p.schema.fill(value, inHeader || header)
+		f.value(p.schema, value, inHeader || header)
 		if header && p.name == "metadata" {
 			objectmeta.Salvage(object)
 		}
 	}
 }
 
-func (s *Schema) fillEntries(object map[string]any, inHeader bool) {
+func (f *filler) entries(s *Schema, object map[string]any, inHeader bool) {
 	entry := s.AdditionalProperties
 	if !entry.has(hasDefault) {
 		return
@@ -58,17 +74,22 @@ func (s *Schema) fillEntries(object map[string]any, inHeader bool) {
 			continue
 		}
 		if value == nil && entry.replacesNull() {
-			value = entry.newDefault(inHeader)
+			value = f.newDefault(entry, inHeader)
 			object[key] = value
 		}
-		entry.fill(value, inHeader)
+		f.value(entry, value, inHeader)
 	}
 }
 
 func (s *Schema) replacesNull() bool { return s.Default != nil && !s.Nullable }
 
-// newDefault returns a copy of the default. Check does not see every default, so one may have unknown fields.
-func (s *Schema) newDefault(inHeader bool) any {
+// newDefault returns a copy of the default, or nil once too much has been added.
+// Check does not see every default, so one may have unknown fields.
+func (f *filler) newDefault(s *Schema, inHeader bool) any {
+	if f.added > maxDefaultBytes {
+		return nil
+	}
+	f.added += s.derived().defaultSize
 	value := copyOf(s.Default)
 	if isComposite(value) && !inHeader {
 		var p pruner

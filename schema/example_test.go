@@ -22,7 +22,9 @@ properties:
 	if err != nil {
 		log.Fatal(err)
 	}
-	s.ApplyDefaults(object)
+	if err := s.ApplyDefaults(object); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(object, unknown)
 	fmt.Println(s.Validate(nil, object))
 	// Output:

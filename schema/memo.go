@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/coracle-k8s/coracle/internal/formats"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
 // A trait is something that a node, or a node below it, has. A walk that looks for one skips the subtrees without it.
@@ -46,11 +47,12 @@ func (s *Schema) allTraits() trait {
 
 // A memo is what a node derives from its keywords when a value first needs it.
 type memo struct {
-	pattern    *regexp.Regexp
-	patternErr error
-	format     func(string) bool // nil if there is none, or it is unknown
-	words      map[string]bool   // the strings of a long enum
-	defaulted  []property        // the properties with the trait hasDefault
+	pattern     *regexp.Regexp
+	patternErr  error
+	format      func(string) bool // nil if there is none, or it is unknown
+	words       map[string]bool   // the strings of a long enum
+	defaulted   []property        // the properties with the trait hasDefault
+	defaultSize int               // of the default, in JSON
 }
 
 type property struct {
@@ -66,6 +68,9 @@ func (s *Schema) derived() *memo {
 		return m
 	}
 	m := &memo{format: formats.Lookup(s.Format)}
+	if s.Default != nil {
+		m.defaultSize = len(jsonx.Append(nil, s.Default))
+	}
 	if s.Pattern != "" {
 		m.pattern, m.patternErr = regexp.Compile(s.Pattern)
 	}

@@ -57,7 +57,9 @@ func TestValues(t *testing.T) {
 			if err != nil {
 				errs = append(errs, err)
 			}
-			s.ApplyDefaults(object)
+			if err := s.ApplyDefaults(object); err != nil {
+				t.Fatal(err)
+			}
 			faults := s.Validate(nil, object)
 			if tc["old"] != nil {
 				faults = s.ValidateUpdate(nil, object, map[string]any{"x": tc["old"]})
@@ -110,7 +112,9 @@ func TestLiteralWithACycle(t *testing.T) {
 	tree := &Schema{Type: "object"}
 	tree.Properties = map[string]*Schema{"left": tree, "size": {Type: "integer", Default: 1, Enum: []any{1, 2}}}
 	value := map[string]any{"left": map[string]any{"left": map[string]any{"size": int64(3)}}}
-	tree.ApplyDefaults(value)
+	if err := tree.ApplyDefaults(value); err != nil {
+		t.Fatal(err)
+	}
 	if got := jsonx.Get(value, "left", "size"); got != int64(1) {
 		t.Errorf("left.size = %#v, want 1", got)
 	}
@@ -121,6 +125,16 @@ func TestErrorsAreBounded(t *testing.T) {
 	s := &Schema{Type: "array", Items: &Schema{Type: "string"}}
 	if n := len(s.Validate(nil, make([]any, 10*maxReportErrors))); n != maxReportErrors {
 		t.Errorf("%d errors, want %d", n, maxReportErrors)
+	}
+}
+
+func TestDefaultsAreBounded(t *testing.T) {
+	s := &Schema{Type: "string", Default: strings.Repeat("x", 1000)}
+	for range 12 {
+		s = &Schema{Type: "array", Items: s, Default: make([]any, 10)}
+	}
+	if err := s.ApplyDefaults([]any{nil}); err == nil {
+		t.Error("defaults that multiply were all applied")
 	}
 }
 
@@ -153,7 +167,9 @@ func FuzzSchema(f *testing.F) {
 		}
 		s, object := &Schema{Type: "object", Properties: map[string]*Schema{"x": x}}, map[string]any{"x": value}
 		_, _ = s.Prune(object)
-		s.ApplyDefaults(object)
+		if s.ApplyDefaults(object) != nil {
+			return
+		}
 		if unknown, _ := s.Prune(jsonx.CloneObject(object)); len(unknown) > 0 && len(s.Check(nil)) == 0 {
 			t.Errorf("%v has the unknown fields %q after pruning and defaults", object, unknown)
 		}
