@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v4/typed"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
@@ -33,9 +34,6 @@ func (c *converter) modelAt(apiVersion string) *model {
 	if v := t.versionAt(apiVersion); v != nil {
 		return t.modelOf(v)
 	}
-	if c.version.Codec != nil && c.kindName == "Event" && (apiVersion == "v1" || apiVersion == "events.k8s.io/v1") {
-		return t.builtinModel(apiVersion, "Event") // two kinds share these objects
-	}
 	return nil
 }
 
@@ -54,13 +52,34 @@ func (c *converter) Convert(from *typed.TypedValue, to fieldpath.APIVersion) (*t
 	case jsonx.String(object, "apiVersion") == "":
 		return nil, errors.New("the object to convert has no apiVersion")
 	}
-	object, err := c.tracker.convert(c.ctx, object, string(to))
+	object, err := c.convertObject(object, string(to))
 	if err != nil {
 		return nil, err
 	}
 	result, err := target.asTyped(object, typed.AllowDuplicates)
 	c.done[conversion{from, to}] = result
 	return result, err
+}
+
+// convertObject does not prune a custom resource. On the reference too, a write cannot be
+// tracked if the conversion leaves a field that the other version's schema lacks.
+func (c *converter) convertObject(object kind.Object, apiVersion string) (kind.Object, error) {
+	if c.version.Codec != nil {
+		return c.tracker.convert(c.ctx, object, apiVersion)
+	}
+	conversion := kind.Conversion{Objects: []kind.Object{jsonx.CloneObject(object)}, To: apiVersion}
+	if convert := c.tracker.kind.Convert; convert != nil {
+		if err := convert(c.ctx, &conversion); err != nil {
+			return nil, err
+		}
+	}
+	if len(conversion.Objects) != 1 || conversion.Objects[0] == nil {
+		return nil, fmt.Errorf("the conversion to %s did not return one object", apiVersion)
+	}
+	object = conversion.Objects[0]
+	object["apiVersion"] = apiVersion
+	_, err := jsonx.Normalize(object)
+	return object, err
 }
 
 // IsMissingVersionError tells the library to drop the manager.

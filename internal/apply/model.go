@@ -41,11 +41,9 @@ func (t *Tracker) modelOf(v *kind.Version) *model {
 	return t.remember(apiVersion, func() *model { return newModel(apiVersion, t.kind.Name, v) })
 }
 
-func (t *Tracker) scaleModel() *model { return t.builtinModel(scaleVersion, "Scale") }
-
-func (t *Tracker) builtinModel(apiVersion, name string) *model {
-	return t.remember(name+" "+apiVersion, func() *model {
-		return newModel(apiVersion, name, &kind.Version{Schema: builtin.Schema(apiVersion, name), Codec: builtin.Codec(apiVersion, name)})
+func (t *Tracker) scaleModel() *model {
+	return t.remember("Scale", func() *model {
+		return newModel(scaleVersion, "Scale", &kind.Version{Schema: builtin.Schema(scaleVersion, "Scale"), Codec: builtin.Codec(scaleVersion, "Scale")})
 	})
 }
 

@@ -33,7 +33,7 @@ type Tracker struct {
 	libraryOnly bool
 }
 
-// Convert returns a copy of an object at another apiVersion of its kind.
+// Convert returns a normalized copy of an object at another apiVersion of its kind. It serves the versions that have a Codec.
 type Convert func(ctx context.Context, object kind.Object, apiVersion string) (kind.Object, error)
 
 // New returns the Tracker of a kind.

@@ -27,6 +27,9 @@ func (a *attempt) unowned(m *model) [][]string {
 		}
 		return specAndStatus
 	}
+	if builtin == "Pod" && (a.Subresource == "resize" || a.Subresource == "ephemeralcontainers") {
+		return nil
+	}
 	if a.Subresource != "status" {
 		return onlyStatus
 	}

@@ -104,20 +104,16 @@ func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store
 	}
 	failures := c.deleteAll(ctx, s, doomed)
 
-	s = c.Store.Snapshot()
-	remains := c.content(s, name)
-	if podsFirst {
-		remains = slices.Collect(s.Range("pods", name, storage.Key{}))
-		if len(remains) == 0 {
-			return nil // their deletion has queued the namespace again
-		}
+	var remains []*store.Entry // the reference's conditions do not tell of pods
+	if !podsFirst {
+		remains = c.content(c.Store.Snapshot(), name)
 	}
 	err := c.edit(ctx, namespace, "status", func(object map[string]any) { setConditions(object, remains, failures) })
 	switch {
 	case err != nil || len(failures) > 0:
 		return errors.Join(append(failures, err)...)
-	case len(remains) > 0:
-		rest(ctx, len(remains))
+	case podsFirst || len(remains) > 0: // each one that goes queues the namespace again
+		rest(ctx, len(doomed))
 		return nil
 	}
 	return c.edit(ctx, namespace, "finalize", func(object map[string]any) {
@@ -139,7 +135,7 @@ func rest(ctx context.Context, remaining int) {
 
 // deleteAll returns one error for each resource of which something could not be deleted.
 func (c *sweeper) deleteAll(ctx context.Context, s *store.Snapshot, entries []*store.Entry) (failures []error) {
-	entries = slices.DeleteFunc(entries, (*store.Entry).Terminating)
+	entries = slices.DeleteFunc(slices.Clone(entries), (*store.Entry).Terminating)
 	errs := make([]error, len(entries))
 	var workers sync.WaitGroup
 	for first := range min(control.Workers, len(entries)) {

@@ -133,7 +133,7 @@ func (d *document) find(pointer string) place {
 	for {
 		var token string
 		token, pointer, found = strings.Cut(pointer, "/")
-		at.key = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
+		at.key = unescape(token)
 		if !found {
 			return at
 		}
@@ -141,6 +141,10 @@ func (d *document) find(pointer string) place {
 		at.container, _ = parent.get()
 		at.replace = func(list []any) { parent.set(list) }
 	}
+}
+
+func unescape(token string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
 }
 
 func (p place) index(length int) (int, bool) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -28,7 +30,7 @@ func operationOf(fields map[string]any) operation {
 	}
 }
 
-func (p *Patch) readOperations(value any) error {
+func (p *Patch) readOperations(value any, duplicates []string) error {
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		return undecodable(value, "value of type []handlers.jsonPatchOp")
@@ -50,7 +52,31 @@ func (p *Patch) readOperations(value any) error {
 	for i := range p.Duplicates {
 		p.Duplicates[i] = "json patch " + p.Duplicates[i]
 	}
+	for _, path := range duplicates {
+		if inObject, ok := p.landing(path); ok {
+			p.Duplicates = append(p.Duplicates, fmt.Sprintf("duplicate field %q", inObject))
+		}
+	}
 	return nil
+}
+
+// landing turns a path inside an operation's value, such as `[0].value.a`, into the one that
+// it will have in the object. The reference complains of a duplicate there a second time.
+func (p *Patch) landing(path string) (string, bool) {
+	index, inside, _ := strings.Cut(strings.TrimPrefix(path, "["), "].value")
+	i, err := strconv.Atoi(index)
+	if err != nil || i < 0 || i >= len(p.operations) || inside == "" || p.operations[i].name != "add" && p.operations[i].name != "replace" {
+		return "", false
+	}
+	var out strings.Builder
+	for _, token := range strings.Split(p.operations[i].path, "/")[1:] {
+		if _, err := strconv.Atoi(token); err == nil {
+			out.WriteString("[" + token + "]")
+		} else {
+			out.WriteString("." + unescape(token))
+		}
+	}
+	return strings.TrimPrefix(out.String()+inside, "."), true
 }
 
 func undecodable(value any, target string) error {

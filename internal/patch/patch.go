@@ -43,7 +43,7 @@ func Parse(t types.PatchType, body []byte) (*Patch, error) {
 		p.Duplicates = append(p.Duplicates, fmt.Sprintf("duplicate field %q", path))
 	}
 	if t == types.JSONPatchType {
-		if err := p.readOperations(value); err != nil {
+		if err := p.readOperations(value, duplicates); err != nil {
 			return nil, err
 		}
 		return p, nil

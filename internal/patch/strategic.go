@@ -18,7 +18,7 @@ import (
 const maxMergedItems = 4000
 
 func strategic(object, patch map[string]any, s *schema.Schema) (result any, err error) {
-	if mergeWork([]map[string]any{object}, patch, layout{s}) > maxMergedItems*maxMergedItems {
+	if mergeWork([]map[string]any{object}, patch, layout{s: s}) > maxMergedItems*maxMergedItems {
 		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf(
 			"a strategic merge patch can merge lists of at most %d items; use a merge patch or apply", maxMergedItems))
 	}
@@ -27,7 +27,7 @@ func strategic(object, patch map[string]any, s *schema.Schema) (result any, err 
 			result, err = nil, apierrors.NewBadRequest(fmt.Sprintf("malformed strategic merge patch: %v", cause))
 		}
 	}()
-	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(object, jsonx.CloneObject(patch), layout{s})
+	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(object, jsonx.CloneObject(patch), layout{s, jsonx.String(object, "kind")})
 	switch {
 	case err == nil:
 		return map[string]any(merged), nil
@@ -89,23 +89,26 @@ func listWork(objects []map[string]any, key string, patch []any, at layout) int6
 		if item, ok := value.(map[string]any); ok && work <= maxMergedItems*maxMergedItems {
 			same[id(item)] = append(same[id(item)], item)
 			targets := same[id(item)]
-			work += int64(len(targets)) * mergeWork(targets[:len(targets)-1], item, layout{at.s.Items})
+			work += int64(len(targets)) * mergeWork(targets[:len(targets)-1], item, layout{s: at.s.Items})
 		}
 	}
 	return work
 }
 
 // A layout gives the library a schema's patch strategies and keys. Without a schema, lists are replaced.
-type layout struct{ s *schema.Schema }
+type layout struct {
+	s *schema.Schema
+	name string // for errors
+}
 
 func (l layout) child(key string) layout {
 	if l.s == nil {
 		return l
 	}
 	if s, ok := l.s.Properties[key]; ok {
-		return layout{s}
+		return layout{s, key}
 	}
-	return layout{l.s.AdditionalProperties}
+	return layout{l.s.AdditionalProperties, key}
 }
 
 func (l layout) meta() (meta strategicpatch.PatchMeta) {
@@ -124,17 +127,12 @@ func (l layout) LookupPatchMetadataForStruct(key string) (strategicpatch.LookupP
 func (l layout) LookupPatchMetadataForSlice(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	child := l.child(key)
 	if child.s == nil && l.s != nil && len(l.s.Properties) > 0 {
-		return nil, child.meta(), fmt.Errorf("unable to find api field in struct for the json field %q", key)
+		return nil, child.meta(), fmt.Errorf("unable to find api field in struct %s for the json field %q", l.name, key)
 	}
 	if child.s == nil {
 		return child, child.meta(), nil
 	}
-	return layout{child.s.Items}, child.meta(), nil
+	return layout{child.s.Items, key}, child.meta(), nil
 }
 
-func (l layout) Name() string {
-	if l.s == nil {
-		return "object"
-	}
-	return l.s.Type
-}
+func (l layout) Name() string { return l.name }
