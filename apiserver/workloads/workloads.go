@@ -19,6 +19,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/limits"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/networking"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/nodes"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/plugins"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/pods"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/podspec"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/services"
@@ -39,10 +40,12 @@ type Options struct {
 // options make no sense, the server does not start, and says why.
 func Kinds(o Options) []kind.Kind {
 	specs := podspec.Rules{NoPrivileged: o.RefusePrivileged}
-	return slices.Concat(
+	kinds := slices.Concat(
 		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
 		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
 	)
+	kinds[0].Plugins = plugins.All()
+	return kinds
 }
 
 func (o Options) pools() services.Pools {

@@ -64,7 +64,8 @@ func replicas(specs podspec.Rules, spec rule.Value) {
 func sameSelector(o, old rule.Value) { o.At("spec").Immutable(old.At("spec"), "selector") }
 
 // counts checks the counts of a status: none of the parts is above the whole.
-func counts(status, old rule.Value, parts ...string) {
+// The kinds differ in what their errors call the count of ready pods.
+func counts(status, old rule.Value, readyName string, parts ...string) {
 	status.NonNegative("replicas", "observedGeneration", "collisionCount")
 	status.NonNegative(parts...)
 	for _, key := range parts {
@@ -73,7 +74,7 @@ func counts(status, old rule.Value, parts ...string) {
 		}
 	}
 	if available := status.At("availableReplicas").Number(); available.Int() > status.At("readyReplicas").Int() {
-		available.Invalid("cannot be greater than readyReplicas")
+		available.Invalid("cannot be greater than " + readyName)
 	}
 	collisions(status, old)
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
+// templatesKey is the annotation that counts the templates that a DaemonSet has had.
+const templatesKey = "deprecated.daemonset.template.generation"
+
 func daemonSet(specs podspec.Rules) kind.Kind {
 	return declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
 		Status: true,
@@ -35,10 +38,13 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 				"observedGeneration", "updatedNumberScheduled", "numberAvailable", "numberUnavailable", "collisionCount")
 			collisions(o.At("status"), old.At("status"))
 		},
+		Counts: declare.Spec(),
 	})
 }
 
 func defaultDaemonSet(o kind.Object) {
+	// It is there before fields are tracked, so that the writer owns it.
+	declare.Fill(jsonx.Ensure(o, "metadata", "annotations"), templatesKey, "0")
 	spec := defaultTemplate(o)
 	declare.Fill(spec, "revisionHistoryLimit", 10)
 	strategy := jsonx.Ensure(spec, "updateStrategy")
@@ -48,18 +54,16 @@ func defaultDaemonSet(o kind.Object) {
 	}
 }
 
-// countTemplates keeps the annotation that counts the templates that a DaemonSet has had.
 func countTemplates(o, old kind.Object) {
-	const key = "deprecated.daemonset.template.generation"
 	source := old
 	if old == nil {
 		source = o
 	}
-	n, _ := strconv.ParseInt(jsonx.String(source, "metadata", "annotations", key), 10, 64)
-	if old != nil && !jsonx.Equal(jsonx.Get(o, "spec", "template"), jsonx.Get(old, "spec", "template")) {
+	n, _ := strconv.ParseInt(jsonx.String(source, "metadata", "annotations", templatesKey), 10, 64)
+	if old != nil && !rule.Of(o).At("spec", "template").Equal(rule.Of(old).At("spec", "template")) {
 		n++
 	}
-	jsonx.Set(o, strconv.FormatInt(max(n, 1), 10), "metadata", "annotations", key)
+	jsonx.Set(o, strconv.FormatInt(max(n, 1), 10), "metadata", "annotations", templatesKey)
 }
 
 func validateDaemonSet(specs podspec.Rules, spec rule.Value) {

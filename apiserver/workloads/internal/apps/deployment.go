@@ -28,7 +28,7 @@ func deployment(specs podspec.Rules) kind.Kind {
 		},
 		ValidateUpdate: sameSelector,
 		ValidateStatus: func(o, old rule.Value) {
-			counts(o.At("status"), old.At("status"), "updatedReplicas", "readyReplicas", "availableReplicas")
+			counts(o.At("status"), old.At("status"), "readyReplicas", "updatedReplicas", "readyReplicas", "availableReplicas")
 			o.At("status").NonNegative("unavailableReplicas")
 		},
 		StatusKeeps: []string{"labels"},

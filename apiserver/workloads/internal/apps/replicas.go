@@ -18,7 +18,7 @@ func replicaColumns(selector kind.Column) []kind.Column {
 }
 
 func replicaStatus(o, old rule.Value) {
-	counts(o.At("status"), old.At("status"), "fullyLabeledReplicas", "readyReplicas", "availableReplicas")
+	counts(o.At("status"), old.At("status"), "readyReplicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas")
 }
 
 func replicaSet(specs podspec.Rules) kind.Kind {
@@ -34,6 +34,7 @@ func replicaSet(specs podspec.Rules) kind.Kind {
 		},
 		ValidateUpdate: sameSelector,
 		ValidateStatus: replicaStatus,
+		Counts:         declare.Spec(),
 	})
 }
 
@@ -48,14 +49,16 @@ func replicationController(specs podspec.Rules) kind.Kind {
 		Status: true, Scale: declare.Replicas(), Columns: replicaColumns(column.Labels("Selector", "spec", "selector")),
 		Fields: []kind.Field{declare.Field("status.replicas", "0", "status", "replicas")},
 	}, declare.Rules{
-		Default: defaultController,
-		Prepare: dropDisabled,
-		Validate: func(o, old rule.Value) {
-			validateController(specs, o.At("spec"))
+		Default:  defaultController,
+		Prepare:  dropDisabled,
+		Validate: declare.Twice(func(o, _ rule.Value) { validateController(specs, o.At("spec")) }),
+		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
 		ValidateStatus: replicaStatus,
+		Rechecks:       1,
+		Counts:         declare.Spec(),
 	})
 }
 

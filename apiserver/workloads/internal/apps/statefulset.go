@@ -39,8 +39,9 @@ func statefulSet(specs podspec.Rules) kind.Kind {
 			}
 		},
 		ValidateStatus: func(o, old rule.Value) {
-			counts(o.At("status"), old.At("status"), "readyReplicas", "currentReplicas", "updatedReplicas", "availableReplicas")
+			counts(o.At("status"), old.At("status"), "status.readyReplicas", "readyReplicas", "currentReplicas", "updatedReplicas", "availableReplicas")
 		},
+		Counts: declare.Spec(),
 	})
 }
 
@@ -87,7 +88,7 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 		spec.At("serviceName").NonEmpty(rule.Label)
 		for claim := range spec.At("volumeClaimTemplates").Items() {
 			claimspec.Validate(claim.At("spec"))
-			claimspec.Warn(claim.At("spec"))
+			claimspec.Warn(claim.With(claim.At("spec").V))
 		}
 	}
 	if selects(spec, "statefulset") {
@@ -122,7 +123,7 @@ func controllerRevision() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "apps", Name: "ControllerRevision", Plural: "controllerrevisions", Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Of("Controller", controllerOf), column.Count("Revision", "revision"), column.Age()},
+		Columns: []kind.Column{column.Of("Controller", controllerOf), column.As("string", column.Count("Revision", "revision")), column.Age()},
 	}, declare.Rules{
 		Validate: func(o, old rule.Value) {
 			o.NonNegative("revision")
@@ -133,6 +134,7 @@ func controllerRevision() kind.Kind {
 				data.Required("data must be a valid JSON object")
 			}
 		},
+		Rechecks: 1,
 	})
 }
 

@@ -23,8 +23,8 @@ func Kinds() []kind.Kind {
 			return fmt.Sprintf("%s/%s", o.At("spec", "scaleTargetRef", "kind"), o.At("spec", "scaleTargetRef", "name"))
 		}),
 		column.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(o.Map()))) }),
-		column.Text("MinPods", column.Unset, "spec", "minReplicas"), column.Count("MaxPods", "spec", "maxReplicas"),
-		column.Count("Replicas", "status", "currentReplicas"), column.Age(),
+		column.Text("MinPods", column.Unset, "spec", "minReplicas"), column.As("string", column.Count("MaxPods", "spec", "maxReplicas")),
+		column.As("string", column.Count("Replicas", "status", "currentReplicas")), column.Age(),
 	}
 	rules := declare.Rules{Validate: validate, ValidateStatus: func(o, _ rule.Value) { o.At("status").NonNegative("currentReplicas", "desiredReplicas") }}
 	return []kind.Kind{declare.Kind(kind.Kind{

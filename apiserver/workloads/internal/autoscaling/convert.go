@@ -154,7 +154,9 @@ func toV2(o kind.Object) {
 		metrics = append(metrics, cpuMetric(use))
 	}
 	spec["metrics"] = metrics
-	spec["behavior"] = checked(lowered(read(annotations[behaviorKey])), "spec", "behavior").V
+	if behavior := checked(lowered(read(annotations[behaviorKey])), "spec", "behavior"); behavior.Given() {
+		spec["behavior"] = behavior.V
+	}
 	status["conditions"] = checked(read(annotations[conditionsKey]), "status", "conditions").V
 	status["currentMetrics"] = checked(readMetrics(annotations[currentKey], true), "status", "currentMetrics").V
 	if use := status["currentCPUUtilizationPercentage"]; use != nil && status["currentMetrics"] == nil {
@@ -223,9 +225,6 @@ func readMetrics(annotation any, status bool) []any {
 
 // typeTarget gives a target the type that v1 leaves to be inferred.
 func typeTarget(key string, target kind.Object) {
-	if key == "object" && target["averageValue"] != nil && target["value"] == "0" {
-		delete(target, "value")
-	}
 	switch {
 	case target["averageUtilization"] != nil:
 		target["type"] = "Utilization"

@@ -43,6 +43,7 @@ func cronJob(specs podspec.Rules) kind.Kind {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "jobTemplate", "spec", "template")
 		},
+		Counts: declare.Spec(),
 	})
 }
 

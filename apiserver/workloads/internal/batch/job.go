@@ -51,7 +51,13 @@ func job(specs podspec.Rules) kind.Kind {
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
+			if spec := o.At("spec"); indexed(spec) && spec.At("completions").Int() > maxIndexed && spec.At("parallelism").Int() > 10_000 {
+				spec.Warn("In Indexed Jobs with a number of completions higher than 10^5 and a parallelism higher than 10^4, " +
+					"Kubernetes might not be able to track completedIndexes when a big number of indexes fail")
+			}
 		},
+		Rechecks: 1,
+		Counts:   declare.Spec(),
 	})
 }
 
@@ -104,7 +110,8 @@ func prepareJob(o, old kind.Object) {
 		declare.Fill(labels, label[0], label[1])
 	}
 	declare.Fill(jsonx.Ensure(o, "spec", "selector", "matchLabels"), uidLabel, jsonx.String(o, "metadata", "uid"))
-	if jsonx.Get(o, "metadata", "labels") == nil {
+	// A name that is too long for a label is reported once, for the template.
+	if jsonx.Get(o, "metadata", "labels") == nil && len(rule.LabelValue(jsonx.String(o, "metadata", "name"))) == 0 {
 		jsonx.Set(o, jsonx.Clone(labels), "metadata", "labels")
 	}
 }

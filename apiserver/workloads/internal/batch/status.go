@@ -121,17 +121,19 @@ func (s statusChange) pods() {
 }
 
 func (s statusChange) indexes() {
-	if done := s.status.At("completedIndexes"); done.Set() && s.changed("completedIndexes") && !indexed(s.spec) {
-		done.Invalid("cannot set non-empty completedIndexes when non-indexed completion mode")
-	}
-	if failed := s.status.At("failedIndexes"); failed.Set() && s.changed("failedIndexes") && !s.spec.Has("backoffLimitPerIndex") {
-		failed.Invalid("cannot set non-null failedIndexes when backoffLimitPerIndex is null")
-	}
-	for _, key := range s.status.Present("completedIndexes", "failedIndexes") {
-		if _, err := countIndexes(s.status.At(key).Str(), s.spec.At("completions").Int()); err != nil && s.changed(key) && s.spec.Has("completions") {
-			s.status.At(key).Invalidf("error parsing %s: %v", key, err)
+	check := func(key string, allowed bool, otherwise string) {
+		switch list := s.status.At(key); {
+		case !list.Set() || !s.changed(key):
+		case !allowed:
+			list.Invalid(otherwise)
+		default:
+			if _, err := countIndexes(list.Str(), s.spec.At("completions").Int()); err != nil {
+				list.Invalidf("error parsing %s: %v", key, err)
+			}
 		}
 	}
+	check("completedIndexes", indexed(s.spec), "cannot set non-empty completedIndexes when non-indexed completion mode")
+	check("failedIndexes", s.spec.Has("backoffLimitPerIndex"), "cannot set non-null failedIndexes when backoffLimitPerIndex is null")
 }
 
 // countIndexes counts the indexes in a text such as "1,3-5". They must rise, and stay below the limit.

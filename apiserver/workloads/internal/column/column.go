@@ -45,6 +45,17 @@ func As(columnType string, c kind.Column) kind.Column {
 	return c
 }
 
+// Named marks a column as holding a name. A table that has one gets no column Name of the server's.
+func Named(c kind.Column) kind.Column {
+	c.Format = "name"
+	return c
+}
+
+// Created is the column of a kind for which the reference has no table.
+func Created() kind.Column {
+	return As("date", Text("Created At", "", "metadata", "creationTimestamp"))
+}
+
 // Wide leaves a column to wide tables.
 func Wide(c kind.Column) kind.Column {
 	c.Priority = 1

@@ -29,6 +29,8 @@ type Rules struct {
 	ValidateStatus func(object, old rule.Value)
 	// Warn adds the warnings that Validate does not, once it has passed.
 	Warn func(object, old rule.Value)
+	// Rechecks is how many more times the reference reports each fault in the metadata of an update.
+	Rechecks int
 	// Counts are the paths whose changes raise the generation, where the server's own rule does not fit.
 	Counts [][]string
 	// StatusKeeps are the fields of the metadata that a write to the status cannot change.
@@ -39,6 +41,9 @@ type Rules struct {
 func AllMetadata() []string {
 	return []string{"labels", "annotations", "finalizers", "ownerReferences"}
 }
+
+// Spec is what [Rules.Counts] holds for a spec with quantities: one that is only written otherwise is no change.
+func Spec() [][]string { return [][]string{{"spec"}} }
 
 // Kind completes a declaration, whose Versions are the version v1 unless it has some.
 func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
@@ -86,6 +91,9 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 			}
 			return
 		}
+		if old.Set() {
+			Recheck(object, rules.Rechecks)
+		}
 		if rules.Validate != nil {
 			rules.Validate(object, old)
 		}
@@ -106,6 +114,21 @@ func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorLi
 		r.Warnings = append(r.Warnings, report.Warnings...)
 	}
 	return report.Errors
+}
+
+// Recheck reports the faults in an object's labels, annotations and finalizers some more times.
+func Recheck(object rule.Value, times int) {
+	meta := object.At("metadata")
+	for range times {
+		meta.At("labels").Labels()
+		meta.At("annotations").Annotations()
+		for finalizer := range meta.At("finalizers").Items() {
+			meta.At("finalizers").With(finalizer.V).Match(rule.Qualified)
+			if !strings.Contains(finalizer.Str(), "/") && !finalizer.Is("kubernetes", "orphan", "foregroundDeletion") {
+				finalizer.Invalid("name is neither a standard finalizer name nor is it fully qualified")
+			}
+		}
+	}
 }
 
 // Twice is a validation that an update runs twice. The

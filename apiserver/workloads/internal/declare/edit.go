@@ -2,6 +2,7 @@ package declare
 
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
@@ -41,7 +42,7 @@ func Generation(object, old kind.Object, paths ...[]string) {
 	n, _ := jsonx.Int(old, "metadata", "generation")
 	changed := old == nil
 	for _, path := range paths {
-		changed = changed || !jsonx.Equal(jsonx.Get(object, path...), jsonx.Get(old, path...))
+		changed = changed || !rule.Of(object).At(path...).Equal(rule.Of(old).At(path...))
 	}
 	if changed {
 		jsonx.Set(object, n+1, "metadata", "generation")

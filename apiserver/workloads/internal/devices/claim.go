@@ -17,6 +17,7 @@ func claim() kind.Kind {
 		ValidateUpdate: sameSpec,
 		ValidateStatus: validateStatus,
 		StatusKeeps:    declare.AllMetadata(),
+		Rechecks:       1,
 	})
 }
 
@@ -31,15 +32,16 @@ func claimTemplate() kind.Kind {
 			validateClaim(o.At("spec", "spec"))
 		},
 		ValidateUpdate: sameSpec,
+		Rechecks:       1,
 	})
 }
 
-func sameSpec(o, old rule.Value) { o.Immutable(old, "spec") }
+func sameSpec(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "") }
 
 func defaultClaim(spec kind.Object) {
 	for _, request := range jsonx.Maps(spec, "devices", "requests") {
 		for _, choice := range append(jsonx.Maps(request, "firstAvailable"), jsonx.Map(request, "exactly")) {
-			drop(choice, "tolerations", "capacity")
+			drop(choice, "capacity")
 			if declare.Fill(choice, "allocationMode", "ExactCount"); choice["allocationMode"] == "ExactCount" {
 				declare.Fill(choice, "count", 1)
 			}

@@ -25,6 +25,7 @@ func class() kind.Kind {
 			selectors(o.At("spec", "selectors"))
 			configs(o.At("spec", "config"))
 		},
+		Rechecks: 1,
 	})
 }
 
@@ -62,6 +63,9 @@ func slice() kind.Kind {
 			for _, device := range jsonx.Maps(o, "spec", "devices") {
 				drop(device, "taints", "consumesCounters", "nodeName", "nodeSelector", "allNodes",
 					"bindsToNode", "bindingConditions", "bindingFailureConditions", "allowMultipleAllocations")
+				for _, capacity := range rule.Of(device).At("capacity").Entries() {
+					drop(capacity.Map(), "requestPolicy")
+				}
 			}
 		},
 		Validate: func(o, _ rule.Value) { validateSlice(o.At("spec")) },
@@ -109,7 +113,7 @@ func validateSlice(spec rule.Value) {
 		device.At("name").Unique(names)
 		for _, attribute := range device.At("attributes").Entries() {
 			if attribute.NeedFor("exactly one value must be specified") && attribute.Len() > 1 {
-				attribute.As("IntValue BoolValue StringValue VersionValue").Invalid("exactly one value must be specified")
+				attribute.As("").Invalid("exactly one value must be specified")
 			}
 		}
 	}

@@ -15,7 +15,7 @@ func limitRange() kind.Kind {
 		Name: "LimitRange", Plural: "limitranges", ShortNames: []string{"limits"}, Namespaced: true,
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.As("date", column.Text("Created At", "", "metadata", "creationTimestamp"))},
+		Columns: []kind.Column{column.Created()},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
 			for _, limit := range jsonx.Maps(o, "spec", "limits") {

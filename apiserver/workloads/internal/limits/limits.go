@@ -16,7 +16,7 @@ func Kinds() []kind.Kind { return []kind.Kind{limitRange(), resourceQuota(), dis
 func disruptionBudget() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "policy", Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets", ShortNames: []string{"pdb"}, Namespaced: true,
-		ValidateName: objectmeta.PathSegment,
+		ValidateName: objectmeta.PathSegment, PlainFinalizers: true,
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{

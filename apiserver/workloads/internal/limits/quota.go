@@ -45,32 +45,25 @@ func amounts(list rule.Value) {
 	}
 }
 
-func validateQuota(o, old rule.Value) {
+func validateQuota(o, _ rule.Value) {
 	spec := o.At("spec")
 	hard, scopes, expressions := spec.At("hard"), spec.At("scopes"), spec.At("scopeSelector", "matchExpressions")
 	amounts(hard)
-	validateScopes(scopes, scopes, scopes.Strings(), hard)
-	validateScopes(expressions.At("scopeName"), expressions, expressions.Strings("scopeName"), hard)
+	validateScopes(func(string) rule.Value { return scopes }, scopes, scopes.Strings(), hard)
+	validateScopes(func(scope string) rule.Value { return expressions.At("scopeName").With(scope) }, expressions, expressions.Strings("scopeName"), hard)
 	for _, item := range expressions.List() {
 		validateScopeOperator(expressions.With(item))
-	}
-	for _, name := range []string{"cpu", "memory", "storage", "ephemeral-storage"} {
-		request, limit := hard.At("requests."+name), hard.At("limits."+name)
-		if !request.Set() && (name == "cpu" || name == "memory") {
-			request = hard.At(name)
-		}
-		if !old.Set() && request.Set() && limit.Set() && request.Cmp(limit) > 0 {
-			o.Note("ResourceQuota %s (%s) should be less than limits.%s (%s)", strings.TrimPrefix(request.Path().String(), "spec.hard."), request, name, limit)
-		}
 	}
 }
 
 // validateScopes checks that scopes are known, can hold together, and apply to the resources that are bounded.
-func validateScopes(name, list rule.Value, scopes []string, hard rule.Value) {
+// The function gives the place at which an unknown scope is reported.
+func validateScopes(unknown func(scope string) rule.Value, list rule.Value, scopes []string, hard rule.Value) {
 	standard := slices.DeleteFunc(hard.Keys(), func(name string) bool { return !rule.QuotaResource(name) })
+	const maxScopes = 16 // more than there are; each error repeats the whole list
 	seen := rule.Seen{}
 	for _, scope := range scopes {
-		if seen.Again(scope) {
+		if seen.Again(scope) || len(seen) > maxScopes {
 			continue
 		}
 		var tracked []string
@@ -82,12 +75,12 @@ func validateScopes(name, list rule.Value, scopes []string, hard rule.Value) {
 		case "VolumeAttributesClass":
 			tracked = []string{"persistentvolumeclaims", "requests.storage"}
 		default:
-			name.With(scope).Invalid("unsupported scope")
+			unknown(scope).Invalid("unsupported scope")
 			continue
 		}
-		for _, resource := range standard {
+		for _, resource := range standard[:min(len(standard), maxScopes*2)] {
 			if !slices.Contains(tracked, resource) {
-				list.With(scope).Invalid("unsupported scope applied to resource")
+				list.Invalid("unsupported scope applied to resource")
 			}
 		}
 	}

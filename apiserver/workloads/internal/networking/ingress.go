@@ -44,6 +44,7 @@ func ingress() kind.Kind {
 				ingress.At("hostname").Optional(rule.HostName)
 			}
 		},
+		Rechecks: 1,
 	})
 }
 
@@ -163,6 +164,7 @@ func ingressClass() kind.Kind {
 		Default:        func(o kind.Object) { declare.Fill(jsonx.Map(o, "spec", "parameters"), "scope", "Cluster") },
 		Validate:       validateClass,
 		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Immutable(old.At("spec"), "controller") },
+		Rechecks:       1,
 	})
 }
 

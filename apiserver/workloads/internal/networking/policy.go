@@ -13,7 +13,7 @@ func networkPolicy() kind.Kind {
 		Group: group, Name: "NetworkPolicy", Plural: "networkpolicies", ShortNames: []string{"netpol"}, Namespaced: true, UnconditionalUpdate: true,
 	}, kind.Version{
 		Columns: []kind.Column{column.Selector("Pod-Selector", "spec", "podSelector"), column.Age()},
-	}, declare.Rules{Default: defaultPolicy, Validate: declare.Twice(validatePolicy)})
+	}, declare.Rules{Default: defaultPolicy, Validate: declare.Twice(validatePolicy), Rechecks: 1})
 }
 
 func defaultPolicy(o kind.Object) {

@@ -88,7 +88,7 @@ func validatePriority(o, old rule.Value) {
 
 func runtimeClass() kind.Kind {
 	return declare.Kind(kind.Kind{
-		Group: "node.k8s.io", Name: "RuntimeClass", Plural: "runtimeclasses", CreateOnUpdate: true, NoGeneration: true,
+		Group: "node.k8s.io", Name: "RuntimeClass", Plural: "runtimeclasses", CreateOnUpdate: true, NoGeneration: true, PlainFinalizers: true,
 	}, kind.Version{
 		Columns: []kind.Column{column.Text("Handler", "", "handler"), column.Age()},
 	}, declare.Rules{

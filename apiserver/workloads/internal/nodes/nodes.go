@@ -40,6 +40,8 @@ func node() kind.Kind {
 			validateNode(o, old)
 			validateUpdate(o, old)
 		},
+		Warn:     warnNode,
+		Rechecks: 1,
 	})
 }
 
@@ -63,10 +65,15 @@ func validateNode(o, _ rule.Value) {
 	cidrs := o.At("spec", "podCIDRs")
 	for cidr := range cidrs.Items() {
 		cidr.Match(rule.CIDR)
-		cidr.WarnCIDR()
 	}
 	if cidrs.Len() > 2 || cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
 		cidrs.Invalid("may specify no more than one CIDR for each IP family")
+	}
+}
+
+func warnNode(o, _ rule.Value) {
+	for cidr := range o.At("spec", "podCIDRs").Items() {
+		cidr.WarnCIDR()
 	}
 	if id := o.At("spec", "externalID"); id.Set() {
 		id.Warn("this field is deprecated, and is unused by Kubernetes")

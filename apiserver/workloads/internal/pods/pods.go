@@ -25,6 +25,7 @@ func pod(specs podspec.Rules) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "Pod", Plural: "pods", ShortNames: []string{"po"}, Categories: []string{"all"}, Namespaced: true,
 		UnconditionalUpdate: true, ReturnDeleted: true,
+		NoGeneration: true, // Prepare counts, and a quantity that is only written otherwise is no change
 		Prepare:      prepare,
 		Validate:     func(_ context.Context, r *kind.Request) field.ErrorList { return validate(specs, r) },
 		BeforeDelete: gracePeriod,
@@ -45,8 +46,10 @@ func pod(specs podspec.Rules) kind.Kind {
 		RowConditions: rowConditions,
 		Fields: []kind.Field{
 			{Name: "spec.nodeName"}, {Name: "spec.restartPolicy"}, {Name: "spec.schedulerName"}, {Name: "spec.serviceAccountName"},
-			{Name: "status.phase"}, {Name: "status.podIP"}, {Name: "status.podIPs"}, {Name: "status.nominatedNodeName"},
-			declare.Field("spec.hostNetwork", "false", "spec", "hostNetwork"), declare.Field("spec.host", "", "spec", "nodeName"),
+			{Name: "status.phase"}, {Name: "status.podIP"}, {Name: "status.nominatedNodeName"},
+			declare.Field("spec.hostNetwork", "false", "spec", "hostNetwork"),
+			declare.Field("status.podIPs", "", "status", "podIPs"), // accepted, and always empty
+			declare.Field("spec.host", "", "spec", "nodeName"),
 		},
 	}, declare.Rules{Default: defaultPod})
 }

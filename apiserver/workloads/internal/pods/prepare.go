@@ -2,6 +2,7 @@ package pods
 
 import (
 	"context"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/declare"
@@ -30,6 +31,9 @@ func defaultPod(pod kind.Object) {
 	}
 	defaultPodResources(spec)
 	declare.Pair(status, "podIP", "podIPs", "ip")
+	for _, c := range containerStatuses(status) {
+		rule.RoundUp(jsonx.Map(c, "allocatedResources"), jsonx.Map(c, "resources", "limits"), jsonx.Map(c, "resources", "requests"))
+	}
 }
 
 // request sets the request for a resource, of a container or of a pod's spec, unless there is one.
@@ -71,6 +75,8 @@ func prepare(_ context.Context, r *kind.Request) error {
 	case "status":
 		prepareStatus(pod, old)
 		return nil
+	case "ephemeralcontainers":
+		declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), declare.AllMetadata()...)
 	case "resize":
 		keepAllButResources(pod, old)
 	}
@@ -78,6 +84,7 @@ func prepare(_ context.Context, r *kind.Request) error {
 	if old == nil {
 		prepareNew(pod)
 	}
+	declare.Generation(pod, old, []string{"spec"})
 	return nil
 }
 
@@ -104,7 +111,7 @@ func narrow(term, labels rule.Value) {
 	selector := term.At("labelSelector").Map()
 	add := func(list, operator string) {
 		for _, key := range term.At(list).Strings() {
-			if selector != nil && labels.Has(key) {
+			if selector != nil && labels.Has(key) && len(labels.At(key).Str()) <= 63 { // a longer one is refused
 				selector["matchExpressions"] = append(jsonx.List(selector, "matchExpressions"),
 					kind.Object{"key": key, "operator": operator, "values": []any{labels.At(key).V}})
 			}
@@ -123,7 +130,14 @@ func prepareStatus(pod, old kind.Object) {
 			declare.Keep(status, before, key)
 		}
 	}
-	delete(status, "extendedResourceClaimStatus")
+	delete(status, "extendedResourceClaimStatus") // switched off, as is the health of resources
+	for _, c := range containerStatuses(status) {
+		delete(c, "allocatedResourcesStatus")
+	}
+}
+
+func containerStatuses(status kind.Object) []kind.Object {
+	return slices.Concat(jsonx.Maps(status, "initContainerStatuses"), jsonx.Maps(status, "containerStatuses"), jsonx.Maps(status, "ephemeralContainerStatuses"))
 }
 
 // keepAllButResources undoes what a write to the subresource resize may not change.

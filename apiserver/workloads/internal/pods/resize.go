@@ -1,8 +1,6 @@
 package pods
 
 import (
-	"slices"
-
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
 )
 
@@ -11,13 +9,13 @@ func validateResize(pod, old rule.Value) {
 	spec, before := pod.At("spec"), old.At("spec")
 	switch {
 	case old.At("metadata", "annotations").Has(mirrorAnnotation):
-		pod.At("").Forbidden("static pods cannot be resized")
+		pod.Entry("").Forbidden("static pods cannot be resized")
 		return
 	case before.At("os", "name").Is("windows"):
-		pod.At("").Forbidden("windows pods cannot be resized")
+		pod.Entry("").Forbidden("windows pods cannot be resized")
 		return
 	case before.Has("resources") || spec.Has("resources"):
-		pod.At("").Forbidden("pods with pod-level resources cannot be resized")
+		pod.Entry("").Forbidden("pods with pod-level resources cannot be resized")
 		return
 	}
 	if class := qosClass(spec); !old.At("status", "qosClass").Is(class) {
@@ -31,28 +29,34 @@ func validateResize(pod, old rule.Value) {
 			break
 		}
 	}
+	if sameContainers(spec, before, "containers") && sameContainers(spec, before, "initContainers") {
+		validateResources(spec, before)
+	}
+}
+
+func sameContainers(spec, old rule.Value, key string) bool {
+	list, before := spec.At(key), old.At(key)
+	if list.Len() != before.Len() {
+		list.Forbidden(key + " may not be added or removed on resize")
+		return false
+	}
+	return list.Passes(func() {
+		for i := range list.Len() {
+			list.Item(i).At("name").Frozen(before.Item(i).At("name"), key+" may not be renamed or reordered on resize")
+		}
+	})
+}
+
+func validateResources(spec, old rule.Value) {
 	others := false
 	for _, list := range []string{"containers", "initContainers"} {
-		if !slices.Equal(spec.At(list).Strings("name"), before.At(list).Strings("name")) {
-			if spec.At(list).Len() != before.At(list).Len() {
-				spec.At(list).Forbidden(list + " may not be added or removed on resize")
-				return
-			}
-			for i := range spec.At(list).Len() {
-				spec.At(list).Item(i).At("name").Frozen(before.At(list).Item(i).At("name"), list+" may not be renamed or reordered on resize")
-			}
-			return
-		}
 		for i := range spec.At(list).Len() {
-			c := spec.At(list).Item(i)
-			resources, were := c.At("resources"), before.At(list).Item(i).At("resources")
-			if list == "initContainers" && !c.At("restartPolicy").Is("Always") {
-				if !resources.Equal(were) {
-					spec.Forbidden("resources for non-sidecar init containers are immutable")
-				}
-				continue
+			c, were := spec.At(list).Item(i), old.At(list).Item(i).At("resources")
+			if list == "containers" || c.At("restartPolicy").Is("Always") {
+				others = resized(c.At("resources"), were) || others
+			} else if !c.At("resources").Equal(were) {
+				spec.Forbidden("resources for non-sidecar init containers are immutable")
 			}
-			others = resized(resources, were) || others
 		}
 	}
 	if others {

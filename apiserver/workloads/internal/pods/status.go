@@ -10,7 +10,7 @@ func validateStatus(pod, old rule.Value) {
 	status.At("nominatedNodeName").Optional(rule.Subdomain)
 	status.At("observedGeneration").AtLeast(0, "must be a non-negative integer")
 	for condition := range status.At("conditions").Items() {
-		condition.At("type").Match(rule.Qualified)
+		condition.At("Type").With(condition.At("type").V).Match(rule.Qualified)
 		condition.At("observedGeneration").AtLeast(0, "must be a non-negative integer")
 	}
 	addresses(status.At("podIPs"))

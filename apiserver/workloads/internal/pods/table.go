@@ -120,20 +120,15 @@ func summary(pod rule.Value) string {
 	if !p.started {
 		return word
 	}
-	var first, failure string
+	first := ""
 	running := false
 	for c := range status.At("containerStatuses").Items() {
 		first, running = cmp.Or(first, trouble(c)), running || serving(c)
-		if c.At("state", "terminated", "exitCode").Given() {
-			failure = cmp.Or(failure, trouble(c))
-		}
 	}
 	switch word = cmp.Or(first, word); {
 	case word != "Completed":
 	case running && ready(pod):
 		return "Running"
-	case failure != "":
-		return failure
 	case running:
 		return "NotReady"
 	}

@@ -22,8 +22,13 @@ func validate(specs podspec.Rules, r *kind.Request) field.ErrorList {
 			validateStatus(pod, old)
 			return
 		}
+		if old.Set() && r.Subresource == "" {
+			declare.Recheck(pod, 1)
+		}
 		specs.Spec(pod.At("spec"))
-		validateImages(pod.At("spec"))
+		for c := range podspec.Containers(pod.At("spec")) {
+			unpadded(c)
+		}
 		switch {
 		case !old.Set():
 			validateNew(pod)
@@ -51,18 +56,16 @@ func validateAnnotations(pod, old rule.Value) {
 	}
 }
 
-// validateImages refuses padded images, which a template may have.
-func validateImages(spec rule.Value) {
-	for c := range podspec.Containers(spec) {
-		if image := c.At("image"); strings.TrimSpace(image.Str()) != image.Str() {
-			image.Invalid("must not have leading or trailing whitespace")
-		}
+// unpadded refuses spaces around a container's image, which a template may have.
+func unpadded(c rule.Value) {
+	if image := c.At("image"); strings.TrimSpace(image.Str()) != image.Str() {
+		image.Invalid("must not have leading or trailing whitespace")
 	}
 }
 
 func validateNew(pod rule.Value) {
 	spec := pod.At("spec")
-	spec.At("ephemeralContainers").Absent("cannot be set on create; use the ephemeralcontainers updates instead")
+	spec.At("ephemeralContainers").Absent("cannot be set on create")
 	if spec.Has("schedulingGates") {
 		spec.At("nodeName").Absent("cannot be set until all schedulingGates have been cleared")
 	}
@@ -73,11 +76,27 @@ func validateNew(pod rule.Value) {
 			}
 		}
 	}
+	ownClaims(pod)
 	podspec.MatchAppArmor(pod)
 	if name := pod.At("metadata", "name"); len(rule.Label(name.Str())) > 0 {
 		name.Warn("this is used in the Pod's hostname, which can result in surprising behavior; a DNS label is recommended: %v", rule.Label(name.Str()))
 	}
 	podspec.Warn(pod)
+}
+
+// ownClaims checks that no volume names a claim that is to be made for one of the pod's ephemeral volumes.
+func ownClaims(pod rule.Value) {
+	volumes, made := pod.At("spec", "volumes"), rule.Seen{}
+	for volume := range volumes.Items() {
+		made[volume.At("name").Str()] = volume.Has("ephemeral")
+	}
+	prefix := pod.At("metadata", "name").Str() + "-"
+	for volume := range volumes.Items() {
+		name := volume.At("persistentVolumeClaim", "claimName")
+		if suffix, ok := strings.CutPrefix(name.Str(), prefix); ok && made[suffix] {
+			name.Invalid("must not reference a PVC that gets created for an ephemeral volume")
+		}
+	}
 }
 
 func validateUpdate(spec, old rule.Value) {
@@ -90,6 +109,7 @@ func validateUpdate(spec, old rule.Value) {
 		}
 		for i, c := range jsonx.Maps(unchanged, list) {
 			spec.At(list).Item(i).At("image").Need()
+			unpadded(spec.At(list).Item(i))
 			declare.Keep(c, old.At(list).Item(i).Map(), "image")
 		}
 	}
@@ -165,7 +185,8 @@ func onlyNarrows(spec, old rule.Value) {
 	}
 	for i := range before.Len() {
 		if term := terms.Item(i); !extends(term, before.Item(i), "matchExpressions") || !extends(term, before.Item(i), "matchFields") {
-			term.Invalid("only additions are allowed (no mutations or deletions)")
+			term.With(rule.Show(term.V, "MatchExpressions:item MatchFields:item", func(string) rule.Shape { return "Key Operator Values" })).
+				Invalid("only additions are allowed (no mutations or deletions)")
 		}
 	}
 }
@@ -178,7 +199,7 @@ func extends(term, old rule.Value, key string) bool {
 
 func validateEphemeral(pod, old rule.Value) {
 	if pod.At("metadata", "annotations").Has(mirrorAnnotation) {
-		pod.At("").Forbidden("static pods do not support ephemeral containers")
+		pod.Entry("").Forbidden("static pods do not support ephemeral containers")
 		return
 	}
 	list, byName := pod.At("spec", "ephemeralContainers"), map[string]rule.Value{}
@@ -191,7 +212,7 @@ func validateEphemeral(pod, old rule.Value) {
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be removed\n", name))
 		case !byName[name].Equal(before):
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be changed\n%s", name,
-				rule.Diff(rule.Show(before.V, "", nil), rule.Show(byName[name].V, "", nil))))
+				rule.Diff(podspec.ShowContainer(before), podspec.ShowContainer(byName[name]))))
 		}
 	}
 }

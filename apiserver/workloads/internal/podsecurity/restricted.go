@@ -13,7 +13,9 @@ func (p *subject) escalation() {
 }
 
 func (p *subject) droppedCapabilities() {
-	names := p.where(func(c object) bool { return !slices.Contains(jsonx.Strings(c, "securityContext", "capabilities", "drop"), "ALL") })
+	names := p.where(func(c object) bool {
+		return !slices.Contains(jsonx.Strings(c, "securityContext", "capabilities", "drop"), "ALL")
+	})
 	p.report("unrestricted capabilities", must(containers(names), `must set securityContext.capabilities.drop=["ALL"]`), p.capabilitiesBeyond("NET_BIND_SERVICE"))
 }
 

@@ -15,7 +15,7 @@ func appArmorField(annotation string) kind.Object {
 		return kind.Object{"type": "Unconfined"}
 	case annotation == "runtime/default":
 		return kind.Object{"type": "RuntimeDefault"}
-	case local && name != "":
+	case local && name != "" && len(name) < maxPath && strings.TrimSpace(name) == name:
 		return kind.Object{"type": "Localhost", "localhostProfile": name}
 	}
 	return nil

@@ -16,7 +16,6 @@ func (p *pod) containers() {
 		p.container(c, names)
 		uniqueHostPorts(c, hostPorts)
 		p.probes(c)
-		c.At("restartPolicy").Absent("may not be set for non-init containers")
 	}
 	for c := range p.spec.At("initContainers").Items() {
 		p.container(c, names)
@@ -46,16 +45,12 @@ func (p *pod) container(c rule.Value, names rule.Seen) {
 }
 
 func (p *pod) initContainer(c rule.Value) {
-	c.At("restartPolicy").OneOf("Always")
 	if c.At("restartPolicy").Is("Always") {
 		p.probes(c)
 		return
 	}
 	for _, key := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 		c.At(key).Absent("may not be set for init containers without restartPolicy=Always")
-	}
-	if policy := c.At("resizePolicy"); policy.Given() {
-		policy.As(`ResourceName="" RestartPolicy=""`).Invalid("must not be set for init containers")
 	}
 }
 

@@ -3,6 +3,7 @@ package podspec
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -81,14 +82,14 @@ func defaultReference(holder kind.Object) {
 
 // pullPolicy is Always for a well-formed image whose tag is, or stands for, "latest".
 func pullPolicy(image string) string {
-	name, _, pinned := strings.Cut(image, "@")
+	name, digest, pinned := strings.Cut(image, "@")
 	tag := ""
 	if i := strings.LastIndexByte(name, ':'); i > strings.LastIndexByte(name, '/') {
 		if name, tag = name[:i], name[i+1:]; tag == "" {
 			return "IfNotPresent"
 		}
 	}
-	if (tag == "latest" || tag == "" && !pinned) && wellFormed(name) {
+	if (tag == "latest" || tag == "" && !pinned) && wellFormed(name) && (!pinned || strings.Contains(digest, ":")) {
 		return "Always"
 	}
 	return "IfNotPresent"
@@ -97,7 +98,7 @@ func pullPolicy(image string) string {
 // wellFormed reports whether an image's name, after any registry, is lower-case words joined by separators.
 func wellFormed(name string) bool {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyz0123456789"
-	if host, rest, ok := strings.Cut(name, "/"); ok && strings.ContainsAny(host, ".:") {
+	if host, rest, ok := strings.Cut(name, "/"); ok && (strings.ContainsAny(host, ".:") || host != strings.ToLower(host)) {
 		if strings.Trim(strings.ToLower(host), alphanumeric+".:-[]") != "" {
 			return false
 		}
@@ -132,6 +133,15 @@ func defaultVolume(volume kind.Object) {
 func DropDisabled(pod kind.Object) {
 	spec := jsonx.Map(pod, "spec")
 	delete(spec, "hostnameOverride")
+	for _, c := range jsonx.Maps(spec, "containers") {
+		delete(c, "restartPolicy")
+	}
+	for _, c := range jsonx.Maps(spec, "initContainers") {
+		if c["restartPolicy"] != "Always" {
+			delete(c, "restartPolicy")
+		}
+	}
+	dropImageVolumes(spec)
 	for c := range Containers(rule.Of(spec)) {
 		delete(c.Map(), "restartPolicyRules")
 		if lifecycle := c.At("lifecycle"); lifecycle.Has("stopSignal") {
@@ -144,10 +154,26 @@ func DropDisabled(pod kind.Object) {
 		}
 	}
 	for _, volume := range jsonx.Maps(spec, "volumes") {
-		delete(volume, "image")
 		for _, source := range jsonx.Maps(volume, "projected", "sources") {
 			delete(source, "clusterTrustBundle")
 			delete(source, "podCertificate")
 		}
+	}
+}
+
+func dropImageVolumes(spec kind.Object) {
+	images := rule.Seen{}
+	for _, volume := range jsonx.Maps(spec, "volumes") {
+		if volume["image"] != nil {
+			images[jsonx.String(volume, "name")] = true
+		}
+	}
+	if len(images) == 0 {
+		return
+	}
+	named := func(item any) bool { return images[rule.Value{V: item}.At("name").Str()] }
+	spec["volumes"] = slices.DeleteFunc(jsonx.List(spec, "volumes"), named)
+	for c := range Containers(rule.Of(spec)) {
+		c.Map()["volumeMounts"] = slices.DeleteFunc(c.At("volumeMounts").List(), named)
 	}
 }

@@ -1,6 +1,8 @@
 package podspec
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -80,11 +82,11 @@ func (p *pod) claimRefs(refs rule.Value) {
 
 // claimNames lists the pod's claims for an error, unless there are too many to repeat in each.
 func (p *pod) claimNames() string {
-	switch claims := p.spec.At("resourceClaims"); {
-	case claims.Len() == 0:
+	switch {
+	case len(p.claims) == 0:
 		return " which is empty"
-	case claims.Len() <= 16:
-		return ": " + strings.Join(claims.Strings("name"), ", ")
+	case len(p.claims) <= 16:
+		return ": " + strings.Join(slices.Sorted(maps.Keys(p.claims)), ", ")
 	}
 	return ""
 }
@@ -103,7 +105,7 @@ func (p *pod) podResources() {
 		return
 	}
 	r.At("claims").Absent("claims may not be set for Resources at pod-level")
-	p.resources(r.With(r.Without("claims")), func(at rule.Value, name string) {
+	p.resources(r, func(at rule.Value, name string) {
 		if at.Passes(func() { at.ResourceName(name, nil, "") }) && !PodLevel(name) {
 			at.With(name).Unsupported("cpu", "hugepages-", "memory")
 		}
@@ -117,7 +119,7 @@ func (p *pod) podResources() {
 	for c := range r.At("containers").With(p.spec.At("containers").V).Items() {
 		for name, limit := range c.With(c.At("resources", "limits").V).Entries() {
 			if bound := r.At("limits", name); bound.Set() && limit.Cmp(bound) > 0 {
-				limit.At("limits").With(limit.V).Invalidf("must be less than or equal to pod limits of %s", bound)
+				limit.At("limits").With(limit.V).Invalidf("must be less than or equal to pod limits of %.64s", bound)
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func Tolerations(list rule.Value) {
 			value.Match(rule.LabelValue)
 		case "Exists":
 			if value.Given() {
-				value.With(t.As(`Key="" Operator="" Value="" Effect="" TolerationSeconds`).V).Invalid("value must be empty when `operator` is 'Exists'")
+				value.Invalid("value must be empty when `operator` is 'Exists'")
 			}
 		default:
 			operator.Unsupported("Equal", "Exists")

@@ -15,7 +15,8 @@ const (
 	seccompPodKey  = "seccomp.security.alpha.kubernetes.io/pod"
 )
 
-func podSecurity(spec rule.Value) {
+func (p *pod) podSecurity() {
+	spec := p.spec
 	context := spec.At("securityContext")
 	commonSecurity(context)
 	context.At("fsGroup").Between(0, math.MaxInt32)
@@ -26,7 +27,7 @@ func podSecurity(spec rule.Value) {
 	context.At("supplementalGroupsPolicy").OneOf("Merge", "Strict")
 	context.At("seLinuxChangePolicy").OneOf("Recursive")
 	sysctls(spec)
-	hostProcess(spec)
+	p.hostProcess()
 }
 
 func (p *pod) containerSecurity(context rule.Value) {
@@ -135,7 +136,8 @@ func sysctlName(name string) []string {
 }
 
 // hostProcess checks that either all of a pod's containers are Windows host processes, or none.
-func hostProcess(spec rule.Value) {
+func (p *pod) hostProcess() {
+	spec := p.spec
 	setting := func(holder rule.Value) rule.Value {
 		return holder.At("securityContext", "windowsOptions", "hostProcess")
 	}
@@ -152,6 +154,9 @@ func hostProcess(spec rule.Value) {
 		}
 		is := own.True() || !own.Set() && ofPod.True()
 		some, others = some || is, others || !is
+	}
+	if some && p.NoPrivileged {
+		spec.Forbidden("hostProcess containers are disallowed by cluster policy")
 	}
 	if some && others {
 		spec.Text().Invalid("If pod contains any hostProcess containers then all containers must be HostProcess containers")

@@ -9,6 +9,9 @@ import (
 // Show writes a spec as the reference's errors show it.
 func Show(spec rule.Value) json.RawMessage { return rule.Show(internal(spec), shapes("spec"), shapes) }
 
+// ShowContainer writes a container as the reference's errors show it.
+func ShowContainer(c rule.Value) json.RawMessage { return rule.Show(c.V, shapes("container"), shapes) }
+
 // ShowTemplate writes a template as the reference's errors show it.
 func ShowTemplate(template rule.Value) json.RawMessage {
 	shown, shape := template.At("metadata").Without(), rule.Shape("")

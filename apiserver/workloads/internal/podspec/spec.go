@@ -52,7 +52,7 @@ func (r Rules) Spec(spec rule.Value) {
 	p.containers()
 	p.podResources()
 	p.hostNamespaces()
-	podSecurity(spec)
+	p.podSecurity()
 	operatingSystem(spec)
 	scheduling(spec)
 	dns(spec)
@@ -118,11 +118,12 @@ func resourceClaims(claims rule.Value) rule.Seen {
 		} else if name.Must(rule.Label) {
 			names[name.Str()] = true
 		}
+		const shape = "Name ResourceClaimName ResourceClaimTemplateName"
 		switch sources := claim.Present("resourceClaimName", "resourceClaimTemplateName"); len(sources) {
 		case 0:
-			claim.Invalid("must specify one of: `resourceClaimName`, `resourceClaimTemplateName`")
+			claim.As(shape).Invalid("must specify one of: `resourceClaimName`, `resourceClaimTemplateName`")
 		case 2:
-			claim.Invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified")
+			claim.As(shape).Invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified")
 		}
 		claim.At("resourceClaimName").Optional(rule.Subdomain)
 		claim.At("resourceClaimTemplateName").Optional(rule.Subdomain)
@@ -133,7 +134,7 @@ func resourceClaims(claims rule.Value) rule.Seen {
 func (p *pod) hostNamespaces() {
 	spec := p.spec
 	if spec.At("shareProcessNamespace").True() && spec.At("hostPID").True() {
-		spec.At("shareProcessNamespace").Invalid("ShareProcessNamespace and HostPID cannot both be enabled")
+		spec.At("securityContext", "shareProcessNamespace").With(true).Invalid("ShareProcessNamespace and HostPID cannot both be enabled")
 	}
 	if spec.At("hostNetwork").True() {
 		for c := range spec.At("containers").Items() {

@@ -2,6 +2,7 @@ package podspec
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"strings"
 
@@ -62,12 +63,13 @@ func volumeSource(volume rule.Value) {
 	case "ephemeral":
 		claimTemplate(source.At("volumeClaimTemplate"))
 	default:
-		Storage(key, source)
+		Storage(volume, key)
 	}
 }
 
-// Storage checks a source of one of the types that pods and PersistentVolumes share.
-func Storage(key string, source rule.Value) {
+// Storage checks the source at a key, of one of the types that pods and PersistentVolumes share.
+func Storage(holder rule.Value, key string) {
+	source := holder.At(key)
 	source.NeedAll(requiredFields(key)...)
 	switch key {
 	case "hostPath":
@@ -79,8 +81,27 @@ func Storage(key string, source rule.Value) {
 		if path := source.At("path").Text(); !strings.HasPrefix(path.Str(), "/") {
 			path.Invalid("must be an absolute path")
 		}
-	case "iscsi", "fc":
+	case "iscsi":
 		source.At("lun").Between(0, 255)
+	case "fc":
+		source.At("lun").Between(0, 255)
+		if !source.Has("wwids") {
+			source.At("targetWWNs").NeedFor("must specify either targetWWNs or wwids, but not both")
+		}
+	case "flocker":
+		source.NeedFor("one of datasetName and datasetUUID is required")
+	case "quobyte":
+		source.At("registry").NeedFor("must be a host:port pair or multiple pairs separated by commas")
+	case "awsElasticBlockStore":
+		source.At("partition").Between(1, 255)
+	case "gcePersistentDisk":
+		source = holder.At("persistentDisk").With(source.V) // its name in the reference's errors
+		source.At("pdName").Need()
+		source.At("partition").Between(1, 255)
+	case "azureDisk":
+		if uri := source.At("diskURI"); !source.At("kind").Is("Managed") && !strings.HasPrefix(uri.Str(), "https://") {
+			uri.Unsupported("https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd")
+		}
 	}
 }
 
@@ -111,7 +132,7 @@ func requiredFields(sourceType string) []string {
 	case "photonPersistentDisk":
 		return []string{"pdID"}
 	case "quobyte":
-		return []string{"registry", "volume"}
+		return []string{"volume"}
 	case "storageos":
 		return []string{"volumeName"}
 	case "scaleIO":
@@ -195,7 +216,7 @@ func projected(volume rule.Value) {
 			}
 			for _, path := range source.At(key, "items").Strings("path") {
 				if path != "" && paths.Again(path) {
-					volume.With(cmp.Or(source.At(key, "name").Str(), path)).Invalid("conflicting duplicate paths")
+					volume.With(fmt.Sprintf("%.253s", cmp.Or(source.At(key, "name").Str(), path))).Invalid("conflicting duplicate paths")
 				}
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
 )
 
-// WarnOwner warns about the template at a path in a new object, or in one whose spec has changed.
+// WarnOwner warns about the template at a path in a new object, or in one whose generation has risen.
 func WarnOwner(object, old rule.Value, path ...string) {
-	if !object.At(path[0]).Equal(old.At(path[0])) {
+	if !object.At("metadata", "generation").Equal(old.At("metadata", "generation")) {
 		Warn(object.At(path...))
 	}
 }
@@ -27,6 +27,9 @@ func WarnName(object, old rule.Value, consequence string) {
 
 // Warn warns of what is accepted in a pod or a template, but is deprecated or probably a mistake.
 func Warn(pod rule.Value) {
+	if !pod.Clean() {
+		return // they would not be sent, and could repeat names of any length
+	}
 	spec := pod.At("spec")
 	warnScheduling(spec)
 	warnVolumes(spec)
@@ -163,6 +166,7 @@ func warnVolumes(spec rule.Value) {
 				volume.At(key).Warn("%s", since)
 			}
 		}
+		warnFiles(volume)
 		if volume.Has("ephemeral") {
 			claimspec.Warn(volume.At("ephemeral", "volumeClaimTemplate", "spec"))
 		}
@@ -207,29 +211,26 @@ func warnContainer(c rule.Value) {
 	names := rule.Seen{}
 	for env := range c.At("env").Items() {
 		name, value := env.At("name").Str(), env.At("value").Str()
-		if names.Again(name) && !strings.Contains(value, "$("+name+")") {
+		if itself := "$(" + name + ")"; names.Again(name) && (value == itself || !strings.Contains(value, itself)) {
 			env.Warn("hides previous definition of %q, which may be dropped when using apply", name)
 		}
 	}
 }
 
 func warnPorts(spec rule.Value) {
-	first, named := map[string]rule.Value{}, map[string]rule.Value{}
+	const maxRivals = 16 // of one port, so that the warnings do not grow with the square of the ports
+	rivals, named := map[string][]rule.Value{}, map[string]rule.Value{}
 	for c := range Containers(spec) {
 		for port := range c.At("ports").Items() {
 			if port.Has("hostIP") && !port.Has("hostPort") {
 				port.Warn("hostIP set without hostPort: %s", showPort(port))
 			}
 			key := port.At("containerPort").String() + "/" + port.At("protocol").Str()
-			switch other, again := first[key]; {
-			case !again:
-				first[key] = port
-			case port.EqualBut(other, "name"):
-				port.Warn("duplicate port definition with %s", other.Path())
-			case !port.Has("hostPort") || !other.Has("hostPort"):
-				port.Warn("overlapping port definition with %s", other.Path())
-			case port.At("hostPort").Equal(other.At("hostPort")) && port.Has("hostIP") != other.Has("hostIP"):
-				port.Warn("dangerously ambiguous port definition with %s", other.Path())
+			for _, other := range rivals[key] {
+				warnRival(port, other)
+			}
+			if len(rivals[key]) < maxRivals {
+				rivals[key] = append(rivals[key], port)
 			}
 			if name := port.At("name").Str(); named[name].Set() {
 				port.Warn("duplicate port name %q with %s, services and probes that select ports by name will use %[2]s", name, named[name].Path())
@@ -237,6 +238,17 @@ func warnPorts(spec rule.Value) {
 				named[name] = port
 			}
 		}
+	}
+}
+
+func warnRival(port, other rule.Value) {
+	switch {
+	case port.EqualBut(other, "name"):
+		port.Warn("duplicate port definition with %s", other.Path())
+	case !port.Has("hostPort") || !other.Has("hostPort"):
+		port.Warn("overlapping port definition with %s", other.Path())
+	case port.At("hostPort").Equal(other.At("hostPort")) && port.Has("hostIP") != other.Has("hostIP"):
+		port.Warn("dangerously ambiguous port definition with %s", other.Path())
 	}
 }
 

@@ -199,6 +199,13 @@ func (v Value) Immutable(old Value, keys ...string) {
 	}
 }
 
+// Unchanged is Immutable for a value that the error shows in a Shape.
+func (v Value) Unchanged(old Value, shape Shape) {
+	if !v.Equal(old) {
+		v.As(shape).Invalid("field is immutable")
+	}
+}
+
 // Frozen forbids a change.
 func (v Value) Frozen(old Value, detail string) {
 	if !v.Equal(old) {

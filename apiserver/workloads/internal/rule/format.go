@@ -33,11 +33,10 @@ func PortName(s string) []string { return validation.IsValidPortName(s) }
 
 // Driver wants the name of a CSI or device driver.
 func (v Value) Driver() {
-	if v.Need() {
-		v.MaxBytes(63)
-		for _, problem := range Subdomain(strings.ToLower(v.Str())) {
-			v.Invalid(problem)
-		}
+	v.Need()
+	v.MaxBytes(63)
+	for _, problem := range Subdomain(strings.ToLower(v.Str())) {
+		v.Text().Invalid(problem)
 	}
 }
 
@@ -83,8 +82,8 @@ func (v Value) Annotations() {
 
 // Amount returns a count or the number of a percentage, and 0 for anything else.
 func (v Value) Amount() int64 {
-	if digits, ok := strings.CutSuffix(v.Str(), "%"); ok {
-		n, _ := strconv.ParseUint(digits, 10, 63)
+	if v.Str() != "" {
+		n, _ := strconv.ParseUint(strings.TrimSuffix(v.Str(), "%"), 10, 63)
 		return int64(n)
 	}
 	return v.Int()
@@ -101,7 +100,7 @@ func (v Value) CountOrPercent() {
 // Share wants a count, or a percentage of at most 100.
 func (v Value) Share() {
 	v.CountOrPercent()
-	if v.Str() != "" && v.Amount() > 100 {
+	if strings.HasSuffix(v.Str(), "%") && v.Amount() > 100 {
 		v.Invalid("must not be greater than 100%")
 	}
 }

@@ -15,6 +15,9 @@ const maxExponent = 100
 // Quantity returns the quantity, or zero.
 func (v Value) Quantity() *resource.Quantity {
 	text := v.Str()
+	if len(text) > maxExponent { // so many digits are more than any bound
+		text = text[:maxExponent]
+	}
 	if i := strings.LastIndexAny(text, "eE"); i > 0 {
 		if n, err := strconv.Atoi(text[i+1:]); err == nil {
 			text = text[:i+1] + strconv.Itoa(max(-maxExponent, min(n, maxExponent)))

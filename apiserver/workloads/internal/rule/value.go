@@ -14,8 +14,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/coracle-k8s/coracle/internal/jsonx"
 )
 
 // A Report collects what the Values of one object find.
@@ -200,24 +198,6 @@ func (v Value) Strings(keys ...string) []string {
 		texts = append(texts, Value{V: item}.At(keys...).Str())
 	}
 	return texts
-}
-
-// Equal compares deeply. An absent list equals an empty one.
-func (v Value) Equal(other Value) bool {
-	if v.V == nil || other.V == nil {
-		return v.Map() == nil && other.Map() == nil && emptyList(v.V) && emptyList(other.V)
-	}
-	return jsonx.Equal(v.V, other.V)
-}
-
-func emptyList(v any) bool {
-	list, ok := v.([]any)
-	return v == nil || ok && len(list) == 0
-}
-
-// EqualBut compares two objects without the values at some keys.
-func (v Value) EqualBut(other Value, keys ...string) bool {
-	return jsonx.Equal(v.Without(keys...), other.Without(keys...))
 }
 
 // Without returns a shallow copy of an object, less some keys.

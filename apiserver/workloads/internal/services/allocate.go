@@ -31,6 +31,9 @@ func claims(service kind.Object) []string {
 			keys = append(keys, ipClaim(ip))
 		}
 	}
+	if !s.hasNodePorts() {
+		return keys
+	}
 	for port := range nodePorts(s) {
 		keys = append(keys, portClaim(port))
 	}
@@ -186,47 +189,52 @@ func (a *allocation) nodePorts(context.Context) error {
 	if !s.hasNodePorts() {
 		return nil
 	}
-	held, taken := nodePorts(a.old), nodePorts(s)
-	held[a.old.At("healthCheckNodePort").Int()] = true
-	check := s.At("healthCheckNodePort")
+	taken, check := nodePorts(s), s.At("healthCheckNodePort")
 	if s.hasHealthCheck() && !a.old.hasHealthCheck() && check.Given() {
 		if problem := a.portProblem(check.Int(), taken[check.Int()]); problem != "" {
-			return apierrors.NewInternalError(errors.New("failed to allocate requested HealthCheck NodePort " + check.String() + ": " + problem))
+			return apierrors.NewInternalError(fmt.Errorf("failed to allocate requested HealthCheck NodePort %s: %s", check, problem))
 		}
 	}
 	taken[check.Int()] = true
-	// One port number has one node port, whatever its protocols.
-	byPort, owners := map[int64]int64{}, map[int64]int64{}
-	for port := range s.At("ports").Items() {
-		node, number := port.At("nodePort"), port.At("port").Int()
-		if !node.Given() {
-			continue
-		}
-		owner, shared := owners[node.Int()]
-		byPort[number], owners[node.Int()] = cmp.Or(byPort[number], node.Int()), number
-		if problem := a.portProblem(node.Int(), shared && owner != number && !a.old.Set()); problem != "" && !held[node.Int()] {
-			node.Invalid(problem)
-			return nil
-		}
+	byPort := a.namedPorts()
+	if !s.Clean() {
+		return nil
 	}
+	var err error
 	for port := range s.At("ports").Items() {
 		if number := port.At("port").Int(); s.wantsNodePorts() && !port.Has("nodePort") {
+			// In a new Service, the protocols of one port share a node port.
 			if byPort[number] == 0 || a.old.Set() {
-				n, err := a.pickPort(taken)
-				if err != nil {
+				if byPort[number], err = a.pickPort(taken); err != nil {
 					return err
 				}
-				byPort[number] = n
 			}
 			port.Map()["nodePort"] = byPort[number]
 		}
 	}
 	if s.hasHealthCheck() && !check.Given() {
-		n, err := a.pickPort(taken)
-		s.Map()["healthCheckNodePort"] = n
-		return err
+		s.Map()["healthCheckNodePort"], err = a.pickPort(taken)
 	}
-	return nil
+	return err
+}
+
+// namedPorts checks the node ports that a Service newly names, and returns the first for each of its ports.
+func (a *allocation) namedPorts() map[int64]int64 {
+	held, byPort, owners := nodePorts(a.old), map[int64]int64{}, map[int64]int64{}
+	for port := range a.spec.At("ports").Items() {
+		node, number := port.At("nodePort"), port.At("port").Int()
+		if !node.Given() || a.old.hasNodePorts() && held[node.Int()] {
+			continue
+		}
+		owner, shared := owners[node.Int()]
+		byPort[number], owners[node.Int()] = cmp.Or(byPort[number], node.Int()), number
+		twice := shared && owner != number && !a.old.Set() || a.spec.hasHealthCheck() && node.Equal(a.spec.At("healthCheckNodePort"))
+		if problem := a.portProblem(node.Int(), twice); problem != "" {
+			node.Invalid(problem)
+			break
+		}
+	}
+	return byPort
 }
 
 // portProblem says why a Service cannot have the node port that it names, or "" if it can.

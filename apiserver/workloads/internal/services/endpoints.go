@@ -33,6 +33,7 @@ func endpoints() kind.Kind {
 				validateSubset(subset)
 			}
 		},
+		Rechecks: 1,
 	})
 }
 

@@ -36,6 +36,9 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 		}
 	}
 	shed(s, old)
+	if !s.hasClusterIP() {
+		delete(s.Map(), "internalTrafficPolicy")
+	}
 	if !s.is("LoadBalancer") {
 		jsonx.Set(r.Object, kind.Object{}, "status", "loadBalancer")
 	}
@@ -56,7 +59,7 @@ func inherit(s, old spec) {
 	if s.hasHealthCheck() && old.hasHealthCheck() {
 		keep("healthCheckNodePort")
 	}
-	if !s.hasNodePorts() || !old.hasNodePorts() {
+	if !s.wantsNodePorts() || !old.wantsNodePorts() {
 		return
 	}
 	named, byName := nodePorts(s), map[string]int64{}
@@ -101,7 +104,7 @@ func shed(s, old spec) {
 			}
 		}
 	}
-	drop(old.hasClusterIP(), s.hasClusterIP(), "clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy")
+	drop(old.hasClusterIP(), s.hasClusterIP(), "clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
 	drop(old.hasHealthCheck(), s.hasHealthCheck(), "healthCheckNodePort")
 	drop(old.is("LoadBalancer"), s.is("LoadBalancer"), "allocateLoadBalancerNodePorts", "loadBalancerClass")
 	drop(old.external(), s.external(), "externalTrafficPolicy")

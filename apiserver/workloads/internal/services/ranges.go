@@ -48,8 +48,7 @@ func validateRanges(o, old rule.Value) {
 		cidrs.Invalid("may only hold up to 2 values")
 		return
 	}
-	cidrs.Each(strictCIDR)
-	if cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
+	if cidrs.Passes(func() { cidrs.Each(strictCIDR) }) && cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
 		cidrs.Invalid("may specify no more than one IP for each IP family, i.e 192.168.0.0/24 and 2001:db8::/64")
 	}
 }
@@ -73,14 +72,14 @@ func ipAddress() kind.Kind {
 		UnconditionalUpdate: true, NoGeneration: true,
 		ValidateName: func(name string, _ bool) []string {
 			if ip, err := netip.ParseAddr(name); err != nil {
-				return []string{err.Error()}
+				return rule.IP("")
 			} else if ip.String() != name {
 				return []string{"must be a canonical format IP address"}
 			}
 			return nil
 		},
 	}, kind.Version{
-		Columns: []kind.Column{column.Of("ParentRef", parentOf), column.Age()},
+		Columns: []kind.Column{column.Of("ParentRef", parentOf)},
 	}, declare.Rules{
 		Validate: func(o, old rule.Value) {
 			parent := o.At("spec", "parentRef")
@@ -93,6 +92,7 @@ func ipAddress() kind.Kind {
 				parent.At("namespace").Optional(rule.PathSegment)
 			}
 		},
+		Rechecks: 1,
 	})
 }
 

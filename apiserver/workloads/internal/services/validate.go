@@ -96,15 +96,12 @@ func validatePorts(s spec) {
 		if s.is("ClusterIP") {
 			port.At("nodePort").Absent("may not be used when `type` is 'ClusterIP'")
 		}
-		once := func(at rule.Value, key string, seen rule.Seen) {
-			if seen.Again(port.At(key).String() + port.At("protocol").Str()) {
-				at.With(map[string]any{key: port.At(key).V, "protocol": port.At("protocol").V}).
-					As(`Name="" Protocol AppProtocol Port=0 TargetPort=0 NodePort=0`).Duplicate()
-			}
+		protocol := port.At("protocol").Str()
+		if numbers.Again(port.At("port").String() + protocol) {
+			port.With(port.Without("name", "appProtocol", "targetPort", "nodePort")).As(`Name="" Protocol AppProtocol Port=0 TargetPort=0 NodePort=0`).Duplicate()
 		}
-		once(port, "port", numbers)
-		if port.Has("nodePort") {
-			once(port.At("nodePort"), "nodePort", nodes)
+		if node := port.At("nodePort"); node.Set() && nodes.Again(node.String()+protocol) {
+			node.Duplicate()
 		}
 	}
 }

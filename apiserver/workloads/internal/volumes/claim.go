@@ -50,6 +50,7 @@ func claim() kind.Kind {
 			warnClass(o)
 			claimspec.Warn(o.At("spec"))
 		},
+		Rechecks: 2,
 	})
 }
 
@@ -84,7 +85,7 @@ func prepareClaim(o, old kind.Object) {
 func validateClaimUpdate(o, old rule.Value) {
 	spec, before := o.At("spec"), old.At("spec")
 	unchanged := jsonx.CloneObject(spec.Map())
-	annotation, oldAnnotation := o.At("metadata", "annotations").Entry(classAnnotation), old.At("metadata", "annotations", classAnnotation)
+	annotation, oldAnnotation := o.At("metadata", "annotations", classAnnotation), old.At("metadata", "annotations", classAnnotation)
 	class := spec.At("storageClassName")
 	// A claim without a class may be given one, which must be that of its annotation if it has that.
 	adopts := !before.Has("storageClassName") && class.Set() && (!oldAnnotation.Set() || oldAnnotation.Equal(class))
@@ -129,10 +130,30 @@ func showClaim(spec any) []byte {
 func validateClaimStatus(o, _ rule.Value) {
 	status := o.At("status")
 	for _, amount := range status.At("capacity").Entries() {
-		amount.NonNegativeQuantity()
+		validSize(amount)
 	}
-	for _, amount := range status.At("allocatedResources").Entries() {
-		amount.NonNegativeQuantity()
+	sizes, states := status.At("allocatedResources"), status.At("allocatedResourceStatuses")
+	for _, amount := range sizes.Entries() {
+		validSize(amount)
+	}
+	for _, list := range []rule.Value{sizes, states} {
+		for _, name := range list.Keys() {
+			if rule.Native(name) {
+				list.With(name).OneOf("storage")
+			}
+		}
+	}
+	known := []string{"ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending"}
+	for name, state := range states.Entries() {
+		if !state.Is(known...) {
+			states.With(name).Unsupported(known...)
+		}
+	}
+}
+
+func validSize(amount rule.Value) {
+	if size := amount.Quantity(); size.Sign() < 0 {
+		amount.With(size.Value()).Invalid("must be a valid resource quantity")
 	}
 }
 

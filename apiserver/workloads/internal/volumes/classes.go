@@ -20,13 +20,12 @@ func storageClass() kind.Kind {
 		}
 		return o.At("metadata", "name").Str()
 	})
-	name.Format = "name"
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "StorageClass", Plural: "storageclasses", ShortNames: []string{"sc"},
 		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 	}, kind.Version{
 		Columns: []kind.Column{
-			name, column.Text("Provisioner", "", "provisioner"), column.Text("ReclaimPolicy", "", "reclaimPolicy"),
+			column.Named(name), column.Text("Provisioner", "", "provisioner"), column.Text("ReclaimPolicy", "", "reclaimPolicy"),
 			column.Text("VolumeBindingMode", "", "volumeBindingMode"), column.As("string", column.Flag("AllowVolumeExpansion", "allowVolumeExpansion")), column.Age(),
 		},
 	}, declare.Rules{
@@ -49,6 +48,7 @@ func storageClass() kind.Kind {
 			frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
 			o.Immutable(old, "volumeBindingMode")
 		},
+		Rechecks: 1,
 	})
 }
 
@@ -108,5 +108,6 @@ func attributesClass() kind.Kind {
 			parameters(o.At("parameters"))
 		},
 		ValidateUpdate: func(o, old rule.Value) { frozen(o, old, "driverName", "parameters") },
+		Rechecks:       2,
 	})
 }

@@ -16,15 +16,15 @@ func attachment() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Text("Attacher", "", "spec", "attacher"), column.Text("PV", "", "spec", "source", "persistentVolumeName"),
+			column.Named(column.Text("Name", "", "metadata", "name")),
+			column.Named(column.Text("Attacher", "", "spec", "attacher")), column.Text("PV", "", "spec", "source", "persistentVolumeName"),
 			column.Text("Node", "", "spec", "nodeName"), column.Flag("Attached", "status", "attached"), column.Age(),
 		},
 	}, declare.Rules{
-		Validate: validateAttachment,
-		ValidateUpdate: func(o, old rule.Value) {
-			o.Immutable(old, "spec")
-		},
-		StatusKeeps: declare.AllMetadata(),
+		Validate:       validateAttachment,
+		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "Attacher Source NodeName") },
+		StatusKeeps:    declare.AllMetadata(),
+		Rechecks:       1,
 	})
 }
 
@@ -108,7 +108,7 @@ func csiNode() kind.Kind {
 		Columns: []kind.Column{
 			column.As("integer", column.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), column.Age(),
 		},
-	}, declare.Rules{Validate: validateCSINode})
+	}, declare.Rules{Validate: validateCSINode, Rechecks: 1})
 }
 
 func validateCSINode(o, old rule.Value) {
@@ -127,7 +127,7 @@ func validateCSINode(o, old rule.Value) {
 			driver.With(key).Match(rule.Qualified)
 		}
 		if was := before[driver.At("name").Str()]; was.Set() {
-			o.At("CSINodeDriver").With(driver.V).Immutable(was)
+			o.At("spec", "drivers").With(driver.V).Unchanged(was, "Name NodeID TopologyKeys Allocatable")
 		}
 	}
 }
@@ -136,7 +136,7 @@ func csiCapacity() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "CSIStorageCapacity", Plural: "csistoragecapacities", Namespaced: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Text("StorageClassName", "", "storageClassName"), column.Text("Capacity", column.Unset, "capacity")},
+		Columns: []kind.Column{column.Created()},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {
 			o.At("nodeTopology").LabelSelector()
@@ -144,5 +144,6 @@ func csiCapacity() kind.Kind {
 			o.At("capacity").NonNegativeQuantity()
 		},
 		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "nodeTopology", "storageClassName") },
+		Rechecks:       1,
 	})
 }

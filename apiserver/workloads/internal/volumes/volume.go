@@ -31,6 +31,7 @@ func volume() kind.Kind {
 		Validate:       declare.Twice(func(o, _ rule.Value) { validateVolume(o.At("spec")) }),
 		ValidateUpdate: validateVolumeUpdate,
 		Warn:           warnVolume,
+		Rechecks:       1,
 	})
 }
 
@@ -76,7 +77,7 @@ func validateVolume(spec rule.Value) {
 		size.Unsupported("storage")
 	}
 	for _, amount := range size.Entries() {
-		amount.NonNegativeQuantity()
+		validSize(amount)
 		amount.PositiveQuantity()
 	}
 	policy := spec.At("persistentVolumeReclaimPolicy")
@@ -115,7 +116,7 @@ func validateSource(spec rule.Value) {
 			csi.At(ref, "namespace").Must(rule.Label)
 		}
 	default:
-		podspec.Storage(key, spec.At(key))
+		podspec.Storage(spec, key)
 	}
 }
 
@@ -133,8 +134,8 @@ func validateVolumeUpdate(o, old rule.Value) {
 	}
 	// The reference reports these two without "spec".
 	o.With(spec.V).Immutable(before, "volumeMode")
-	if before.Has("nodeAffinity") {
-		o.With(spec.V).Immutable(before, "nodeAffinity")
+	if affinity := o.With(spec.V).At("nodeAffinity"); before.Has("nodeAffinity") && !affinity.Equal(before.At("nodeAffinity")) {
+		affinity.Invalid("field is immutable, except for updating from beta label to GA")
 	}
 	if before.Has("volumeAttributesClassName") && !spec.Has("volumeAttributesClassName") {
 		spec.At("volumeAttributesClassName").Forbidden("update from non-nil value to nil is forbidden")
