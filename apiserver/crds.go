@@ -54,11 +54,20 @@ type Outbound struct {
 	// a service is, its certificate must be for "name.namespace.svc".
 	ServiceAddresses map[string]string
 
-	// Dial opens every outgoing connection. Nil uses the network, and for a URL the environment's proxy.
-	Dial func(ctx context.Context, network, address string) (net.Conn, error)
-	// WebhookCredentials is asked before each call of an admission webhook at a "host:port",
-	// which for a service is "name.namespace.svc:port". Nil sends none.
-	WebhookCredentials func(target string) (Credentials, error)
+	// DialService opens the connections to the addresses of services, and DialURL those
+	// to webhooks with a URL. Nil uses the network, and for a URL the environment's proxy.
+	DialService, DialURL func(ctx context.Context, network, address string) (net.Conn, error)
+	// WebhookCredentials is asked before each call of an admission webhook. Its error
+	// is subject to the webhook's failure policy. Nil sends none.
+	WebhookCredentials func(call WebhookCall) (Credentials, error)
+}
+
+// A WebhookCall is a call of an admission webhook that is about to be made.
+type WebhookCall struct {
+	// Target is a URL's "host:port", or a service's "name.namespace.svc:port".
+	Target string
+	// Mutating tells a mutating webhook from a validating one.
+	Mutating bool
 }
 
 // Credentials prove to a webhook that the server is who calls. Either field may be empty.
@@ -72,7 +81,8 @@ type Credentials struct {
 // outbound is an [Outbound] at work.
 type outbound struct {
 	*callout.Client
-	credentials callout.CredentialsFunc // nil if there are none
+	webhookCredentials func(WebhookCall) (Credentials, error)
+	credentials        callout.CredentialsFunc
 }
 
 func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
@@ -84,15 +94,22 @@ func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
 		Resolve:      o.ResolveService,
 		Addresses:    maps.Clone(o.ServiceAddresses),
 		ExternalName: func(namespace, name string) string { return externalName(s, namespace, name) },
-		Dial:         o.Dial,
-	})}
-	if o.WebhookCredentials != nil {
-		out.credentials = func(target string) (callout.Credentials, error) {
-			c, err := o.WebhookCredentials(target)
-			return callout.Credentials(c), err
-		}
-	}
+		DialService:  o.DialService,
+		DialURL:      o.DialURL,
+	}), webhookCredentials: o.WebhookCredentials}
+	out.credentials = out.credentialsFor(false)
 	return out, nil
+}
+
+// credentialsFor returns those of one sort of admission webhook, or nil.
+func (o *outbound) credentialsFor(mutating bool) callout.CredentialsFunc {
+	if o.webhookCredentials == nil {
+		return nil
+	}
+	return func(target string) (callout.Credentials, error) {
+		c, err := o.webhookCredentials(WebhookCall{Target: target, Mutating: mutating})
+		return callout.Credentials(c), err
+	}
 }
 
 func (o *outbound) close() { o.Close() }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/callout"
+	"github.com/coracle-k8s/coracle/internal/egress"
 	"github.com/coracle-k8s/coracle/schema/plain"
 )
 
@@ -18,11 +19,13 @@ const v1beta1CRDs = "apiextensions.k8s.io/v1beta1"
 type crdFlags struct {
 	serviceAddresses []string
 	runtimeConfig    []string
+	egressFile       string
 }
 
 func (f *crdFlags) bind(fs *pflag.FlagSet) {
 	fs.StringSliceVar(&f.serviceAddresses, "service-address", nil,
 		"where to reach a service that a webhook or an APIService names, as `NAMESPACE/NAME=HOST:PORT` (repeatable)")
+	fs.StringVar(&f.egressFile, "egress-selector-config-file", "", "EgressSelectorConfiguration with the proxies for webhooks and extension servers")
 	fs.StringSliceVar(&f.runtimeConfig, "runtime-config", nil,
 		"APIs to switch, as `KEY=BOOL`: "+v1beta1CRDs+"=true also accepts old CustomResourceDefinitions")
 }
@@ -37,6 +40,13 @@ func (f *crdFlags) apply(s *setup) error {
 		if err := switchAPI(&s.config.Definitions, pair); err != nil {
 			return fmt.Errorf("--runtime-config: %w", err)
 		}
+	}
+	if f.egressFile != "" {
+		routes, err := egress.Load(f.egressFile)
+		if err != nil {
+			return fmt.Errorf("--egress-selector-config-file: %w", err)
+		}
+		s.config.DialService, s.config.DialURL = routes.Cluster, routes.ControlPlane
 	}
 	return nil
 }

@@ -28,8 +28,9 @@ type Options struct {
 	// ExternalName returns the name that a Service of type ExternalName stands for, or "".
 	ExternalName func(namespace, name string) string
 
-	// Dial opens every connection. Nil uses the network, and for a URL the environment's proxy.
-	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// DialService and DialURL open the connections to the two sorts of endpoint.
+	// Nil uses the network, and for a URL the environment's proxy.
+	DialService, DialURL func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // Credentials prove to the other side who calls. The zero value proves nothing.
@@ -188,7 +189,10 @@ func (c *Client) newTransport(to destination, bundle []byte) (*http.Transport, e
 		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     90 * time.Second,
 	}
-	dial := c.options.Dial
+	dial := c.options.DialURL
+	if to.address != "" {
+		dial = c.options.DialService
+	}
 	if dial == nil {
 		dial = (&net.Dialer{Timeout: 30 * time.Second}).DialContext
 		if to.address == "" {

@@ -88,7 +88,7 @@ func TestOrderOfResolution(t *testing.T) {
 		Resolve:      func(context.Context, string, string, int32) (string, error) { return "resolved.test:1", nil },
 		Addresses:    map[string]string{"ops/hook": "listed.test:2"},
 		ExternalName: func(string, string) string { return "external.test" },
-		Dial: func(_ context.Context, _, address string) (net.Conn, error) {
+		DialService: func(_ context.Context, _, address string) (net.Conn, error) {
 			return nil, errors.New("asked for " + address)
 		},
 	}
