@@ -54,9 +54,10 @@ type Outbound struct {
 	// a service is, its certificate must be for "name.namespace.svc".
 	ServiceAddresses map[string]string
 
-	// DialService opens the connections to the addresses of services, and DialURL those
-	// to webhooks with a URL. Nil uses the network, and for a URL the environment's proxy.
-	DialService, DialURL func(ctx context.Context, network, address string) (net.Conn, error)
+	// Dial opens the connections. Nil uses the network, and for a URL the environment's proxy.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// DialService opens those to the addresses of services instead. Nil leaves them to Dial.
+	DialService func(ctx context.Context, network, address string) (net.Conn, error)
 	// WebhookCredentials is asked before each call of an admission webhook. Its error
 	// is subject to the webhook's failure policy. Nil sends none.
 	WebhookCredentials func(call WebhookCall) (Credentials, error)
@@ -89,13 +90,16 @@ func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	if o.DialService == nil {
+		o.DialService = o.Dial
+	}
 	out := &outbound{Client: callout.New(callout.Options{
 		Handlers:     maps.Clone(o.ServiceHandlers),
 		Resolve:      o.ResolveService,
 		Addresses:    maps.Clone(o.ServiceAddresses),
 		ExternalName: func(namespace, name string) string { return externalName(s, namespace, name) },
 		DialService:  o.DialService,
-		DialURL:      o.DialURL,
+		DialURL:      o.Dial,
 	}), webhookCredentials: o.WebhookCredentials}
 	out.credentials = out.credentialsFor(false)
 	return out, nil

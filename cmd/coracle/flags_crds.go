@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -46,7 +48,10 @@ func (f *crdFlags) apply(s *setup) error {
 		if err != nil {
 			return fmt.Errorf("--egress-selector-config-file: %w", err)
 		}
-		s.config.DialService, s.config.DialURL = routes.Cluster, routes.ControlPlane
+		s.config.DialService, s.config.Dial = routes.Cluster, routes.ControlPlane
+		if routes.Cluster == nil {
+			s.config.DialService = (&net.Dialer{Timeout: 30 * time.Second}).DialContext // not the control plane's proxy
+		}
 	}
 	return nil
 }
