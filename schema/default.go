@@ -54,7 +54,9 @@ func (f *filler) properties(s *Schema, object map[string]any, inHeader bool) {
 		value, found := object[p.name]
 		if !found && p.schema.Default != nil || value == nil && p.schema.replacesNull() {
 			f.added += len(p.name) + len(`"":,`)
-			value = f.newDefault(p.schema, inHeader || header)
+			if value = f.newDefault(p.schema, inHeader || header); value == nil {
+				continue
+			}
 			object[p.name] = value
 		}
 		f.value(p.schema, value, inHeader || header)
