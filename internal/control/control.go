@@ -8,6 +8,7 @@ package control
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -55,6 +56,16 @@ type Controller interface {
 // An Action runs in a goroutine of its own, never beside another for its key. If it
 // fails, the key is planned again after a pause that grows with each failure.
 type Action func(ctx context.Context) error
+
+// Try runs the action. A panic, such as an embedder's plugin may raise, becomes its error and does not end the program.
+func (a Action) Try(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return a(ctx)
+}
 
 // Workers is how many of a controller's writes are under way at once.
 const Workers = 16
@@ -127,7 +138,7 @@ func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {
 			continue
 		}
 		q.running[key] = false
-		l.actions.Go(func() { l.done <- outcome{key, action(ctx)} })
+		l.actions.Go(func() { l.done <- outcome{key, action.Try(ctx)} })
 	}
 }
 

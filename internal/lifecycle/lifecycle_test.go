@@ -121,6 +121,23 @@ func TestTheDefaultAccountComesBack(t *testing.T) {
 	})
 }
 
+func TestAControllerOutlivesAPanickingPlugin(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		s := controltest.Start(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+			if r.Namespace == "shop" && r.Resource.Resource == "serviceaccounts" && calls.Add(1) == 1 {
+				panic("a bug")
+			}
+			return nil
+		})}})
+		s.Create(shop, `{}`)
+		time.Sleep(time.Second)
+		if latest(t, s, inShop("serviceaccounts", "default")) == nil {
+			t.Error("the account was not made at the second try")
+		}
+	})
+}
+
 func TestControllersCanBeSwitchedOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := controltest.Start(t, apiserver.Config{Controllers: []string{"-namespace", "-serviceaccount"}})

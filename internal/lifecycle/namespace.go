@@ -141,11 +141,7 @@ func (c *sweeper) deleteAll(ctx context.Context, s *store.Snapshot, entries []*s
 	for first := range min(control.Workers, len(entries)) {
 		workers.Go(func() {
 			for i := first; i < len(entries) && ctx.Err() == nil; i += control.Workers {
-				e := entries[i]
-				errs[i] = c.Client.Delete(ctx, control.RefTo(c.Registry.FindStored(s, e.Key.Resource), e.Key), metav1.DeleteOptions{
-					PropagationPolicy: new(metav1.DeletePropagationBackground),
-					Preconditions:     &metav1.Preconditions{UID: new(types.UID(e.UID()))},
-				})
+				errs[i] = c.deletion(s, entries[i]).Try(ctx)
 			}
 		})
 	}
@@ -157,6 +153,15 @@ func (c *sweeper) deleteAll(ctx context.Context, s *store.Snapshot, entries []*s
 		}
 	}
 	return failures
+}
+
+func (c *sweeper) deletion(s *store.Snapshot, e *store.Entry) control.Action {
+	return func(ctx context.Context) error {
+		return c.Client.Delete(ctx, control.RefTo(c.Registry.FindStored(s, e.Key.Resource), e.Key), metav1.DeleteOptions{
+			PropagationPolicy: new(metav1.DeletePropagationBackground),
+			Preconditions:     &metav1.Preconditions{UID: new(types.UID(e.UID()))},
+		})
+	}
 }
 
 // edit changes the namespace, unless another has taken its name.
