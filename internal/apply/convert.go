@@ -67,16 +67,16 @@ func (c *converter) convertObject(object kind.Object, apiVersion string) (kind.O
 	if c.version.Codec != nil {
 		return c.tracker.convert(c.ctx, object, apiVersion)
 	}
-	conversion := kind.Conversion{Objects: []kind.Object{jsonx.CloneObject(object)}, To: apiVersion}
+	wanted := kind.Conversion{Objects: []kind.Object{jsonx.CloneObject(object)}, To: apiVersion}
 	if convert := c.tracker.kind.Convert; convert != nil {
-		if err := convert(c.ctx, &conversion); err != nil {
+		if err := convert(c.ctx, &wanted); err != nil {
 			return nil, err
 		}
 	}
-	if len(conversion.Objects) != 1 || conversion.Objects[0] == nil {
+	if len(wanted.Objects) != 1 || wanted.Objects[0] == nil {
 		return nil, fmt.Errorf("the conversion to %s did not return one object", apiVersion)
 	}
-	object = conversion.Objects[0]
+	object = wanted.Objects[0]
 	object["apiVersion"] = apiVersion
 	_, err := jsonx.Normalize(object)
 	return object, err
