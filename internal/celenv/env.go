@@ -13,6 +13,7 @@ import (
 	"github.com/google/cel-go/checker"
 	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
 	"github.com/google/cel-go/interpreter"
@@ -86,6 +87,11 @@ func (e *environment) declare() error {
 	}
 	for name, function := range e.cel.Functions() {
 		bindings, err := function.Bindings()
+		for _, b := range bindings {
+			if b.Operator == overloads.StringToTimestamp {
+				b.Unary = timestampOf
+			}
+		}
 		if err == nil {
 			err = e.functions.Add(bindings...)
 		}

@@ -117,3 +117,19 @@ func parseDateTime(s string) (time.Time, error) {
 	}
 	return time.Parse("2006-01-02T15:04:05", s)
 }
+
+// timestampOf is CEL's conversion of a string, which later versions of cel-go make stricter than the reference's.
+func timestampOf(v ref.Val) ref.Val {
+	text, ok := v.(types.String)
+	if !ok {
+		return types.NewErr("no such overload: timestamp(%s)", v.Type().TypeName())
+	}
+	instant, err := time.Parse(time.RFC3339, string(text))
+	if err != nil {
+		return types.NewErr("type conversion error from 'string' to '%s'", types.TimestampType)
+	}
+	if year := instant.UTC().Year(); year < 1 || year > 9999 {
+		return types.NewErr("timestamp overflow")
+	}
+	return types.Timestamp{Time: instant}
+}
