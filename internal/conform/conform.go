@@ -51,14 +51,15 @@ func (c *Checker) Coerce(object kind.Object) (unknown []string, err error) {
 func (c *Checker) Salvage(object kind.Object) {
 	objectmeta.Salvage(object)
 	if root := c.schema(); root != nil {
-		_, _ = root.Prune(object) // the field at fault is gone
-		root.ApplyDefaults(object)
+		_, _ = root.Prune(object)      // the field at fault is gone
+		_ = root.ApplyDefaults(object) // too many defaults must not hide the object
 	}
 }
 
-// Default applies the schema's defaults.
-func (c *Checker) Default(object kind.Object) {
+// Default applies the schema's defaults. It fails if they would make the object vast.
+func (c *Checker) Default(object kind.Object) error {
 	if root := c.schema(); root != nil {
-		root.ApplyDefaults(object)
+		return root.ApplyDefaults(object)
 	}
+	return nil
 }
