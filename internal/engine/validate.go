@@ -56,6 +56,9 @@ func (a *attempt) validate(ctx context.Context) error {
 		if resource.StoredAs != "" {
 			groupKind.Group = schema.ParseGroupResource(resource.StoredAs).Group
 		}
+if a.view.Checker != nil {
+a.warn(r.Warnings...) // of ratcheting
+}
 		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
 	}
 	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {

@@ -1,0 +1,100 @@
+- name: restx-update-of-absent-with-uid
+  steps:
+  - crd: &open {schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+  - {put: $W/ghost, body: {apiVersion: $GROUP/v1, kind: Widget, metadata: {name: ghost, uid: abc, resourceVersion: "5"}}}
+  - {put: $CORE/configmaps/ghost, body: {metadata: {name: ghost, uid: abc}}}
+  - {put: $CORE/configmaps/ghost, body: {metadata: {name: ghost, resourceVersion: "5"}}}
+  - {put: /apis/coordination.k8s.io/v1/namespaces/$NS/leases/a, body: {metadata: {name: a, uid: abc}}}
+  - {put: /apis/coordination.k8s.io/v1/namespaces/$NS/leases/b, body: {metadata: {name: b, resourceVersion: "5"}}}
+  - {create: {}, only: []}
+  - {put: $W/w, body: {apiVersion: $GROUP/v1, kind: Widget, metadata: {name: w, uid: abc}}}
+  - {post: "$W?dryRun=All", create: {metadata: {name: b, resourceVersion: "12"}}, ignore: [metadata.resourceVersion]}
+  - {create: {metadata: {name: c, resourceVersion: soon}}}
+  - {post: $CORE/configmaps, body: {metadata: {name: c, resourceVersion: "12"}}}
+  - {post: $CORE/configmaps, body: {metadata: {name: d, generation: 7}}}
+  - {post: $CORE/configmaps, body: {metadata: {name: e, generation: -1}}}
+- name: restx-built-in-paths
+  steps:
+  - {post: $CORE/configmaps, body: {metadata: {name: c}}, only: []}
+  - get: $CORE/nothings
+  - get: $CORE/configmaps/c/status
+  - get: $CORE/configmaps/c/a/b
+  - {get: $CORE/configmaps/c/, only: [kind]}
+  - get: /api/v1/configmaps/c
+  - get: $CORE/nodes
+  - get: /api/v2/configmaps
+  - get: /apis/apps/v1/nothings
+  - get: /apis/apps/v7/deployments
+  - {post: /api/v1/configmaps, body: {metadata: {name: d, namespace: $NS}}}
+  - {delete: "/api/v1/configmaps?dryRun=All&labelSelector=none"}
+  - {post: $CORE/configmaps/c, body: {metadata: {name: c}}}
+  - {put: $CORE/configmaps, body: {metadata: {name: c}}}
+  - {patch: $CORE/configmaps, body: {}}
+  - {delete: "/api/v1/namespaces?dryRun=All&labelSelector=none"}
+  - delete: /api/v1/namespaces/$NS/status
+  - get: /api/v1/namespaces/$NS/finalize
+  - get: /apis/authentication.k8s.io/v1/tokenreviews
+  - get: /apis/authentication.k8s.io/v1/tokenreviews/a
+  - get: /api/v1/watch
+  - get: /nothing
+  - {patch: $CORE/configmaps/c, type: application/json, body: {}}
+  - {get: "$CORE/configmaps?fieldSelector=data.k=v"}
+  - {get: "$CORE/configmaps/c?export=true"}
+  - {get: $CORE/configmaps, headers: {Accept: application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1}}
+  - {get: $CORE/configmaps/c, headers: {Accept: application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1}}
+  - {get: "$CORE/configmaps?watch=1&timeoutSeconds=1&labelSelector=none", headers: {Accept: application/yaml}}
+- name: restx-built-in-bodies
+  steps:
+  - {post: $CORE/configmaps}
+  - {post: $CORE/configmaps, raw: "null"}
+  - {post: $CORE/configmaps, raw: "[]"}
+  - {post: $CORE/configmaps, raw: "{"}
+  - {post: $CORE/configmaps, body: {apiVersion: v2, kind: ConfigMap, metadata: {name: a}}}
+  - {post: $CORE/configmaps, body: {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}}}
+  - {post: $CORE/configmaps, body: {kind: Nothing, metadata: {name: a}}}
+  - {post: $CORE/configmaps, body: {kind: 7, metadata: {name: a}}}
+  - {post: $CORE/configmaps, body: {metadata: {name: a, finalizers: [plain]}}}
+  - {post: $CORE/configmaps, type: application/vnd.kubernetes.protobuf, raw: "nonsense"}
+  - {post: $CORE/configmaps, type: application/vnd.kubernetes.protobuf, raw: "k8s\0"}
+  - {post: $CORE/configmaps, type: application/vnd.kubernetes.protobuf, raw: "k8s\0\x12\x05ab"}
+  - {post: $CORE/configmaps, type: application/vnd.kubernetes.protobuf, raw: "k8s\0\x12\x03\x0a\x05a"}
+  - {post: $CORE/configmaps, body: {metadata: {name: c}}, only: []}
+  - {patch: $CORE/configmaps/c, body: {data: 7}, ignore: [message, details.causes.message]}
+  - {patch: $CORE/configmaps/c, body: {kind: Secret}, ignore: [message, details.causes.message]}
+  - {patch: $CORE/configmaps/c, body: {kind: null, apiVersion: null}}
+  - {patch: $CORE/configmaps/c, body: {metadata: {finalizers: [plain]}}}
+  - {patch: $CORE/configmaps/c, body: {metadata: {resourceVersion: null}, data: {a: b}}}
+  - {patch: $CORE/configmaps/c, body: {metadata: {labels: {a: "b c"}}}}
+  - {delete: $CORE/configmaps/c, body: {kind: ConfigMap}}
+  - {delete: $CORE/configmaps/c, body: {gracePeriodSeconds: soon}}
+  - {delete: "$CORE/configmaps/c?uid=other"}
+  - {delete: "$CORE/configmaps/c?gracePeriodSeconds=-4&orphanDependents=false"}
+- name: restx-deletion-codes
+  steps:
+  - crd: *open
+  - {create: {metadata: {finalizers: [example.com/hold, foregroundDeletion]}}, only: []}
+  - {delete: "$W/w?orphanDependents=false"}
+  - {create: {metadata: {name: b}}, only: []}
+  - {create: {metadata: {name: c}}, only: []}
+  - {delete: "$W?limit=1", after: 1, only: [metadata, items.*.metadata.name]}
+  - {get: $W, only: [items.*.metadata.name]}
+  - {post: $W, type: application/vnd.kubernetes.protobuf, raw: "k8s\0\x12\x00"}
+- name: restx-list-options
+  steps:
+  - {post: $CORE/configmaps, body: {metadata: {name: a}}, only: []}
+  - {post: $CORE/configmaps, body: {metadata: {name: b}}, only: []}
+  - {get: "$CORE/configmaps?limit=1&resourceVersion=0", after: 1, only: &page [metadata, items.*.metadata.name]}
+  - {get: "$CORE/configmaps?limit=1&resourceVersion=0&resourceVersionMatch=NotOlderThan", only: *page}
+  - {get: "$CORE/configmaps?limit=1&resourceVersion=1&resourceVersionMatch=NotOlderThan", only: *page}
+  - {get: "$CORE/configmaps?limit=", only: *page}
+  - {get: "$CORE/configmaps?resourceVersion=888888888888&resourceVersionMatch=Exact", ignore: [message]}
+  - {watch: "$CORE/configmaps?watch=1&resourceVersion=888888888888"}
+  - {watch: "$CORE/configmaps?watch=1&allowWatchBookmarks=true&labelSelector=none", events: 1}
+  - {watch: "$CORE/services?watch=1&allowWatchBookmarks=true", events: 1}
+  - {watch: "$CORE/configmaps?watch=1&allowWatchBookmarks=true&labelSelector=none", events: 1, headers: {Accept: application/json;as=Table;g=meta.k8s.io;v=v1}}
+- name: restx-health
+  steps:
+  - get: /healthz/ping
+  - get: /readyz/shutdown
+  - get: /readyz/nothing
+  - get: /livez?exclude=nothing
