@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -50,44 +50,37 @@ func (s *Server) applyDocuments(ctx context.Context, documents []manifest.Docume
 		return errors.New("the server is closed")
 	}
 	defer s.work.end()
-	slices.SortStableFunc(documents, func(a, b manifest.Document) int { return turn(a) - turn(b) })
+	manifest.SortForApply(documents)
 	for _, d := range documents {
-		if err := s.applyObject(ctx, d.Object); err != nil {
+		if err := s.applyObject(ctx, d.Type(), d.Object); err != nil {
 			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
 		}
 	}
 	return nil
 }
 
-// turn puts first what others need, and last what would call a webhook that is not running yet.
-func turn(d manifest.Document) int {
-	switch typeOf(d.Object).GroupKind().String() {
-	case "CustomResourceDefinition.apiextensions.k8s.io", "Namespace":
-		return 0
-	case "ServiceAccount", "PriorityClass.scheduling.k8s.io", "RuntimeClass.node.k8s.io":
-		return 1
-	case "MutatingWebhookConfiguration.admissionregistration.k8s.io", "ValidatingWebhookConfiguration.admissionregistration.k8s.io":
-		return 3
-	}
-	return 2
+// An unknownKindError is one for which meta.IsNoMatchError is true.
+type unknownKindError struct{ schema.GroupVersionKind }
+
+func (e unknownKindError) Error() string {
+	return fmt.Sprintf("the kind %q of %q is not served: is its CustomResourceDefinition among the manifests?", e.Kind, e.GroupVersion())
 }
 
-func typeOf(object map[string]any) schema.GroupVersionKind {
-	return schema.FromAPIVersionAndKind(jsonx.String(object, "apiVersion"), jsonx.String(object, "kind"))
+func (e unknownKindError) Unwrap() error {
+	return &meta.NoKindMatchError{GroupKind: e.GroupKind(), SearchedVersions: []string{e.Version}}
 }
 
-func (s *Server) applyObject(ctx context.Context, object map[string]any) error {
+func (s *Server) applyObject(ctx context.Context, gvk schema.GroupVersionKind, object map[string]any) error {
 	snapshot, err := s.store.Sync(ctx)
 	if err != nil {
 		return err
 	}
-	gvk, apiVersion := typeOf(object), jsonx.String(object, "apiVersion")
 	resource := s.engine.Registry.FindKind(snapshot, gvk.Group, gvk.Kind)
 	if resource == nil || resource.Version(gvk.Version) == nil || resource.Review != nil {
-		if apiVersion == "apiextensions.k8s.io/v1beta1" {
+		if gvk.GroupVersion().String() == "apiextensions.k8s.io/v1beta1" {
 			return errors.New("apiextensions.k8s.io/v1beta1 is not served: move the definition to v1, or start with --runtime-config=apiextensions.k8s.io/v1beta1=true")
 		}
-		return fmt.Errorf("the kind %q of %q is not served: is its CustomResourceDefinition among the manifests?", gvk.Kind, apiVersion)
+		return unknownKindError{gvk}
 	}
 	ref := admission.Ref{Group: gvk.Group, Version: gvk.Version, Resource: resource.Plural, Name: jsonx.String(object, "metadata", "name")}
 	if ref.Name == "" {

@@ -62,9 +62,6 @@ func (e *Engine) Act(ctx context.Context, w *Write, body wire.Body) (*Result, er
 	if err := a.checkNamespace(a.review.Object); err != nil {
 		return nil, err
 	}
-	if sub == nil { // an action takes its input's UID as a precondition
-		dropServerFields(a.review.Object)
-	}
 	a.describe()
 	r := a.request()
 	r.Version, r.Subresource, r.Direct = a.face.Version.Name, w.Subresource, e.DirectClient()

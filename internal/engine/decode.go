@@ -71,8 +71,7 @@ func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err er
 	if name == resource.Name {
 		return name, apiVersion, nil
 	}
-	home, _, _ := strings.Cut(cmp.Or(resource.Group, "core"), ".")
-	return name, apiVersion, fmt.Errorf("converting (%s.%s) to (%s.%s): unknown conversion", sent.Version, name, home, resource.Name)
+	return name, apiVersion, fmt.Errorf("converting (%s.%s) to (%s.%s): unknown conversion", sent.Version, name, resource.GoPackage(), resource.Name)
 }
 
 // conformPatched is decode for the result of a patch.
@@ -82,6 +81,9 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 		return nil, errors.New("the result of the patch is not an object")
 	}
 	if a.face.Version.Codec != nil {
+		if object["apiVersion"] == nil {
+			clear(object) // the reference reads nothing of it, and then misses the name
+		}
 		_, apiVersion, err := a.checkType(object)
 		if err == nil && apiVersion != a.face.APIVersion {
 			err = fmt.Errorf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion)

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -42,7 +41,7 @@ func (a *attempt) validate(ctx context.Context) error {
 		if a.view.Checker != nil {
 			inner = a.view.Checker.Validate(ctx, r, inner)
 		} else if !resource.PlainFinalizers {
-			inner = append(inner, validateFinalizerDomains(jsonx.Strings(meta, "finalizers"), path)...)
+			inner = append(inner, objectmeta.FinalizerDomains(meta, path)...)
 		}
 		if resource.Validate != nil {
 			inner = append(inner, resource.Validate(ctx, r)...)
@@ -56,9 +55,9 @@ func (a *attempt) validate(ctx context.Context) error {
 		if resource.StoredAs != "" {
 			groupKind.Group = schema.ParseGroupResource(resource.StoredAs).Group
 		}
-if a.view.Checker != nil {
-a.warn(r.Warnings...) // of ratcheting
-}
+		if a.view.Checker != nil {
+			a.warn(r.Warnings...) // of ratcheting
+		}
 		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
 	}
 	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {
@@ -76,15 +75,6 @@ func (a *attempt) validateType() (errs field.ErrorList) {
 	}
 	if apiVersion := jsonx.String(a.object, "apiVersion"); apiVersion != a.view.APIVersion {
 		errs = append(errs, field.Invalid(field.NewPath("apiVersion"), apiVersion, "must be "+a.view.APIVersion))
-	}
-	return errs
-}
-
-func validateFinalizerDomains(finalizers []string, meta *field.Path) (errs field.ErrorList) {
-	for i, name := range finalizers {
-		if !strings.Contains(name, "/") && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
-			errs = append(errs, field.Invalid(meta.Child("finalizers").Index(i), name, "name is neither a standard finalizer name nor is it fully qualified"))
-		}
 	}
 	return errs
 }

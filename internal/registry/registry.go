@@ -174,10 +174,10 @@ func (r *Registry) FindKind(s *store.Snapshot, group, name string) *Resource {
 // Static returns the kinds that are declared in Go. They must not be changed.
 func (r *Registry) Static() []*kind.Kind { return r.staticKinds }
 
-// Declares reports whether a kind declared in Go is served at a group's version.
-func (r *Registry) Declares(group, version string) bool {
+// Declares reports whether a kind declared in Go is in a group.
+func (r *Registry) Declares(group string) bool {
 	for _, k := range r.staticKinds {
-		if k.Group == group && served(k, version) != nil {
+		if k.Group == group {
 			return true
 		}
 	}

@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -57,6 +59,12 @@ func (r *Resource) GroupResource() schema.GroupResource {
 // GroupKind names the kind in errors.
 func (r *Resource) GroupKind() schema.GroupKind {
 	return schema.GroupKind{Group: r.Group, Kind: r.Name}
+}
+
+// GoPackage is the name under which the reference's errors know the types of the resource's group.
+func (r *Resource) GoPackage() string {
+	name, _, _ := strings.Cut(cmp.Or(r.Group, "core"), ".")
+	return name
 }
 
 // Version returns a served version, or nil.

@@ -69,7 +69,7 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, o
 	case err != nil:
 	case c.view != nil && c.inScope():
 		err = c.serve()
-	case h.Engine.Registry.Declares(c.Group, c.Version):
+	case h.Engine.Registry.Declares(c.Group):
 		if err = engine.NoSuchResource(); c.view != nil && !c.Named && !c.InNamespace {
 			err = methodNotAllowed()
 		}

@@ -141,7 +141,8 @@ func (c *call) decodeDeleteOptions(data []byte, o *metav1.DeleteOptions) error {
 		return err
 	}
 	if name := cmp.Or(jsonx.String(object, "kind"), "DeleteOptions"); name != "DeleteOptions" {
-		return fmt.Errorf("no kind %q is registered for version %q in scheme %q", name, jsonx.String(object, "apiVersion"), "pkg/runtime/scheme.go:110")
+		return fmt.Errorf("no kind %q is registered for version %q in scheme %q", name,
+			cmp.Or(jsonx.String(object, "apiVersion"), "meta.k8s.io/v1"), "pkg/apis/meta/internalversion/scheme/register.go:27")
 	}
 	if _, err := codec.Normalize(object); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -19,6 +20,9 @@ import (
 )
 
 func (c *call) get() error {
+	if isSet(c.Query, "export") {
+		return apierrors.NewBadRequest("the export parameter, deprecated since v1.14, is no longer supported")
+	}
 	return c.reply(c.engine.Get(c.r.Context(), &c.ref, c.Query.Get("resourceVersion")))
 }
 
@@ -59,7 +63,11 @@ func (c *call) patch() error {
 		accepted = slices.Insert(accepted, 2, string(types.StrategicMergePatchType))
 	}
 	if !slices.Contains(accepted, contentType) {
-		return wire.Unsupported(accepted...)
+		err := wire.Unsupported(accepted...)
+		if !c.view.Resource.Custom {
+			err.ErrStatus.Details = &metav1.StatusDetails{}
+		}
+		return err
 	}
 	if !c.Named {
 		return apierrors.NewBadRequest("name must be provided")

@@ -59,6 +59,9 @@ func (e *Encoder) Object(dst []byte, it Item) ([]byte, error) {
 // object appends an object in JSON, or in protobuf with its envelope.
 func (e *Encoder) object(dst []byte, it Item) ([]byte, error) {
 	switch {
+	case e.As == AsMetadataList && e.View.Version.Codec != nil:
+		resource := e.View.Resource
+		return nil, NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.GoPackage() + "." + resource.Name + ")")
 	case e.As == AsMetadataList:
 		return nil, errors.New("content is not a list")
 	case e.As == AsTable:

@@ -18,8 +18,7 @@ func (f *Form) StreamType() (string, error) {
 	case Protobuf:
 		return string(Protobuf) + ";stream=watch", nil
 	}
-	return "", NotAcceptable("only the following media types are accepted: application/json, application/json;stream=watch, " +
-		"application/vnd.kubernetes.protobuf, application/vnd.kubernetes.protobuf;stream=watch")
+	return "", NotAcceptable("only the following media types are accepted: application/json;stream=watch, application/vnd.kubernetes.protobuf;stream=watch")
 }
 
 // Event appends a watch event.

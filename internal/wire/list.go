@@ -20,7 +20,7 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 	if e.As == AsMetadata {
 		goType := "unstructured.UnstructuredList"
 		if e.View.Version.Codec != nil {
-			goType = e.View.Version.Name + "." + e.View.Resource.ListName
+			goType = e.View.Resource.GoPackage() + "." + e.View.Resource.ListName
 		}
 		return nil, NotAcceptable("you requested PartialObjectMetadata, but the requested object is a list (*" + goType + ")")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/munnerz/goautoneg"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/status"
@@ -87,7 +88,7 @@ func NotAcceptable(message string) error {
 }
 
 // Unsupported returns the 415 that lists the accepted media types.
-func Unsupported(accepted ...string) error {
+func Unsupported(accepted ...string) *apierrors.StatusError {
 	return status.New(http.StatusUnsupportedMediaType, metav1.StatusReasonUnsupportedMediaType,
 		"the body of the request was in an unknown format - accepted media types include: "+strings.Join(accepted, ", "))
 }

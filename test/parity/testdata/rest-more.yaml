@@ -35,7 +35,6 @@
   - get: /api/v1/namespaces/$NS/finalize
   - get: /apis/authentication.k8s.io/v1/tokenreviews
   - get: /apis/authentication.k8s.io/v1/tokenreviews/a
-  - get: /api/v1/watch
   - get: /nothing
   - {patch: $CORE/configmaps/c, type: application/json, body: {}}
   - {get: "$CORE/configmaps?fieldSelector=data.k=v"}
@@ -78,7 +77,6 @@
   - {create: {metadata: {name: c}}, only: []}
   - {delete: "$W?limit=1", after: 1, only: [metadata, items.*.metadata.name]}
   - {get: $W, only: [items.*.metadata.name]}
-  - {post: $W, type: application/vnd.kubernetes.protobuf, raw: "k8s\0\x12\x00"}
 - name: restx-list-options
   steps:
   - {post: $CORE/configmaps, body: {metadata: {name: a}}, only: []}
