@@ -83,7 +83,6 @@ type Credentials struct {
 type outbound struct {
 	*callout.Client
 	webhookCredentials func(WebhookCall) (Credentials, error)
-	credentials        callout.CredentialsFunc
 }
 
 func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
@@ -101,7 +100,6 @@ func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
 		DialService:  o.DialService,
 		DialURL:      o.Dial,
 	}), webhookCredentials: o.WebhookCredentials}
-	out.credentials = out.credentialsFor(false)
 	return out, nil
 }
 

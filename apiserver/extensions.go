@@ -17,7 +17,7 @@ func (s *Server) extensionPlugins() []admission.Named {
 	webhooks := webhook.Plugins(webhook.Options{
 		OnRejection: s.metrics.Rejected,
 		Store:       s.store, Registry: s.engine.Registry, Callouts: s.outbound.Client, Logger: s.config.Logger,
-		MutatingCredentials: s.outbound.credentials, ValidatingCredentials: s.outbound.credentials,
+		MutatingCredentials: s.outbound.credentialsFor(true), ValidatingCredentials: s.outbound.credentialsFor(false),
 	})
 	return append(webhooks, policy.Plugin(s.store, s.engine.Registry))
 }
