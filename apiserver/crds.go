@@ -47,6 +47,7 @@ type SchemaValidator = interface {
 type Outbound struct {
 	// ServiceHandlers answer for services, by "namespace/name", in this process.
 	// They need no port and no certificate, and work inside a synctest bubble.
+	// The one under "*" answers for any service that nothing else knows.
 	ServiceHandlers map[string]http.Handler
 	// ResolveService returns the "host:port" of a service's port, or "" if it does not know.
 	ResolveService func(ctx context.Context, namespace, name string, port int32) (string, error)
@@ -118,7 +119,7 @@ func (o *outbound) close() { o.Close() }
 
 func (o Outbound) check() error {
 	for service := range o.ServiceHandlers {
-		if err := callout.CheckService(service); err != nil {
+		if err := callout.CheckService(service); err != nil && service != callout.AnyService {
 			return fmt.Errorf("ServiceHandlers: %w", err)
 		}
 	}

@@ -17,9 +17,13 @@ import (
 // ErrClosed is the error of a call through a closed Client.
 var ErrClosed = errors.New("the server is shutting down")
 
+// AnyService is the key of the handler for services that nothing else knows.
+const AnyService = "*"
+
 // Options say how a Client reaches services. Those that name a service are asked in the order of their fields.
 type Options struct {
 	// Handlers answer for services, by "namespace/name", inside this process.
+	// The one under [AnyService] is asked last.
 	Handlers map[string]http.Handler
 	// Resolve returns a service's "host:port", or "" to leave the service to the next source.
 	Resolve func(ctx context.Context, namespace, name string, port int32) (string, error)
@@ -110,6 +114,12 @@ func (c *Client) Transport(ctx context.Context, e Endpoint, certificate *tls.Cer
 		if to.address, err = c.resolve(ctx, e.Service); err != nil {
 			return nil, nil, err
 		}
+		if h := c.options.Handlers[AnyService]; to.address == "" && h != nil {
+			return handlerTransport{c, h}, u, nil
+		} else if to.address == "" {
+			return nil, nil, fmt.Errorf("service %[1]q has no address: start the server with --service-address=%[1]s=HOST:PORT, "+
+				"set Config.ServiceHandlers or Config.ResolveService, or make it a Service of type ExternalName", e.Service.key())
+		}
 	}
 	t, err := c.transport(to, e.CABundle)
 	if err != nil {
@@ -118,7 +128,8 @@ func (c *Client) Transport(ctx context.Context, e Endpoint, certificate *tls.Cer
 	return t, u, nil
 }
 
-// resolve never answers with a Service's cluster IP. Nothing routes those here,
+// resolve returns a service's address, or "".
+// It never answers with a Service's cluster IP. Nothing routes those here,
 // so on a developer's network one could be a stranger's machine.
 func (c *Client) resolve(ctx context.Context, s Service) (string, error) {
 	if c.options.Resolve != nil {
@@ -134,8 +145,7 @@ func (c *Client) resolve(ctx context.Context, s Service) (string, error) {
 			return net.JoinHostPort(host, strconv.Itoa(int(s.Port))), nil
 		}
 	}
-	return "", fmt.Errorf("service %q has no address: start the server with --service-address=%s=HOST:PORT, "+
-		"set Config.ServiceHandlers or Config.ResolveService, or make it a Service of type ExternalName", s.key(), s.key())
+	return "", nil
 }
 
 func (c *Client) transport(to destination, bundle []byte) (*http.Transport, error) {

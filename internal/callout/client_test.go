@@ -84,7 +84,7 @@ func TestAServiceMustShowItsOwnName(t *testing.T) {
 
 func TestOrderOfResolution(t *testing.T) {
 	o := Options{
-		Handlers:     map[string]http.Handler{"ops/hook": http.HandlerFunc(echo)},
+		Handlers:     map[string]http.Handler{"ops/hook": http.HandlerFunc(echo), AnyService: http.NotFoundHandler()},
 		Resolve:      func(context.Context, string, string, int32) (string, error) { return "resolved.test:1", nil },
 		Addresses:    map[string]string{"ops/hook": "listed.test:2"},
 		ExternalName: func(string, string) string { return "external.test" },
@@ -96,10 +96,11 @@ func TestOrderOfResolution(t *testing.T) {
 		want string
 		drop func()
 	}{
-		{"hook.ops.svc:443 /a?timeout=5s  {}", func() { o.Handlers = nil }},
+		{"hook.ops.svc:443 /a?timeout=5s  {}", func() { delete(o.Handlers, "ops/hook") }},
 		{"asked for resolved.test:1", func() { o.Resolve = func(context.Context, string, string, int32) (string, error) { return "", nil } }},
 		{"asked for listed.test:2", func() { o.Addresses = nil }},
 		{"asked for external.test:443", func() { o.ExternalName = nil }},
+		{"could not find the requested resource", func() { o.Handlers = nil }},
 		{"--service-address=ops/hook=HOST:PORT", func() {}},
 	} {
 		if got := fmt.Sprint(post(t, newClient(t, o), hook())); !strings.Contains(got, step.want) {
