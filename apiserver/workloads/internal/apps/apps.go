@@ -57,11 +57,15 @@ func replicas(specs podspec.Rules, spec rule.Value) {
 	if selects(spec, "deployment") {
 		specs.Replicated(spec.At("template"), "ReplicaSet")
 	} else {
-		spec.At("selector").Invalid("invalid label selector")
+		spec.At("selector").AsSelector().Invalid("invalid label selector")
 	}
 }
 
-func sameSelector(o, old rule.Value) { o.At("spec").Immutable(old.At("spec"), "selector") }
+func sameSelector(o, old rule.Value) {
+	if selector := o.At("spec", "selector"); !selector.Equal(old.At("spec", "selector")) {
+		selector.AsSelector().Invalid("field is immutable")
+	}
+}
 
 // counts checks the counts of a status: none of the parts is above the whole.
 // The kinds differ in what their errors call the count of ready pods.

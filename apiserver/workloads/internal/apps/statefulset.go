@@ -93,8 +93,9 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 	}
 	if selects(spec, "statefulset") {
 		specs.Template(withClaims(spec))
+		podspec.Metadata(spec.At("template")) // the reference reports these twice
 	} else {
-		spec.At("selector").Invalid("")
+		spec.At("selector").AsSelector().Invalid("")
 	}
 	podspec.RunsForEver(spec.At("template"), "StatefulSet")
 }

@@ -81,7 +81,7 @@ func toV1(o kind.Object) {
 	}
 	annotate(annotations, currentKey, current)
 	for c := range rule.Of(status).At("conditions").Items() {
-		conditions = append(conditions, ordered(c, append([]string{"type", "status", "lastTransitionTime"}, c.Present("reason", "message")...)...))
+		conditions = append(conditions, writeCondition(c))
 	}
 	annotate(annotations, conditionsKey, conditions)
 	if behavior := spec["behavior"]; behavior != nil {
@@ -110,9 +110,12 @@ func dropAnnotations(annotations kind.Object) {
 	}
 }
 
-// ordered writes some fields of an object, in the order given.
-func ordered(object rule.Value, keys ...string) string {
-	return string(rule.Show(object.V, rule.Shape(strings.Join(keys, "* ")+"*"), nil))
+func writeCondition(c rule.Value) string {
+	shape := "type* status* lastTransitionTime*"
+	for _, key := range c.Present("reason", "message") {
+		shape += " " + key + "*"
+	}
+	return string(rule.Show(c.V, rule.Shape(shape), nil))
 }
 
 func writeMetric(metric rule.Value, status bool) string {
@@ -123,7 +126,7 @@ func writeMetric(metric rule.Value, status bool) string {
 			value := metric.At(key).At(strings.Split(m.v2, ".")...)
 			switch {
 			case m.v2 == "describedObject":
-				fields = append(fields, `"target":`+ordered(value, append([]string{"kind", "name"}, value.Present("apiVersion")...)...))
+				fields = append(fields, `"target":`+string(value.Ordered("kind", "name", "apiVersion")))
 			case value.Set():
 				fields = append(fields, `"`+m.v1+`":`+string(jsonx.Append(nil, value.V)))
 			case alwaysWritten(key, m.v1):

@@ -170,7 +170,7 @@ func validateSuccessPolicy(spec rule.Value) {
 		return
 	}
 	if !indexed(spec) {
-		policy.With(rule.Show(policy.V, "Rules:rule", func(string) rule.Shape { return "SucceededIndexes SucceededCount" })).Invalid("requires indexed completion mode")
+		showPolicy(spec, "successPolicy").Invalid("requires indexed completion mode")
 		return
 	}
 	rules, completions := policy.At("rules"), spec.At("completions").Int()
@@ -196,7 +196,12 @@ func validateSuccessPolicy(spec rule.Value) {
 
 func validateJobUpdate(o, old rule.Value) {
 	spec, before := o.At("spec"), old.At("spec")
-	spec.Immutable(before, "selector", "completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy")
+	spec.Immutable(before, "selector", "completionMode", "backoffLimitPerIndex", "managedBy")
+	for _, key := range []string{"podFailurePolicy", "successPolicy"} {
+		if policy := spec.At(key); !policy.Equal(before.At(key)) {
+			showPolicy(spec, key).Invalid("field is immutable")
+		}
+	}
 	if completions := spec.At("completions"); !indexed(spec) {
 		completions.Immutable(before.At("completions"))
 	} else if completions.Set() && !completions.Equal(before.At("completions")) && !completions.Equal(spec.At("parallelism")) {
@@ -221,4 +226,19 @@ func replaced(old map[string]any, other rule.Value) map[string]any {
 		declare.Keep(spec, other.At("spec").Map(), "affinity")
 	}
 	return template
+}
+
+// showPolicy returns the policy at a key, as errors show it.
+func showPolicy(spec rule.Value, key string) rule.Value {
+	return spec.At(key).With(rule.Show(spec.At(key).V, rule.Shape("Rules:"+key), func(name string) rule.Shape {
+		switch name {
+		case "successPolicy":
+			return "SucceededIndexes SucceededCount"
+		case "podFailurePolicy":
+			return "Action OnExitCodes:codes OnPodConditions:condition"
+		case "codes":
+			return "ContainerName Operator Values"
+		}
+		return "Type Status"
+	}))
 }

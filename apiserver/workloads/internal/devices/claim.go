@@ -1,6 +1,8 @@
 package devices
 
 import (
+	"fmt"
+
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/column"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/declare"
@@ -13,7 +15,7 @@ func claim() kind.Kind {
 	k.Namespaced, k.NoGeneration = true, true
 	return declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{column.Of("State", state), column.Age()}}, declare.Rules{
 		Default:        func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
-		Validate:       func(o, _ rule.Value) { validateClaim(o.At("spec")) },
+		Validate:       declare.Twice(func(o, _ rule.Value) { validateClaim(o.At("spec")) }),
 		ValidateUpdate: sameSpec,
 		ValidateStatus: validateStatus,
 		StatusKeeps:    declare.AllMetadata(),
@@ -26,11 +28,11 @@ func claimTemplate() kind.Kind {
 	k.Namespaced, k.NoGeneration = true, true
 	return declare.Kind(k, kind.Version{Columns: []kind.Column{column.Age()}}, declare.Rules{
 		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
-		Validate: func(o, _ rule.Value) {
+		Validate: declare.Twice(func(o, _ rule.Value) {
 			o.At("spec", "metadata", "labels").Labels()
 			o.At("spec", "metadata", "annotations").Annotations()
 			validateClaim(o.At("spec", "spec"))
-		},
+		}),
 		ValidateUpdate: sameSpec,
 		Rechecks:       1,
 	})
@@ -66,7 +68,9 @@ func validateClaim(spec rule.Value) {
 			choices.MaxItems(8)
 			for choice := range choices.Items() {
 				choice.At("name").Match(rule.Label)
-				names[request.At("name").Str()+"/"+choice.At("name").Str()] = true
+				if names.Again(fmt.Sprintf("%.63s/%s", request.At("name"), choice.At("name"))) {
+					choice.At("name").Duplicate()
+				}
 				validateChoice(choice)
 			}
 		}

@@ -167,7 +167,7 @@ func qosClass(spec rule.Value) string {
 			all = append(all, c.At("resources"))
 		}
 	}
-	if own := spec.At("resources"); own.At("limits").Given() || own.At("requests").Given() {
+	if own := spec.At("resources"); own.Set() {
 		all = []rule.Value{own}
 	}
 	some, exact := false, true

@@ -24,6 +24,7 @@ func validate(specs podspec.Rules, r *kind.Request) field.ErrorList {
 		}
 		if old.Set() && r.Subresource == "" {
 			declare.Recheck(pod, 1)
+			podspec.Annotations(pod.At("metadata", "annotations"), pod.At("spec"))
 		}
 		specs.Spec(pod.At("spec"))
 		for c := range podspec.Containers(pod.At("spec")) {

@@ -171,9 +171,14 @@ func dropImageVolumes(spec kind.Object) {
 	if len(images) == 0 {
 		return
 	}
-	named := func(item any) bool { return images[rule.Value{V: item}.At("name").Str()] }
-	spec["volumes"] = slices.DeleteFunc(jsonx.List(spec, "volumes"), named)
+	drop := func(holder kind.Object, key string) {
+		rest := slices.DeleteFunc(jsonx.List(holder, key), func(item any) bool { return images[rule.Value{V: item}.At("name").Str()] })
+		if holder[key] = rest; len(rest) == 0 {
+			delete(holder, key)
+		}
+	}
+	drop(spec, "volumes")
 	for c := range Containers(rule.Of(spec)) {
-		c.Map()["volumeMounts"] = slices.DeleteFunc(c.At("volumeMounts").List(), named)
+		drop(c.Map(), "volumeMounts")
 	}
 }

@@ -25,13 +25,17 @@ type pod struct {
 
 // Template checks a pod template.
 func (r Rules) Template(template rule.Value) {
-	// The reference leaves "metadata" out of these paths.
-	meta, spec := template.With(template.At("metadata").V), template.At("spec")
+	Metadata(template)
+	r.Spec(template.At("spec"))
+	template.At("spec", "ephemeralContainers").Absent("ephemeral containers not allowed in pod template")
+}
+
+// Metadata checks a template's labels and annotations.
+func Metadata(template rule.Value) {
+	meta := template.With(template.At("metadata").V) // the reference leaves "metadata" out of these paths
 	meta.At("labels").Labels()
 	meta.At("annotations").Annotations()
-	Annotations(meta.At("annotations"), spec)
-	r.Spec(spec)
-	spec.At("ephemeralContainers").Absent("ephemeral containers not allowed in pod template")
+	Annotations(meta.At("annotations"), template.At("spec"))
 }
 
 // Replicated checks the template of a kind whose pods run for ever.

@@ -1,7 +1,6 @@
 package podspec
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -215,8 +214,12 @@ func projected(volume rule.Value) {
 				keyFiles(part)
 			}
 			for _, path := range source.At(key, "items").Strings("path") {
+				origin := source.At(key, "name").Str()
+				if key == "downwardAPI" {
+					origin = path
+				}
 				if path != "" && paths.Again(path) {
-					volume.With(fmt.Sprintf("%.253s", cmp.Or(source.At(key, "name").Str(), path))).Invalid("conflicting duplicate paths")
+					volume.With(fmt.Sprintf("%.253s", origin)).Invalid("conflicting duplicate paths")
 				}
 			}
 		}

@@ -23,6 +23,18 @@ type Shapes func(name string) Shape
 // As returns the same place, with a value that errors show in a Shape.
 func (v Value) As(shape Shape) Value { return v.With(Show(v.V, shape, nil)) }
 
+// Ordered writes the fields that an object has among some keys, in the order of the keys.
+func (v Value) Ordered(keys ...string) json.RawMessage {
+	var shape Shape
+	for _, key := range v.Present(keys...) {
+		shape += Shape(key + "* ")
+	}
+	return Show(v.V, shape, nil)
+}
+
+// AsSelector returns the same place, with its label selector as errors show it.
+func (v Value) AsSelector() Value { return v.With(v.Ordered("matchLabels", "matchExpressions")) }
+
 // Show writes a value in a Shape.
 func Show(value any, shape Shape, shapes Shapes) json.RawMessage {
 	return show(nil, value, shape, shapes)

@@ -112,10 +112,10 @@ func endpointSlice() kind.Kind {
 	})
 }
 
-func validateSlice(slice, _ rule.Value) {
+func validateSlice(slice, old rule.Value) {
 	addressType := slice.At("addressType")
 	addressType.NeedOneOf("FQDN", "IPv4", "IPv6")
-	if addressType.Is("FQDN") {
+	if addressType.Is("FQDN") && !old.Set() {
 		slice.Note("spec.addressType: FQDN endpoints are deprecated")
 	}
 	if list := slice.At("endpoints"); list.MaxItems(1000) {

@@ -20,7 +20,7 @@ func validateService(service, _ rule.Value) {
 	validatePorts(s)
 	s.At("selector").Labels()
 	s.At("sessionAffinity").OneOf("ClientIP", "None")
-	if timeout := s.At("sessionAffinityConfig", "clientIP", "timeoutSeconds"); timeout.Set() && (timeout.Int() <= 0 || timeout.Int() > 86400) {
+	if timeout := s.At("sessionAffinityConfig", "clientIP", "timeoutSeconds"); s.At("sessionAffinity").Is("ClientIP") && (timeout.Int() <= 0 || timeout.Int() > 86400) {
 		timeout.Invalid("must be greater than 0 and less than 86400")
 	}
 	for ip := range s.At("externalIPs").Items() {

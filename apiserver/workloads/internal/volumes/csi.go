@@ -108,14 +108,11 @@ func csiNode() kind.Kind {
 		Columns: []kind.Column{
 			column.As("integer", column.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), column.Age(),
 		},
-	}, declare.Rules{Validate: validateCSINode, Rechecks: 1})
+	}, declare.Rules{Validate: declare.Twice(validateCSINode), ValidateUpdate: keepsDrivers, Rechecks: 1})
 }
 
-func validateCSINode(o, old rule.Value) {
-	names, before := rule.Seen{}, map[string]rule.Value{}
-	for driver := range old.At("spec", "drivers").Items() {
-		before[driver.At("name").Str()] = driver
-	}
+func validateCSINode(o, _ rule.Value) {
+	names := rule.Seen{}
 	for driver := range o.At("spec", "drivers").Items() {
 		driver.At("name").Driver()
 		driver.At("name").Unique(names)
@@ -123,9 +120,20 @@ func validateCSINode(o, old rule.Value) {
 		driver.At("allocatable", "count").NonNegative()
 		keys := rule.Seen{}
 		for _, key := range driver.At("topologyKeys").List() {
+			driver.With(key).Need()
 			driver.With(key).Unique(keys)
 			driver.With(key).Match(rule.Qualified)
 		}
+	}
+}
+
+// keepsDrivers lets drivers come and go, but not change.
+func keepsDrivers(o, old rule.Value) {
+	before := map[string]rule.Value{}
+	for driver := range old.At("spec", "drivers").Items() {
+		before[driver.At("name").Str()] = driver
+	}
+	for driver := range o.At("spec", "drivers").Items() {
 		if was := before[driver.At("name").Str()]; was.Set() {
 			o.At("spec", "drivers").With(driver.V).Unchanged(was, "Name NodeID TopologyKeys Allocatable")
 		}
