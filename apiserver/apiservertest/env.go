@@ -1,0 +1,182 @@
+// Package apiservertest gives each test an API server of its own, in memory and in process.
+//
+//	env := apiservertest.Start(t, apiservertest.Manifests("config/crd"))
+//	c, err := client.New(env.RESTConfig(), client.Options{})
+//
+// The server has the built-in kinds and controllers. As under envtest, the
+// ServiceAccount admission plugin is off. Tests may run in parallel, and inside
+// testing/synctest; see [DisarmErrorBackoff].
+package apiservertest
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
+
+	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/pki"
+)
+
+// An Env is one test's server.
+type Env struct {
+	t      testing.TB
+	server *apiserver.Server
+
+	faults   faults
+	requests requestLog
+	deeds    deeds
+
+	certificate func() (tls.Certificate, error)
+	kubeconfig  func() (string, error)
+	serving     sync.WaitGroup
+}
+
+// Start returns a running server, which is closed when the test ends. If the
+// test has failed by then, its last requests and their errors are logged.
+func Start(t testing.TB, options ...Option) *Env {
+	t.Helper()
+	var s settings
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&s)
+		}
+	}
+	e := &Env{t: t, certificate: sync.OnceValues(pki.SelfSigned)}
+	e.kubeconfig = sync.OnceValues(e.listen)
+	if err := e.start(&s); err != nil {
+		t.Fatalf("apiservertest: %v", err)
+	}
+	t.Cleanup(e.close)
+	return e
+}
+
+func (e *Env) start(s *settings) (err error) {
+	tree, err := findManifests(s.paths, s.webhooks != nil)
+	if err != nil {
+		return err
+	}
+	config := s.config()
+	if config.Snapshot == nil && len(s.configure) == 0 {
+		if config.Snapshot, err = prepared(e.t, config, tree); err != nil {
+			return err
+		}
+		tree = nil
+	}
+	e.instrument(&config)
+	if e.server, err = apiserver.New(config); err != nil {
+		return err
+	}
+	if err = tree.apply(e.t, e.server); err != nil {
+		_ = e.server.Close() // the first error is the cause
+	}
+	return err
+}
+
+// instrument puts the Env's hooks outside any that the test has set.
+func (e *Env) instrument(c *apiserver.Config) {
+	middleware, observer := c.Middleware, c.OnDecision
+	c.Middleware = func(next http.Handler) http.Handler {
+		if middleware != nil {
+			next = middleware(next)
+		}
+		return e.requests.wrap(e.faults.wrap(next))
+	}
+	c.OnDecision = func(r *auth.Request, d auth.Decision) {
+		if e.deeds.note(r, d); observer != nil {
+			observer(r, d)
+		}
+	}
+	if c.TLS == nil {
+		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+			certificate, err := e.certificate()
+			return &certificate, err
+		}}
+	} else if certificates := c.TLS.Certificates; len(certificates) > 0 {
+		e.certificate = func() (tls.Certificate, error) { return certificates[0], nil }
+	}
+}
+
+func (e *Env) close() {
+	if e.t.Failed() {
+		e.t.Log(e.requests.String())
+	}
+	if err := e.server.Close(); err != nil {
+		e.t.Errorf("apiservertest: %v", err)
+	}
+	e.serving.Wait()
+}
+
+// Server returns the server itself.
+func (e *Env) Server() *apiserver.Server { return e.server }
+
+// RESTConfig returns the configuration of a client that may do anything. Its user is "admin".
+func (e *Env) RESTConfig() *rest.Config { return e.server.RESTConfig() }
+
+// RESTConfigFor returns the configuration of a client that may do what RBAC allows a user in some groups.
+func (e *Env) RESTConfigFor(user string, groups ...string) *rest.Config {
+	return e.server.RESTConfigFor(auth.User{Name: user, Groups: groups})
+}
+
+// RESTConfigForServiceAccount is [Env.RESTConfigFor] the user and groups of a service account, which need not exist.
+func (e *Env) RESTConfigForServiceAccount(namespace, name string) *rest.Config {
+	return e.RESTConfigFor(ServiceAccount(namespace, name), "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+}
+
+// ServiceAccount returns the name of a service account as a user, for a [Match] or an [Env.RBACReport].
+func ServiceAccount(namespace, name string) string {
+	return "system:serviceaccount:" + namespace + ":" + name
+}
+
+// Snapshot returns the server's objects as they are now, for [From]. It stays good after the test has ended.
+func (e *Env) Snapshot() *apiserver.Snapshot { return e.server.Snapshot() }
+
+// Kubeconfig makes the server listen on a port of loopback, and returns the path of
+// admin's kubeconfig, for kubectl or Helm. It is not for use inside a synctest bubble.
+func (e *Env) Kubeconfig() string {
+	e.t.Helper()
+	path, err := e.kubeconfig()
+	if err != nil {
+		e.t.Fatalf("apiservertest: %v", err)
+	}
+	return path
+}
+
+func (e *Env) listen() (string, error) {
+	certificate, err := e.certificate()
+	if err != nil {
+		return "", err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	e.serving.Go(func() {
+		_ = e.server.Serve(context.Background(), listener) // its clients see the failure
+	})
+	text, err := pki.Kubeconfig{
+		Server: "https://" + listener.Addr().String(), CA: pki.CertificatePEM(certificate), User: "admin", Token: e.RESTConfig().BearerToken,
+	}.YAML()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(e.t.TempDir(), "kubeconfig")
+	return path, os.WriteFile(path, text, 0o600)
+}
+
+// DisarmErrorBackoff makes informers safe to run inside testing/synctest. Call it from TestMain.
+//
+// apimachinery's runtime.HandleError, which informers call, sleeps until a
+// millisecond after the last error, starting from the real time. A bubble's clock is
+// decades before that. This removes that handler for the whole process; errors are still logged.
+func DisarmErrorBackoff() {
+	utilruntime.ErrorHandlers = utilruntime.ErrorHandlers[:min(1, len(utilruntime.ErrorHandlers))]
+}

@@ -1,0 +1,73 @@
+package apiservertest
+
+import (
+	"net/http"
+
+	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/workloads"
+)
+
+// An Option changes what [Start] starts.
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	paths       []string
+	snapshot    *apiserver.Snapshot
+	webhooks    http.Handler
+	controllers []string
+	configure   []func(*apiserver.Config)
+}
+
+// Manifests applies files and folders of YAML or JSON: CRDs and namespaces first, and then
+// the rest. Namespaces that the objects name are made if they are missing.
+//
+// A folder that has a kustomization.yaml, or has folders that do, as kubebuilder's config/
+// does, is not built by kustomize, so names get no prefix. Its patches and its folder
+// samples are left out, and so are objects of kinds that the server lacks. Its webhook
+// configurations, and its patches of CRDs, which turn on conversion, need [Webhooks].
+func Manifests(paths ...string) Option {
+	return Option{func(s *settings) { s.paths = append(s.paths, paths...) }}
+}
+
+// From starts the server with the objects of a snapshot, in a time that does not grow with their number.
+func From(snapshot *apiserver.Snapshot) Option {
+	return Option{func(s *settings) { s.snapshot = snapshot }}
+}
+
+// Webhooks has a handler answer for every service that an admission or a conversion
+// webhook names, under the path in its manifest. It needs no port and no certificate.
+func Webhooks(handler http.Handler) Option {
+	return Option{func(s *settings) { s.webhooks = handler }}
+}
+
+// WithoutControllers switches off the named controllers, such as "garbagecollector"
+// and "namespace". With no name it switches off all, which is how envtest behaves.
+func WithoutControllers(names ...string) Option {
+	return Option{func(s *settings) {
+		if len(names) == 0 {
+			s.controllers = append(s.controllers, "-*")
+		}
+		for _, name := range names {
+			s.controllers = append(s.controllers, "-"+name)
+		}
+	}}
+}
+
+// Configure changes the server's Config, after all other options have.
+func Configure(change func(c *apiserver.Config)) Option {
+	return Option{func(s *settings) { s.configure = append(s.configure, change) }}
+}
+
+func (s *settings) config() apiserver.Config {
+	c := apiserver.Config{
+		Kinds: workloads.Kinds(workloads.Options{}), Snapshot: s.snapshot,
+		Controllers: s.controllers, DisablePlugins: []string{"ServiceAccount"},
+	}
+	if s.webhooks != nil {
+		c.ServiceHandlers = map[string]http.Handler{"*": s.webhooks}
+	}
+	for _, change := range s.configure {
+		change(&c)
+	}
+	return c
+}

@@ -1,0 +1,143 @@
+package apiservertest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/coracle-k8s/coracle/auth"
+)
+
+// ownUser is the Env itself, whose requests meet no fault and are not logged.
+const ownUser = "system:apiservertest"
+
+// An RBACReport compares what a user did with what it may do.
+type RBACReport struct {
+	// Roles is the YAML of the least roles that allow all that the user asked for, whether or not it was
+	// allowed: a ClusterRole, and a Role in each namespace. What every user may do is left out.
+	Roles string
+	// Unused are the parts of the user's roles that allowed none of its requests.
+	Unused []UnusedRule
+}
+
+// An UnusedRule is a part of a role that a user never needed.
+type UnusedRule struct {
+	// Role is like "ClusterRole/manager". Namespace is where it is bound, and empty for the whole cluster.
+	Role, Namespace string
+	Rule            rbacv1.PolicyRule
+}
+
+// A deed is a request, as far as RBAC tells requests apart.
+type deed struct{ verb, group, resource, subresource, namespace, name, path string }
+
+func (d deed) request() *auth.Request {
+	return &auth.Request{Verb: d.verb, Group: d.group, Resource: d.resource, Subresource: d.subresource, Namespace: d.namespace, Name: d.name, Path: d.path}
+}
+
+// deeds are what each user has asked for.
+type deeds struct {
+	mu     sync.Mutex
+	byUser map[string]*doer // guarded by mu
+}
+
+type doer struct {
+	groups []string
+	deeds  map[deed]bool
+}
+
+func (ds *deeds) note(r *auth.Request, decision auth.Decision) {
+	if (r.Verb == "escalate" || r.Verb == "bind") && decision.Verdict != auth.Allow {
+		return // only a question: holding the role's rights does as well
+	}
+	d := deed{r.Verb, r.Group, r.Resource, r.Subresource, r.Namespace, r.Name, ""}
+	if r.Resource == "" {
+		d.path = r.Path
+	}
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	if ds.byUser[r.User.Name] == nil {
+		if ds.byUser == nil {
+			ds.byUser = map[string]*doer{}
+		}
+		ds.byUser[r.User.Name] = &doer{groups: slices.Clone(r.User.Groups), deeds: map[deed]bool{}}
+	}
+	ds.byUser[r.User.Name].deeds[d] = true
+}
+
+func (ds *deeds) of(user string) (groups []string, done []deed) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	if d := ds.byUser[user]; d != nil {
+		return d.groups, slices.Collect(maps.Keys(d.deeds))
+	}
+	return nil, nil
+}
+
+// RBACReport reports on the requests that a user, such as a [ServiceAccount], has made so far.
+func (e *Env) RBACReport(user string) RBACReport {
+	e.t.Helper()
+	groups, done := e.deeds.of(user)
+	grants, err := e.grants(user, groups)
+	if err != nil {
+		e.t.Fatalf("apiservertest: reading the roles: %v", err)
+	}
+	var report RBACReport
+	for _, g := range grants {
+		if !g.common {
+			report.Unused = append(report.Unused, g.unused(done)...)
+		}
+	}
+	needed := slices.DeleteFunc(done, func(d deed) bool {
+		return slices.ContainsFunc(grants, func(g grant) bool { return g.common && g.allows(&g.Rule, d) })
+	})
+	if report.Roles, err = leastRoles(user, needed); err != nil {
+		e.t.Fatalf("apiservertest: %v", err)
+	}
+	return report
+}
+
+// leastRoles names no objects: a test's names are seldom those of production.
+func leastRoles(user string, done []deed) (string, error) {
+	type target struct{ namespace, group, resource, path string }
+	verbs := map[target][]string{}
+	for _, d := range done {
+		t := target{d.namespace, d.group, strings.TrimSuffix(d.resource+"/"+d.subresource, "/"), d.path}
+		if d.group == "" && d.resource == "namespaces" {
+			t.namespace = ""
+		}
+		verbs[t] = append(verbs[t], d.verb)
+	}
+	rules := map[string][]rbacv1.PolicyRule{} // by namespace
+	for _, t := range slices.SortedFunc(maps.Keys(verbs), func(a, b target) int {
+		return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.group, b.group), cmp.Compare(a.resource, b.resource))
+	}) {
+		rule := rbacv1.PolicyRule{APIGroups: []string{t.group}, Resources: []string{t.resource}}
+		if t.path != "" {
+			rule = rbacv1.PolicyRule{NonResourceURLs: []string{t.path}}
+		}
+		rule.Verbs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(verbs[t]))), func(verb string) bool {
+			return t.namespace != "" && slices.Contains(verbs[target{"", t.group, t.resource, ""}], verb)
+		})
+		if len(rule.Verbs) > 0 {
+			rules[t.namespace] = append(rules[t.namespace], rule)
+		}
+	}
+	var documents []string
+	for _, namespace := range slices.Sorted(maps.Keys(rules)) {
+		kind, meta := "ClusterRole", map[string]string{"name": strings.NewReplacer("/", "-", "%", "-").Replace(user)}
+		if namespace != "" {
+			kind, meta["namespace"] = "Role", namespace
+		}
+		text, err := yaml.Marshal(map[string]any{"apiVersion": rbacv1.SchemeGroupVersion.String(), "kind": kind, "metadata": meta, "rules": rules[namespace]})
+		if err != nil {
+			return "", err
+		}
+		documents = append(documents, string(text))
+	}
+	return strings.Join(documents, "---\n"), nil
+}

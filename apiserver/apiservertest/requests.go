@@ -1,0 +1,92 @@
+package apiservertest
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/builtin"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+// loggedRequests is how many a failed test shows.
+const loggedRequests = 40
+
+// A requestLog keeps the last requests for resources.
+type requestLog struct {
+	mu    sync.Mutex // guards all below, and what a loggedReply notes
+	last  [loggedRequests]*loggedRequest
+	count int
+}
+
+type loggedRequest struct {
+	user, verb, path string
+	code             int
+	failure          wire.Body
+}
+
+type loggedReply struct {
+	http.ResponseWriter
+	log     *requestLog
+	request *loggedRequest
+}
+
+func (l *requestLog) wrap(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if what := apiserver.RequestOf(r); what.Resource != "" && what.User.Name != ownUser {
+			request := &loggedRequest{user: what.User.Name, verb: what.Verb, path: what.Path}
+			l.mu.Lock()
+			l.last[l.count%loggedRequests] = request
+			l.count++
+			l.mu.Unlock()
+			w = &loggedReply{w, l, request}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (r *loggedReply) WriteHeader(code int) {
+	r.log.mu.Lock()
+	r.request.code = code
+	r.log.mu.Unlock()
+	r.ResponseWriter.WriteHeader(code)
+}
+
+func (r *loggedReply) Write(data []byte) (int, error) {
+	if r.request.code >= http.StatusBadRequest {
+		r.log.mu.Lock()
+		r.request.failure = wire.Body{Media: wire.Media(r.Header().Get("Content-Type")), Data: append(r.request.failure.Data, data...)}
+		r.log.mu.Unlock()
+	}
+	return r.ResponseWriter.Write(data)
+}
+
+func (r *loggedReply) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+func (l *requestLog) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var text strings.Builder
+	first := max(0, l.count-loggedRequests)
+	fmt.Fprintf(&text, "the last %d of the server's %d requests:", l.count-first, l.count)
+	for i := first; i < l.count; i++ {
+		r := l.last[i%loggedRequests]
+		code := "..." // not answered yet
+		if r.code != 0 {
+			code = fmt.Sprint(r.code)
+		}
+		fmt.Fprintf(&text, "\n%s %-6s %q by %q", code, r.verb, r.path, r.user)
+		if r.failure.Data != nil {
+			message := string(r.failure.Data)
+			if status, _, err := r.failure.Parse(builtin.Codec("meta.k8s.io/v1", "Status")); err == nil {
+				message = jsonx.String(status, "message")
+			}
+			fmt.Fprintf(&text, ": %.500s", strings.Join(strings.FieldsFunc(message, unicode.IsControl), " "))
+		}
+	}
+	return text.String()
+}

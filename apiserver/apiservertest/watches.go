@@ -1,0 +1,162 @@
+package apiservertest
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+// HoldEvents keeps events from the chosen watches, open or to come, until the fault is
+// stopped: their caches go stale. A new watch still gets its initial events.
+//
+// Events stay in order. With a Name or a Namespace, a watch is
+// held from the first event that mentions it, with all that follow.
+func (e *Env) HoldEvents(m Match) *Fault { return e.faults.add(&Fault{match: m}) }
+
+// CutWatches ends the chosen watches that are open now. Their clients resume from the last event that they got.
+func (e *Env) CutWatches(m Match) *Fault {
+	f, _ := e.faults.cut(m, errCut)
+	return f
+}
+
+// ExpireHistory forgets the past changes of the resources that the chosen watches follow, and ends
+// those watches with 410 Gone. Their clients must list again, and never get the events that were held back.
+func (e *Env) ExpireHistory(m Match) *Fault {
+	f, resources := e.faults.cut(m, errExpired)
+	if m.Resource == "" {
+		e.server.ExpireHistory()
+	} else {
+		e.server.ExpireHistory(append(resources, m.Resource)...)
+	}
+	return f
+}
+
+var (
+	errCut     = errors.New("the watch was cut")
+	errExpired = errors.New("the watch has expired")
+)
+
+// A stream is an open watch, as the writer of its reply.
+type stream struct {
+	http.ResponseWriter
+	faults *faults
+	what   *auth.Request
+	ctx    context.Context
+	end    context.CancelCauseFunc
+
+	streaming bool // whether the reply is a 200
+	initial   bool // whether the initial events are still being sent
+	// holds says, for each fault that has counted this watch, whether it chose it. It is guarded by faults.mu.
+	holds map[*Fault]bool
+}
+
+func (fs *faults) cut(m Match, cause error) (f *Fault, resources []string) {
+	f = &Fault{faults: fs, match: m}
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	for _, s := range fs.streams {
+		if s.ctx.Err() == nil && m.matches(s.what) && (m.Name == "" || s.what.Name == "" || m.Name == s.what.Name) && f.choose() {
+			s.end(cause)
+			resources = append(resources, schema.GroupResource{Group: s.what.Group, Resource: s.what.Resource}.String())
+		}
+	}
+	return f, resources
+}
+
+func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.Request, next http.Handler) {
+	s := &stream{ResponseWriter: w, faults: fs, what: what, holds: map[*Fault]bool{}}
+	query := r.URL.Query()
+	s.initial = query.Get("sendInitialEvents") == "true" && query.Get("allowWatchBookmarks") == "true"
+	s.ctx, s.end = context.WithCancelCause(r.Context())
+	defer s.end(nil)
+	fs.mu.Lock()
+	fs.streams = append(fs.streams, s)
+	fs.mu.Unlock()
+	defer func() {
+		fs.mu.Lock()
+		defer fs.mu.Unlock()
+		fs.streams = slices.DeleteFunc(fs.streams, func(other *stream) bool { return other == s })
+	}()
+
+	next.ServeHTTP(s, r.WithContext(s.ctx))
+	if s.streaming && errors.Is(context.Cause(s.ctx), errExpired) {
+		encoder := wire.Encoder{Form: wire.Form{Media: wire.JSON}}
+		if s.isProtobuf() {
+			encoder.Media = wire.Protobuf
+		}
+		if event, err := encoder.ErrorEvent(nil, &apierrors.NewResourceExpired("too old resource version").ErrStatus); err == nil {
+			_, _ = w.Write(event) // the client has gone
+		}
+	}
+}
+
+func (s *stream) isProtobuf() bool {
+	return strings.HasPrefix(s.Header().Get("Content-Type"), string(wire.Protobuf))
+}
+
+func (s *stream) WriteHeader(code int) {
+	s.streaming = code == http.StatusOK
+	s.ResponseWriter.WriteHeader(code)
+	if s.streaming {
+		s.Flush() // the client must know that its watch is open, even if the first event is held
+	}
+}
+
+// Write waits while a fault holds the watch. The events behind these stay in the server's log.
+func (s *stream) Write(events []byte) (int, error) {
+	if s.initial {
+		s.initial = !bytes.Contains(events, []byte(metav1.InitialEventsAnnotationKey))
+		return s.ResponseWriter.Write(events)
+	}
+	for f := s.holder(events); f != nil && s.ctx.Err() == nil; f = s.holder(events) {
+		select {
+		case <-f.stopped:
+		case <-s.ctx.Done():
+		}
+	}
+	if err := s.ctx.Err(); err != nil && s.streaming {
+		return 0, err
+	}
+	return s.ResponseWriter.Write(events)
+}
+
+func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // the next write fails too
+
+// holder returns the fault that holds back these events, if any.
+func (s *stream) holder(events []byte) *Fault {
+	s.faults.mu.Lock()
+	defer s.faults.mu.Unlock()
+	for _, f := range s.faults.active {
+		if f.act != nil || !s.streaming || len(events) == 0 || !f.match.matches(s.what) ||
+			!s.mentions(events, f.match.Name) || !s.mentions(events, f.match.Namespace) {
+			continue
+		}
+		if _, counted := s.holds[f]; !counted {
+			s.holds[f] = f.choose()
+		}
+		if s.holds[f] {
+			return f
+		}
+	}
+	return nil
+}
+
+// mentions looks for a whole string: in JSON between its quotes, and in protobuf behind its length.
+func (s *stream) mentions(events []byte, text string) bool {
+	whole := []byte(`"` + text + `"`)
+	if s.isProtobuf() {
+		whole = append(binary.AppendUvarint(nil, uint64(len(text))), text...)
+	}
+	return text == "" || bytes.Contains(events, whole)
+}
