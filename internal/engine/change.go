@@ -150,7 +150,8 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 		return nil, err
 	}
 	if err := a.defaultMerged(ctx, object); err != nil {
-		return nil, fmt.Errorf("failed to convert new object to proper version: %w", err)
+		return nil, fmt.Errorf("failed to convert new object (%s/%s; %v) to proper version: unable to convert unstructured object to %[3]v: %w",
+			jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), a.face.GroupVersionKind(), err)
 	}
 	if len(complaints) > 0 && a.FieldValidation == metav1.FieldValidationStrict {
 		return nil, apierrors.NewBadRequest("error strict decoding YAML: error converting YAML to JSON: " + complaints[0])
@@ -170,9 +171,8 @@ func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
 		return err
 	}
 	objectmeta.Salvage(object)
-	a.face.Checker.Default(object)
 	a.unpruned = true
-	return nil
+	return a.face.Checker.Default(object)
 }
 
 // edit is a change that Go code makes to a copy of the object.

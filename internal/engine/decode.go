@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -82,7 +84,12 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 	}
 	if a.face.Version.Codec != nil {
 		if object["apiVersion"] == nil {
-			clear(object) // the reference reads nothing of it, and then misses the name
+			// The reference then knows none of its fields, and so misses the name.
+			delete(object, "kind")
+			delete(object, "apiVersion")
+			unknown := slices.Sorted(maps.Keys(object))
+			clear(object)
+			return object, a.complain(complaints, unknown)
 		}
 		_, apiVersion, err := a.checkType(object)
 		if err == nil && apiVersion != a.face.APIVersion {

@@ -22,9 +22,6 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 	if a.stored == nil {
 		return nil, notFound(a.view, a.Name)
 	}
-	if err := a.checkPreconditions(); err != nil {
-		return nil, err
-	}
 	d := kind.Deletion{Object: jsonx.CloneObject(a.old), Options: a.Delete.DeepCopy(), DryRun: a.DryRun, Client: a.engine.Client()}
 	if before := a.view.Resource.BeforeDelete; before != nil {
 		err := before(ctx, &d)
@@ -34,6 +31,9 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 		if err := a.view.Tidy(d.Object); err != nil {
 			return nil, apierrors.NewInternalError(err)
 		}
+	}
+	if err := a.checkPreconditions(); err != nil {
+		return nil, err
 	}
 	a.object = d.Object
 	meta := metaOf(a.object)

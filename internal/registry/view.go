@@ -75,7 +75,9 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 		return nil, err
 	}
 	if v.Checker != nil {
-		v.Checker.Default(object)
+		if err := v.Checker.Default(object); err != nil {
+			return nil, err
+		}
 	}
 	if v.Resource.Default != nil {
 		v.Resource.Default(ctx, &kind.Request{Object: object, Version: v.Version.Name})

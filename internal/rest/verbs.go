@@ -65,7 +65,7 @@ func (c *call) patch() error {
 	if !slices.Contains(accepted, contentType) {
 		err := wire.Unsupported(accepted...)
 		if !c.view.Resource.Custom {
-			err.ErrStatus.Details = &metav1.StatusDetails{}
+			err.ErrStatus.Message, err.ErrStatus.Details = "415: Unsupported Media Type", &metav1.StatusDetails{}
 		}
 		return err
 	}
