@@ -57,6 +57,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 			err = errors.Join(err, cleanup())
 		}
 	}()
+	s.config.Middleware = withTunedHeap()
 	s.config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel()}))
 	for _, group := range f.groups() {
 		if err := group.apply(s); err != nil {
