@@ -41,6 +41,7 @@ type Config struct {
 	Access
 	Definitions
 	Outbound
+	Aggregation
 
 	// TLS is used by Serve. Nil makes a self-signed certificate for localhost at first use.
 	TLS *tls.Config

@@ -21,21 +21,23 @@ import (
 	"github.com/coracle-k8s/coracle/internal/rest"
 )
 
-// router sends a request for a resource, whose path has been parsed already, to the
-// one handler of all resources. The routes of other paths are built at their first use.
+// router sends a request, whose path has been parsed already, to its extension server
+// or to the one handler of all resources. The routes of other paths are built at their first use.
 func (s *Server) router() http.Handler {
 	resources, paths := &rest.Handler{Engine: s.engine}, sync.OnceValue(s.pathRouter)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if x := front.ExchangeOf(r); x.Resource != "" {
+		switch x := front.ExchangeOf(r); {
+		case s.aggregator.Serve(w, r, x):
+		case x.Resource != "":
 			resources.Serve(w, r, &x.Request, &x.Outcome)
-		} else {
+		default:
 			paths().ServeHTTP(w, r)
 		}
 	})
 }
 
 func (s *Server) pathRouter() http.Handler {
-	catalog := func() *discovery.Catalog { return s.engine.Registry.Catalog(s.store.Snapshot()) }
+	catalog := s.aggregator.Catalog
 	groups := s.caughtUp(discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()}))
 	ping := health.Check{Name: "ping", Run: func(context.Context) error { return nil }}
 	stored := health.Check{Name: "etcd", Run: s.store.Health}

@@ -26,7 +26,7 @@ func (s *Server) startControllers() error {
 	}
 	names := func(item string) bool { return !strings.HasPrefix(item, "-") || item == "-*" }
 	byDefault := slices.Contains(selection, "*") || !slices.ContainsFunc(selection, names)
-	running := s.essentialControllers()
+	running := append(s.essentialControllers(), s.aggregator.Run)
 	for name, run := range all {
 		if (byDefault || slices.Contains(selection, name)) && !slices.Contains(selection, "-"+name) {
 			running = append(running, run)

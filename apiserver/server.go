@@ -11,8 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/admit"
+	"github.com/coracle-k8s/coracle/internal/aggregate"
 	"github.com/coracle-k8s/coracle/internal/core"
 	"github.com/coracle-k8s/coracle/internal/crd"
 	"github.com/coracle-k8s/coracle/internal/engine"
@@ -33,6 +35,7 @@ type Server struct {
 	gate        *gate
 	definitions *crd.Definitions
 	outbound    *outbound
+	aggregator  *aggregate.Layer
 	quotas      *quota.Keeper
 	metrics     *metrics.Metrics
 	handler     http.Handler
@@ -88,7 +91,7 @@ func (s *Server) assemble() (err error) {
 	if s.gate, err = newGate(c.Access, s.store, e.Client()); err != nil {
 		return err
 	}
-	if s.outbound, err = newOutbound(c.Outbound, s.store); err != nil {
+	if s.outbound, err = newOutbound(s.outboundConfig(), s.store); err != nil {
 		return err
 	}
 	s.definitions = newDefinitions(c.Definitions, s.store, s.outbound, s.declares, c.Logger)
@@ -98,10 +101,11 @@ func (s *Server) assemble() (err error) {
 		return err
 	}
 
-	kinds := slices.Concat(s.gate.kinds(core.Kinds()), s.extensionKinds(), c.Kinds)
+	kinds := slices.Concat(s.gate.kinds(core.Kinds()), s.extensionKinds(), []kind.Kind{aggregate.Kind()}, c.Kinds)
 	if e.Registry, err = registry.New(kinds, s.definitions, s.store.Snapshot().Revision(), c.Logger); err != nil {
 		return err
 	}
+	s.aggregator = s.newAggregator()
 	plugins := slices.Concat(s.lifecyclePlugins(), s.extensionPlugins())
 	s.quotas = &quota.Keeper{Store: s.store, Registry: e.Registry, Direct: e.DirectClient(), Logger: c.Logger}
 	plugins = append(plugins, admission.Named{Name: "ResourceQuota", Plugin: s.quotas})

@@ -36,19 +36,20 @@ type serveFlags struct {
 	controllers          []string
 	limits               apiserver.Limits
 
-	auth       authFlags
-	admission  admissionFlags
-	crds       crdFlags
-	workloads  workloadFlags
-	operations operationFlags
-	etcd       etcdFlags
+	auth        authFlags
+	admission   admissionFlags
+	crds        crdFlags
+	aggregation aggregationFlags
+	workloads   workloadFlags
+	operations  operationFlags
+	etcd        etcdFlags
 }
 
 // groups are in the order in which they are applied. The one that opens storage is last.
 func (f *serveFlags) groups() []titledGroup {
 	return []titledGroup{
 		{"General", f}, {"Access", &f.auth}, {"Admission", &f.admission}, {"Definitions and webhooks", &f.crds},
-		{"Workloads", &f.workloads}, {"Operations", &f.operations}, {"etcd", &f.etcd},
+		{"Aggregation", &f.aggregation}, {"Workloads", &f.workloads}, {"Operations", &f.operations}, {"etcd", &f.etcd},
 	}
 }
 

@@ -33,7 +33,8 @@ func repeatMetadataErrors(_ context.Context, r *kind.Request) field.ErrorList {
 	if r.Old == nil {
 		return nil
 	}
-	return objectmeta.Validate(jsonx.Map(r.Object, "metadata"), true, objectmeta.Subdomain, field.NewPath("metadata"))
+	meta, path := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")
+	return append(objectmeta.Validate(meta, true, objectmeta.Subdomain, path), objectmeta.FinalizerDomains(meta, path)...)
 }
 
 func invalid(path *field.Path, value any, messages []string) field.ErrorList {

@@ -29,6 +29,8 @@ type Remote struct {
 	Resources []any
 	// Stale says that the server could not be asked.
 	Stale bool
+	// OpenAPIHash changes with its OpenAPI v3 document, and is empty if it has none.
+	OpenAPIHash string
 }
 
 // A Group is an API group, with its preferred version first.
@@ -43,7 +45,7 @@ type Version struct {
 	Group, Name string
 	Resources   []Resource // by name
 	Remote      *Remote    // nil if the version is served here
-	priority    int
+	Priority    int
 }
 
 // APIVersion returns the version as objects name it, such as apps/v1.
@@ -107,6 +109,20 @@ func GroupPriority(group string) int {
 	return customGroupPriority
 }
 
+func versionPriority(group, version string) int {
+	switch {
+	case group == "":
+		return 1
+	case group == "autoscaling" && version == "v2":
+		return 30
+	case version == "v1" && GroupPriority(group) != customGroupPriority:
+		return 15
+	case GroupPriority(group) != customGroupPriority:
+		return 9
+	}
+	return customVersionPriority
+}
+
 type groupSet map[string]*Group
 
 func (s groupSet) version(group, name string, groupPriority int) *Version {
@@ -119,7 +135,7 @@ func (s groupSet) version(group, name string, groupPriority int) *Version {
 	if v := g.version(name); v != nil {
 		return v
 	}
-	v := &Version{Group: group, Name: name, priority: customVersionPriority}
+	v := &Version{Group: group, Name: name, Priority: versionPriority(group, name)}
 	g.Versions = append(g.Versions, v)
 	return v
 }
@@ -152,13 +168,13 @@ func (c *Catalog) Groups() []*Group {
 	for i := range c.Remote {
 		r := &c.Remote[i]
 		v := set.version(r.Group, r.Version, r.GroupPriority)
-		v.Resources, v.Remote, v.priority = nil, r, r.VersionPriority
+		v.Resources, v.Remote, v.Priority = nil, r, r.VersionPriority
 	}
 	groups := make([]*Group, 0, len(set))
 	for _, g := range set {
 		groups = append(groups, g)
 		slices.SortFunc(g.Versions, func(a, b *Version) int {
-			return cmp.Or(cmp.Compare(b.priority, a.priority), version.CompareKubeAwareVersionStrings(b.Name, a.Name))
+			return cmp.Or(cmp.Compare(b.Priority, a.Priority), version.CompareKubeAwareVersionStrings(b.Name, a.Name))
 		})
 		for _, v := range g.Versions {
 			slices.SortStableFunc(v.Resources, func(a, b Resource) int { return strings.Compare(a.Kind.Plural, b.Kind.Plural) })

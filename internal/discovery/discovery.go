@@ -97,14 +97,15 @@ func (e *edition) page(path, host string) page {
 	v := g.version(version)
 	switch {
 	case v == nil:
-		return page{builtIn: slices.ContainsFunc(g.Versions, (*Version).static)}
+		return page{builtIn: slices.ContainsFunc(g.Versions, (*Version).Static)}
 	case v.Remote != nil:
 		return page{}
 	}
-	return page{legacy: func() object { return e.catalog.resourceList(v) }, getOnly: v.static()}
+	return page{legacy: func() object { return e.catalog.resourceList(v) }, getOnly: v.Static()}
 }
 
-func (v *Version) static() bool {
+// Static reports whether the version has a kind that no CRD defines.
+func (v *Version) Static() bool {
 	return slices.ContainsFunc(v.Resources, func(r Resource) bool { return !r.Custom })
 }
 

@@ -118,11 +118,8 @@ func aggregatedResource(r Resource) object {
 		return object{"group": s.Group, "version": s.Version, "kind": s.Kind}
 	}
 	o := object{
-		"resource": r.Kind.Plural, "singularResource": r.singular(), "scope": "Cluster",
+		"resource": r.Kind.Plural, "singularResource": r.singular(), "scope": scope(r.Kind.Namespaced),
 		"responseKind": responseKind(Subresource{Group: r.Kind.Group, Version: r.Version.Name, Kind: r.Kind.Name}),
-	}
-	if r.Kind.Namespaced {
-		o["scope"] = "Namespaced"
 	}
 	r.addTraits(o)
 	var subresources []any

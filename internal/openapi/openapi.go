@@ -111,6 +111,11 @@ func (e *edition) buildIndex() *discovery.Reply {
 			paths[name] = object{"serverRelativeURL": path + "?hash=" + d.hash()}
 		}
 	}
+	for _, remote := range e.catalog.Remote {
+		if name := "apis/" + remote.Group + "/" + remote.Version; remote.OpenAPIHash != "" {
+			paths[name] = object{"serverRelativeURL": v3Path + "/" + name + "?hash=" + remote.OpenAPIHash}
+		}
+	}
 	return discovery.NewReply(mediaJSON, jsonx.Append(nil, object{"paths": paths}))
 }
 
