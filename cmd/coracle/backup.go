@@ -15,8 +15,6 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-func init() { commands = append(commands, newBackupCommand, newRestoreCommand, newCompactCommand) }
-
 type backupFlags struct {
 	dataDir, kubeconfig string
 	etcd                etcdClientFlags

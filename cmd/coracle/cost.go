@@ -19,8 +19,6 @@ import (
 	"github.com/coracle-k8s/coracle/schema"
 )
 
-func init() { commands = append(commands, newCostCommand) }
-
 func newCostCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "cost PATH...",

@@ -23,6 +23,8 @@ const (
 	caKeyFile      = "ca.key"
 )
 
+const caName = "coracle-ca"
+
 func makeDataDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return fmt.Errorf("--data-dir: %w", err)
@@ -38,10 +40,7 @@ type identity struct {
 
 // identify gives the Config its certificates. Only the CA is kept: the others are made anew at each start.
 func (f *serveFlags) identify(s *setup) (*identity, error) {
-	ca, err := loadCA(f.dataDir)
-	if errors.Is(err, fs.ErrNotExist) {
-		ca, err = createCA(f.dataDir)
-	}
+	ca, err := f.ownCA()
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +56,17 @@ func (f *serveFlags) identify(s *setup) (*identity, error) {
 	s.config.TLS = &tls.Config{Certificates: []tls.Certificate{serving}}
 	trustOwnCA(s, id)
 	return id, err
+}
+
+func (f *serveFlags) ownCA() (tls.Certificate, error) {
+	if f.noDataDir {
+		return pki.NewCA(caName)
+	}
+	ca, err := loadCA(f.dataDir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return createCA(f.dataDir)
+	}
+	return ca, err
 }
 
 // ownNames are those under which a server on an address may be reached.
@@ -91,7 +101,7 @@ func loadCA(dir string) (tls.Certificate, error) {
 }
 
 func createCA(dir string) (tls.Certificate, error) {
-	ca, err := pki.NewCA("coracle-ca")
+	ca, err := pki.NewCA(caName)
 	if err != nil {
 		return ca, err
 	}

@@ -15,8 +15,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/pki"
 )
 
-func init() { commands = append(commands, newKubeconfigCommand) }
-
 type kubeconfigFlags struct {
 	dataDir, server, user string
 	groups                []string

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"unicode"
@@ -19,8 +20,18 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	root := newRootCommand()
-	os.Exit(report(os.Stderr, root.ExecuteContext(ctx)))
+	os.Exit(report(os.Stderr, commandNamed(os.Args[0]).ExecuteContext(ctx)))
+}
+
+// commandNamed returns what the program is when it is started by a path.
+func commandNamed(path string) *cobra.Command {
+	switch strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe") {
+	case etcdName:
+		return newEtcdStandIn()
+	case apiserverName:
+		return newAPIServerStandIn()
+	}
+	return newRootCommand()
 }
 
 func newRootCommand() *cobra.Command {
@@ -28,17 +39,39 @@ func newRootCommand() *cobra.Command {
 		Use:   "coracle",
 		Short: "A Kubernetes API server that starts in milliseconds and keeps its data in one file",
 		Example: `  coracle serve
-  coracle validate --crds config/crd config/samples`,
+  coracle validate --crds config/crd config/samples
+  KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...`,
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return exitError{2, fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())}
 	})
-	root.AddCommand(newServeCommand(), newVersionCommand())
-	for _, more := range commands {
-		root.AddCommand(more())
+	addGroup(root, "Serving:", newServeCommand(), newKubeconfigCommand(), newEnvtestCommand())
+	addGroup(root, "Checking, with no server:", newValidateCommand(), newCostCommand())
+	addGroup(root, "Data:", newBackupCommand(), newRestoreCommand(), newCompactCommand())
+	root.AddCommand(newVersionCommand())
+	root.Version = versionText()
+	root.SetVersionTemplate("{{.Version}}\n")
+	for _, cmd := range root.Commands() {
+		guideCompletion(cmd)
 	}
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// guideCompletion keeps a shell from offering files where none fits.
+func guideCompletion(cmd *cobra.Command) {
+	if cmd.Args != nil && cmd.ValidateArgs([]string{"file"}) != nil {
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
+	}
+	_ = cmd.MarkFlagDirname("data-dir") // not every command has it
 }
 
 // An exitError ends the program with its code. With a nil error, all has been said already.

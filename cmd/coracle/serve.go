@@ -64,8 +64,10 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 			return err
 		}
 	}
-	if err := makeDataDir(f.dataDir); err != nil {
-		return err
+	if !f.noDataDir {
+		if err := makeDataDir(f.dataDir); err != nil {
+			return err
+		}
 	}
 	if s.config.Storage == nil && !f.inMemory {
 		if s.config.Storage, err = bolt.Open(filepath.Join(f.dataDir, databaseFile)); err != nil {
@@ -89,6 +91,9 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 		if err := server.ApplyFiles(ctx, f.manifests...); err != nil {
 			return err
 		}
+	}
+	if f.noDataDir {
+		return server.Serve(ctx, listener)
 	}
 	url := clientURL(listener.Addr().(*net.TCPAddr))
 	kubeconfig, err := identity.writeKubeconfig(f.dataDir, url)

@@ -35,6 +35,8 @@ type serveFlags struct {
 	verbosity            int
 	controllers          []string
 	limits               apiserver.Limits
+	// noDataDir is for a server whose caller hands out the credentials: its CA stays in memory, and it writes no kubeconfig.
+	noDataDir bool
 
 	auth        authFlags
 	admission   admissionFlags

@@ -15,8 +15,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/offline"
 )
 
-func init() { commands = append(commands, newValidateCommand) }
-
 type validateOptions struct {
 	crds, old []string
 	output    string

@@ -15,12 +15,16 @@ func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			own := version
-			if info, ok := debug.ReadBuildInfo(); ok && own == "" {
-				own = info.Main.Version
-			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "coracle %s, which answers as Kubernetes 1.34 (%s %s/%s)\n", own, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), versionText())
 			return err
 		},
 	}
+}
+
+func versionText() string {
+	own := version
+	if info, ok := debug.ReadBuildInfo(); ok && own == "" {
+		own = info.Main.Version
+	}
+	return fmt.Sprintf("coracle %s, which answers as Kubernetes 1.34 (%s %s/%s)", own, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"crypto/rand"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// The names under which Coracle stands in for the programs that envtest runs.
+const (
+	etcdName      = "etcd"
+	apiserverName = "kube-apiserver"
+)
+
+func newEnvtestCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "envtest DIR",
+		Short: "Fill a folder with stand-ins for the programs that envtest runs",
+		Long: `Put Coracle into DIR under the names etcd and kube-apiserver, link kubectl there if one
+is on the PATH, and print DIR's absolute path. A suite that uses controller-runtime's
+envtest then runs unchanged. Files that are not Coracle's are never replaced.
+
+While the suite runs:
+` + standInEnvironment,
+		Example:           `  KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...`,
+		Args:              oneFile("the folder to fill"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := filepath.Abs(args[0]) // go test runs each package in a folder of its own
+			if err != nil {
+				return err
+			}
+			if err := installStandIns(dir); err != nil {
+				return err
+			}
+			if err := linkKubectl(dir); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), dir)
+			return err
+		},
+	}
+}
+
+func programPath(dir, name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(dir, name)
+}
+
+// installStandIns uses hard links or copies, which outlive the program that "go run" builds.
+func installStandIns(dir string) error {
+	source, err := os.Executable()
+	if err == nil {
+		source, err = filepath.EvalSymlinks(source)
+	}
+	if err != nil {
+		return fmt.Errorf("finding this program: %w", err)
+	}
+	paths := []string{programPath(dir, etcdName), programPath(dir, apiserverName)}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if err := checkReplaceable(path); err != nil {
+			return err
+		}
+	}
+	for _, path := range paths {
+		if err := placeProgram(source, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkReplaceable lets only a missing file, or some build of this program, pass.
+func checkReplaceable(path string) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		own, ok := debug.ReadBuildInfo()
+		if other, err := buildinfo.ReadFile(path); ok && err == nil && other.Path == own.Path {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is there already and is not Coracle: remove it, or name another folder", path)
+}
+
+// placeProgram replaces path at one stroke, so suites that are running or starting are not disturbed.
+func placeProgram(source, path string) error {
+	from, err := os.Stat(source)
+	if err != nil {
+		return err
+	}
+	if to, err := os.Lstat(path); err == nil && to.Size() == from.Size() && to.ModTime().Equal(from.ModTime()) && to.Mode() == from.Mode() {
+		return nil
+	}
+	temporary := filepath.Join(filepath.Dir(path), ".coracle-"+rand.Text())
+	defer func() { _ = os.Remove(temporary) }() // usually it has been renamed
+	if os.Link(source, temporary) != nil {
+		if err := copyProgram(source, temporary, from); err != nil {
+			return fmt.Errorf("writing %s: %w", path, err)
+		}
+	}
+	return os.Rename(temporary, path)
+}
+
+// copyProgram keeps the mode and the time, by which the next run knows that the copy is current.
+func copyProgram(source, path string, info fs.FileInfo) error {
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = from.Close() }() // it was only read
+	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o700)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close(), os.Chmod(path, info.Mode().Perm()), os.Chtimes(path, info.ModTime(), info.ModTime()))
+}
+
+// linkKubectl leaves any kubectl that dir has, but for a link to one that is gone.
+func linkKubectl(dir string) error {
+	path := programPath(dir, "kubectl")
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	kubectl, err := exec.LookPath("kubectl")
+	if err != nil {
+		return nil // few suites need one
+	}
+	if _, err := os.Readlink(path); err == nil {
+		_ = os.Remove(path) // another run may be doing the same
+	}
+	if err := os.Symlink(kubectl, path); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return placeProgram(kubectl, path) // on Windows, a symbolic link takes a privilege
+}
