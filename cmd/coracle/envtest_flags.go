@@ -30,7 +30,7 @@ const ignoredFlags = `
 const fixedFlags = `
 	audit-log-format=json audit-log-version=audit.k8s.io/v1 audit-log-truncate-enabled=false
 	default-not-ready-toleration-seconds=300 default-unreachable-toleration-seconds=300 disable-http2-serving=false
-	emulated-version=1.34 enable-aggregator-routing=false enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
+	emulated-version=1.34 enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
 	kubernetes-service-node-port=0 service-account-extend-token-expiration=true service-account-lookup=true
 	storage-backend=etcd3 tls-min-version=VersionTLS12`
 
@@ -59,6 +59,9 @@ func (checkedFlag) Type() string             { return "string" }
 // bindReferenceFlags adds the flags of kube-apiserver that leave Coracle nothing to do.
 func bindReferenceFlags(flags *pflag.FlagSet) {
 	add := func(name string, bare bool, check checkedFlag) {
+		if flags.Lookup(name) != nil {
+			return // serve implements it
+		}
 		if flag := flags.VarPF(check, name, "", ""); bare {
 			flag.NoOptDefVal = "true"
 		}
