@@ -2399,3 +2399,29 @@
   - patch: /apis/batch/v1/namespaces/$NS/jobs/zero/status
     body: {status: {conditions: [{type: Complete, status: "True"}]}}
     only: []
+- name: workloads-apparmor
+  steps:
+  - post: $CORE/pods
+    body: {metadata: {name: same, annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}}, spec: {containers: [{name: a, image: i, securityContext: {appArmorProfile: {type: Unconfined}}}]}}
+    only: []
+  - post: $CORE/pods
+    body: {metadata: {name: whole, annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}}, spec: {containers: [{name: a, image: i}], securityContext: {appArmorProfile: {type: Unconfined}}}}
+    only: [spec.containers.0.securityContext]
+  - post: $CORE/pods
+    body: {metadata: {name: refused, annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}}, spec: {containers: [{name: a, image: i}], hostname: A_b}}
+    only: []
+  - post: $CORE/pods
+    body: {metadata: {name: blank, annotations: {container.apparmor.security.beta.kubernetes.io/a: ""}}, spec: {containers: [{name: a, image: i}]}}
+    only: []
+  - post: $CORE/podtemplates
+    body: {metadata: {name: "x5"}, template: {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}}, spec: {containers: [{name: a, image: i, securityContext: {appArmorProfile: {type: Unconfined}}}]}}}
+    only: []
+  - post: $CORE/podtemplates
+    body: {metadata: {name: "x6"}, template: {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}}, spec: {containers: [{name: a, image: i}], securityContext: {appArmorProfile: {type: Unconfined}}}}}
+    only: []
+  - post: $CORE/pods
+    body: {metadata: {name: p7}, spec: {resources: {}, containers: [{name: a, image: i, resources: {requests: {cpu: 1}}}]}}
+    only: [status.qosClass, spec.resources]
+  - post: /apis/apps/v1/namespaces/$NS/statefulsets
+    body: {metadata: {name: "x8"}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b, c: "d e"}, annotations: {"a b": c}}, spec: {containers: [{name: a, image: i}]}}}}
+    only: []

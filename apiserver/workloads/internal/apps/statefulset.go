@@ -27,6 +27,12 @@ func statefulSet(specs podspec.Rules) kind.Kind {
 		Validate: func(o, old rule.Value) {
 			validateStatefulSet(specs, o.At("spec"), old.Set())
 			podspec.WarnOwner(o, old, "spec", "template")
+			for claim := range o.At("spec", "volumeClaimTemplates").Items() {
+				if old.Set() {
+					claim = claim.At("Spec").With(claim.V) // the reference's path
+				}
+				claimspec.Warn(claim.With(claim.At("spec").V))
+			}
 			if limit := o.At("spec", "revisionHistoryLimit"); limit.Int() < 0 {
 				limit.Warn("a negative value retains all historical revisions; a value >= 0 is recommended")
 			}
@@ -88,7 +94,6 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 		spec.At("serviceName").NonEmpty(rule.Label)
 		for claim := range spec.At("volumeClaimTemplates").Items() {
 			claimspec.Validate(claim.At("spec"))
-			claimspec.Warn(claim.With(claim.At("spec").V))
 		}
 	}
 	if selects(spec, "statefulset") {

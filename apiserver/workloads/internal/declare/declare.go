@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
 	"github.com/coracle-k8s/coracle/internal/builtin"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 )
 
 // Rules are a kind's functions, in the forms that most kinds need. Each is optional,
@@ -124,10 +125,8 @@ func Recheck(object rule.Value, times int) {
 		meta.At("annotations").Annotations()
 		for finalizer := range meta.At("finalizers").Items() {
 			meta.At("finalizers").With(finalizer.V).Match(rule.Qualified)
-			if !strings.Contains(finalizer.Str(), "/") && !finalizer.Is("kubernetes", "orphan", "foregroundDeletion") {
-				finalizer.Invalid("name is neither a standard finalizer name nor is it fully qualified")
-			}
 		}
+		meta.Add(objectmeta.FinalizerDomains(meta.Map(), meta.Path()))
 	}
 }
 

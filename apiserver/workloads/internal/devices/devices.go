@@ -100,7 +100,12 @@ func validateSlice(spec rule.Value) {
 	spec.At("nodeName").Optional(rule.Subdomain)
 	spec.At("nodeSelector").NodeSelector()
 	const choice = "exactly one of `nodeName`, `nodeSelector`, `allNodes`, `perDeviceNodeSelection` is required"
-	switch given := spec.Present("nodeName", "nodeSelector", "allNodes"); {
+	given := spec.Present("nodeName", "nodeSelector", "allNodes")
+	if all := spec.At("allNodes"); all.False() {
+		all.Invalid("must be either unset or set to true")
+		given = given[:len(given)-1]
+	}
+	switch {
 	case len(given) == 0:
 		spec.Required(choice)
 	case len(given) > 1:

@@ -82,14 +82,15 @@ func prepare(_ context.Context, r *kind.Request) error {
 	}
 	podspec.DropDisabled(pod)
 	if old == nil {
-		prepareNew(pod)
+		r.Warnings = append(r.Warnings, prepareNew(pod)...)
 	}
 	declare.Generation(pod, old, []string{"spec"})
 	return nil
 }
 
-func prepareNew(object kind.Object) {
-	pod := rule.Of(object)
+func prepareNew(object kind.Object) (warnings []string) {
+	var report rule.Report
+	pod := rule.Root(object, &report)
 	object["status"] = kind.Object{"phase": "Pending", "qosClass": qosClass(pod.At("spec"))}
 	if pod.At("spec", "schedulingGates").Given() {
 		setCondition(object, kind.Object{
@@ -104,6 +105,7 @@ func prepareNew(object kind.Object) {
 		narrow(constraint, pod.At("metadata", "labels"))
 	}
 	podspec.AdoptAppArmor(pod)
+	return report.Warnings
 }
 
 // narrow adds to a term's selector the pod's own values for the labels that the term names.

@@ -21,17 +21,26 @@ func appArmorField(annotation string) kind.Object {
 	return nil
 }
 
-// AdoptAppArmor gives a new Pod's containers the profiles that its annotations name.
+// AdoptAppArmor gives a new Pod's containers the profiles that its annotations name, and warns of each.
 func AdoptAppArmor(pod rule.Value) {
-	if pod.At("spec", "os", "name").Is("windows") {
+	if !pod.At("metadata").Has("annotations") || pod.At("spec", "os", "name").Is("windows") {
 		return
 	}
 	for c := range Containers(pod.At("spec")) {
-		profile := rule.Of(appArmorField(pod.At("metadata", "annotations", appArmorPrefix+c.At("name").Str()).Str()))
-		if profile.Set() && !c.At("securityContext").Has("appArmorProfile") && !profile.Equal(pod.At("spec", "securityContext", "appArmorProfile")) {
+		annotation := pod.At("metadata", "annotations").Entry(appArmorPrefix + c.At("name").Str())
+		profile := rule.Of(appArmorField(annotation.Str()))
+		if !annotation.Set() || c.At("securityContext").Has("appArmorProfile") || profile.Set() && profile.Equal(pod.At("spec", "securityContext", "appArmorProfile")) {
+			continue
+		}
+		warnAppArmor(annotation)
+		if profile.Set() {
 			jsonx.Set(c.Map(), profile.V, "securityContext", "appArmorProfile")
 		}
 	}
+}
+
+func warnAppArmor(annotation rule.Value) {
+	annotation.Warn(`deprecated since v1.30; use the "appArmorProfile" field instead`)
 }
 
 // MatchAppArmor checks that a new Pod's profiles agree with its annotations.

@@ -232,5 +232,7 @@ func token(source, volume rule.Value) {
 	if seconds.Int() > math.MaxUint32+1 {
 		seconds.Invalid("may not specify a duration larger than 2^32 seconds")
 	}
-	volume.With(source.V).At("path").Need()
+	path := volume.With(source.V).At("path")
+	path.Need()
+	path.RelativePath()
 }

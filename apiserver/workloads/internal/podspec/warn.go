@@ -194,8 +194,10 @@ func warnAnnotations(pod rule.Value) {
 		if annotations.Has(seccompPrefix+name) && !context.Has("seccompProfile") {
 			annotations.Entry(seccompPrefix + name).Warn(seccompAdvice)
 		}
-		if profile := annotations.Entry(appArmorPrefix + name); profile.Set() && !podContext.At("appArmorProfile").Equal(rule.Of(appArmorField(profile.Str()))) {
-			profile.Warn(`deprecated since v1.30; use the "appArmorProfile" field instead`)
+		// A Pod's containers have the field by now.
+		profile := annotations.Entry(appArmorPrefix + name)
+		if profile.Set() && !context.Has("appArmorProfile") && !podContext.At("appArmorProfile").Equal(rule.Of(appArmorField(profile.Str()))) {
+			warnAppArmor(profile)
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 
 func (v Value) add(err *field.Error) { v.report.Errors = append(v.report.Errors, err) }
 
+// Add reports errors that were found elsewhere.
+func (v Value) Add(errs field.ErrorList) { v.report.Errors = append(v.report.Errors, errs...) }
+
 // Required reports that the value is missing.
 func (v Value) Required(detail string) { v.add(field.Required(v.Path(), detail)) }
 

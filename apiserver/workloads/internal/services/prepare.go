@@ -36,7 +36,7 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 		}
 	}
 	shed(s, old)
-	if !s.hasClusterIP() {
+	if !s.hasClusterIP() && s.At("internalTrafficPolicy").Is("Cluster", "Local") {
 		delete(s.Map(), "internalTrafficPolicy")
 	}
 	if !s.is("LoadBalancer") {
