@@ -141,3 +141,9 @@ func TestBadOptionsStopTheStart(t *testing.T) {
 		}
 	}
 }
+
+// A replica that starts at the same time as another sends this, and must not take the answer for a failure.
+func TestOwnServiceIsMadeOnce(t *testing.T) {
+	c := start(t, apiserver.Config{}, workloads.Options{})
+	c.want(409, "POST", core+"services", `{metadata: {name: kubernetes}, spec: {clusterIP: 10.0.0.1, ports: [{port: 443}]}}`)
+}

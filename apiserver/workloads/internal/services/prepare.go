@@ -6,6 +6,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/declare"
 	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
@@ -21,6 +22,13 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 	}
 	if err := p.check(); err != nil {
 		return err // first met by the server's own Service, at the start
+	}
+	if meta := rule.Of(r.Object).At("metadata"); r.Old == nil && r.Namespace == "default" && meta.At("name").Is("kubernetes") &&
+		r.Claimed(ipClaim(p.Ranges[0].Addr().Next())) {
+		// Replicas that start together all make this Service. The losers must hear that it exists, not that its address is taken.
+		if _, err := r.Client.Get(ctx, admission.Ref{Resource: "services", Namespace: "default", Name: "kubernetes"}); err == nil {
+			return apierrors.NewAlreadyExists(schema.GroupResource{Resource: "services"}, "kubernetes")
+		}
 	}
 	var report rule.Report
 	s, old := spec{rule.Root(r.Object, &report).At("spec")}, specOf(r.Old)
