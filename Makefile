@@ -50,6 +50,22 @@ dist:
 		cp README.md LICENSE dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 
+# api records the public API, at a release. api-check fails on a change that could break a program.
+PUBLIC = $(shell go list ./... | grep -v -e /internal -e /cmd/ -e /examples/)
+RECORD = testdata/api/$$(echo $${package\#*/coracle/} | tr / -).export
+api: $(TOOLS)/apidiff
+	for package in $(PUBLIC); do $< -w $(RECORD) $$package || exit; done
+
+api-check: $(TOOLS)/apidiff
+	@for record in testdata/api/*.export; do \
+		package=./$$(basename $$record .export | tr - /); \
+		changes=$$($< -incompatible $$record $$package) || exit; \
+		[ -z "$$changes" ] || { echo "$$package: $$changes"; exit 1; }; \
+	done
+
+$(TOOLS)/apidiff: test/tools/go.mod
+	go build -C test/tools -o $@ golang.org/x/exp/cmd/apidiff
+
 $(TOOLS)/lint/bin/golangci-lint:
 	micromamba create -y -q -p $(TOOLS)/lint -c conda-forge golangci-lint=2.12.2
 

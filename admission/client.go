@@ -21,7 +21,8 @@ type Ref struct {
 // A Client is the server as its own plugins, kinds and controllers call it. Its
 // writes take the same path as anyone's, admission included, as a user whom
 // nothing is forbidden. Errors are API errors, and the objects that it returns
-// are the caller's. The server implements it, and later releases may add methods.
+// are the caller's. Only the server implements it, so that later
+// releases can add methods; a fake must embed it.
 type Client interface {
 	// Get returns the latest state of an object.
 	Get(ctx context.Context, ref Ref) (map[string]any, error)
@@ -36,4 +37,6 @@ type Client interface {
 	Delete(ctx context.Context, ref Ref, options metav1.DeleteOptions) error
 	// Authorize asks the server's authorizers.
 	Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error)
+
+sealed()
 }

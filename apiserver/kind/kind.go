@@ -54,11 +54,9 @@ type Kind struct {
 	NoDeleteCollection bool
 	// PlainFinalizers lets a kind with a Codec have finalizers whose names have no domain.
 	PlainFinalizers bool
-	// Serial commits a write only if no other object of the kind was written since
-	// Prepare was called, so that Prepare can hand out what must be unique.
-	Serial bool
-	// Claims lists what an object holds alone, such as an address. A write that claims
-	// something new is Serial, and the Request's Claimed tells what is taken.
+	// Claims lists what an object holds alone, such as an address, and the Request's Claimed
+	// tells what is taken. A write that claims something new is tried again if another object
+	// of the kind was written meanwhile, so no two get the same, even on different replicas.
 	Claims func(object Object) []string
 	// TTL is how long an object lasts after it was last written. Zero means for ever.
 	TTL time.Duration

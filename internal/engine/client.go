@@ -27,12 +27,13 @@ func SystemWrite(ref admission.Ref, change Change) *Write {
 }
 
 // Client returns the engine as plugins, kinds and controllers call it.
-func (e *Engine) Client() admission.Client { return client{e, false} }
+func (e *Engine) Client() admission.Client { return client{engine: e} }
 
 // DirectClient is Client without admission: see kind.Request.Direct.
-func (e *Engine) DirectClient() admission.Client { return client{e, true} }
+func (e *Engine) DirectClient() admission.Client { return client{engine: e, direct: true} }
 
 type client struct {
+admission.Client // nil; it lends the method that seals the interface
 	engine *Engine
 	direct bool // see kind.Request.Direct
 }

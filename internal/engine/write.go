@@ -257,7 +257,7 @@ func (a *attempt) guards(w storage.Write) []storage.Guard {
 		}
 		guards = append(guards, guard)
 	}
-	if a.view.Resource.Serial || a.claimsMore() {
+	if a.claimsMore() {
 		guards = append(guards, storage.Guard{Key: storage.Key{Resource: w.Key.Resource}, Revision: a.snapshot.Revision()})
 	}
 	return guards
