@@ -11,10 +11,14 @@ package apiservertest
 import (
 	"context"
 	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -31,6 +35,7 @@ type Env struct {
 	t      testing.TB
 	server *apiserver.Server
 
+	leftOut  []string // what Manifests did not apply, and why
 	faults   faults
 	requests requestLog
 	deeds    deeds
@@ -41,7 +46,8 @@ type Env struct {
 }
 
 // Start returns a running server, which is closed when the test ends. If the
-// test has failed by then, its last requests and their errors are logged.
+// test has failed by then, its last requests and their errors are logged, and so
+// are the manifests that were left out.
 func Start(t testing.TB, options ...Option) *Env {
 	t.Helper()
 	var s settings
@@ -52,11 +58,18 @@ func Start(t testing.TB, options ...Option) *Env {
 	}
 	e := &Env{t: t, certificate: sync.OnceValues(pki.SelfSigned)}
 	e.kubeconfig = sync.OnceValues(e.listen)
-	if err := e.start(&s); err != nil {
-		t.Fatalf("apiservertest: %v", err)
-	}
+	e.must(s.err)
+	e.must(e.start(&s))
 	t.Cleanup(e.close)
 	return e
+}
+
+// must ends the test if there is any error.
+func (e *Env) must(errs ...error) {
+	e.t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		e.t.Fatalf("apiservertest: %v", err)
+	}
 }
 
 func (e *Env) start(s *settings) (err error) {
@@ -66,16 +79,17 @@ func (e *Env) start(s *settings) (err error) {
 	}
 	config := s.config()
 	if config.Snapshot == nil && len(s.configure) == 0 {
-		if config.Snapshot, err = prepared(e.t, config, tree); err != nil {
+		f, err := prepared(config, tree)
+		if err != nil {
 			return err
 		}
-		tree = nil
+		config.Snapshot, e.leftOut, tree = f.snapshot, f.leftOut, nil
 	}
 	e.instrument(&config)
-	if e.server, err = apiserver.New(config); err != nil {
+	if e.server, err = apiserver.New(config); err != nil || tree == nil {
 		return err
 	}
-	if err = tree.apply(e.t, e.server); err != nil {
+	if e.leftOut, err = tree.apply(e.server); err != nil {
 		_ = e.server.Close() // the first error is the cause
 	}
 	return err
@@ -88,7 +102,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 		if middleware != nil {
 			next = middleware(next)
 		}
-		return e.requests.wrap(e.faults.wrap(next))
+		return e.requests.wrap(e.deeds.wrap(e.faults.wrap(next)))
 	}
 	c.OnDecision = func(r *auth.Request, d auth.Decision) {
 		if e.deeds.note(r, d); observer != nil {
@@ -107,12 +121,36 @@ func (e *Env) instrument(c *apiserver.Config) {
 
 func (e *Env) close() {
 	if e.t.Failed() {
+		if len(e.leftOut) > 0 {
+			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))
+		}
 		e.t.Log(e.requests.String())
 	}
 	if err := e.server.Close(); err != nil {
 		e.t.Errorf("apiservertest: %v", err)
 	}
 	e.serving.Wait()
+}
+
+// ownUser is the Env itself, whose requests meet no fault and are not logged.
+const ownUser = "system:apiservertest"
+
+// get decodes the JSON that the server has at a path.
+func (e *Env) get(path string, result any) error {
+	config := e.RESTConfigFor(ownUser, "system:masters")
+	client, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return err
+	}
+	response, err := client.Get(config.Host + path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("reading %s: %s", path, response.Status)
+	}
+	return json.NewDecoder(response.Body).Decode(result)
 }
 
 // Server returns the server itself.
@@ -123,6 +161,7 @@ func (e *Env) RESTConfig() *rest.Config { return e.server.RESTConfig() }
 
 // RESTConfigFor returns the configuration of a client that may do what RBAC allows a user in some groups.
 func (e *Env) RESTConfigFor(user string, groups ...string) *rest.Config {
+	e.deeds.introduce(user, groups)
 	return e.server.RESTConfigFor(auth.User{Name: user, Groups: groups})
 }
 
@@ -144,9 +183,7 @@ func (e *Env) Snapshot() *apiserver.Snapshot { return e.server.Snapshot() }
 func (e *Env) Kubeconfig() string {
 	e.t.Helper()
 	path, err := e.kubeconfig()
-	if err != nil {
-		e.t.Fatalf("apiservertest: %v", err)
-	}
+	e.must(err)
 	return path
 }
 

@@ -1,44 +1,16 @@
 package apiservertest
 
 import (
-	"bytes"
-	"io"
+	"errors"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/builtin"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/status"
-	"github.com/coracle-k8s/coracle/internal/wire"
 )
-
-// A Match chooses requests for resources. A field that is empty matches any.
-type Match struct {
-	// Verb is get, list, watch, create, update, patch, delete or deletecollection.
-	Verb string
-	// Resource is like "deployments", "deployments.apps" or "deployments/status".
-	// Without a subresource it does not match one.
-	Resource        string
-	Namespace, Name string
-	User            string
-
-	// Nth is the first of the matching requests that is chosen, counting from 1. Times is how many
-	// are chosen from there. With only Nth it is one; with neither, all are, until the fault is stopped.
-	Nth, Times int
-}
-
-func (m *Match) matches(r *auth.Request) bool {
-	is := func(want, got string) bool { return want == "" || want == got }
-	resource, subresource, _ := strings.Cut(m.Resource, "/")
-	return r.Resource != "" && r.User.Name != ownUser && is(m.Verb, r.Verb) && is(m.User, r.User.Name) &&
-		(m.Resource == "" || subresource == r.Subresource && (resource == r.Resource || resource == r.Resource+"."+r.Group)) &&
-		(is(m.Namespace, r.Namespace) || r.Verb == "watch" && r.Namespace == "")
-}
 
 // A Fault is a misbehaviour of the server, in force from when it is made until it is stopped.
 type Fault struct {
@@ -46,6 +18,8 @@ type Fault struct {
 	match   Match
 	act     func(w http.ResponseWriter, r *http.Request, next http.Handler) // nil for one about watches
 	stopped chan struct{}
+
+	sparesWatches bool
 
 	seen, fired int // guarded by faults.mu
 }
@@ -83,21 +57,29 @@ func (f *Fault) choose() bool {
 
 // Fail answers the chosen requests with an error, and does not carry them out. An error of
 // apimachinery's errors package, such as NewConflict or NewTooManyRequests, keeps its Status; any other is a 500.
+// client-go itself repeats a request, up to ten times, when its error has a time to retry after.
 func (e *Env) Fail(m Match, err error) *Fault {
+	e.t.Helper()
+	e.must(m.check(), checkFailure(err))
 	return e.faults.add(&Fault{match: m, act: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { status.Write(w, err) }})
 }
 
 // FailAfterCommit carries out the chosen requests, and then answers with an error, as if the reply were lost.
 // It leaves watches alone.
 func (e *Env) FailAfterCommit(m Match, err error) *Fault {
-	return e.faults.add(&Fault{match: m, act: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if apiserver.RequestOf(r).Verb == "watch" {
-			next.ServeHTTP(w, r)
-			return
-		}
+	e.t.Helper()
+	e.must(m.check(), checkFailure(err))
+	return e.faults.add(&Fault{match: m, sparesWatches: true, act: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		next.ServeHTTP(lostReply{}, r)
 		status.Write(w, err)
 	}})
+}
+
+func checkFailure(err error) error {
+	if err == nil {
+		return errors.New("a fault needs an error to answer with, and got nil")
+	}
+	return nil
 }
 
 type lostReply http.Header
@@ -107,8 +89,10 @@ func (lostReply) Write(data []byte) (int, error) { return len(data), nil }
 func (lostReply) WriteHeader(int)                {}
 
 // Delay makes the chosen requests wait before they are carried out. One that waits for longer than
-// the server's request timeout, a minute by default, fails with 504.
+// the server's request timeout, a minute by default, fails with 504. [Fault.Stop] lets them go on at once.
 func (e *Env) Delay(m Match, d time.Duration) *Fault {
+	e.t.Helper()
+	e.must(m.check())
 	f := &Fault{match: m}
 	f.act = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		timer := time.NewTimer(d)
@@ -160,11 +144,12 @@ func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f, rest := active[0], fs.through(active[1:], what, last)
-		if f.act != nil && f.match.matches(what) && (f.match.Name == "" || f.match.Name == nameOf(r, what)) {
+		if f.act != nil && (what.Verb != "watch" || !f.sparesWatches) && f.match.request(r, what) {
 			fs.mu.Lock()
 			chosen := f.choose()
 			fs.mu.Unlock()
 			if chosen {
+				noteFault(r)
 				f.act(w, r, rest)
 				return
 			}
@@ -173,15 +158,3 @@ func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler
 	})
 }
 
-// nameOf finds the name of an object that is being created in the request's body, which it leaves readable.
-func nameOf(r *http.Request, what *auth.Request) string {
-	if what.Name != "" || what.Verb != "create" {
-		return what.Name
-	}
-	// A body that cannot be read or parsed has no name, and is the server's to refuse.
-	data, _ := io.ReadAll(io.LimitReader(r.Body, wire.MaxBody+1))
-	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(data), r.Body))
-	media, _ := wire.MediaOf(r.Header.Get("Content-Type"))
-	object, _, _ := wire.Body{Media: media, Data: data}.Parse(builtin.Codec("meta.k8s.io/v1", wire.AsMetadata))
-	return jsonx.String(object, "metadata", "name")
-}

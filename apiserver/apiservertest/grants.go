@@ -2,13 +2,10 @@ package apiservertest
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/coracle-k8s/coracle/internal/rbac"
 )
@@ -46,16 +43,16 @@ func (g *grant) unused(done []deed) (idle []UnusedRule) {
 	return idle
 }
 
-func (e *Env) grants(user string, groups []string) (grants []grant, err error) {
-	client, err := dynamic.NewForConfig(e.RESTConfigFor(ownUser, "system:masters"))
-	if err != nil {
+func (e *Env) grants(user string, groups []string) ([]grant, error) {
+	var grants []grant
+	clusterRoles, err1 := listAll[rbacv1.Role](e, "clusterroles")
+	roles, err2 := listAll[rbacv1.Role](e, "roles")
+	clusterBindings, err3 := listAll[rbacv1.RoleBinding](e, "clusterrolebindings")
+	bindings, err4 := listAll[rbacv1.RoleBinding](e, "rolebindings")
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return nil, err
 	}
-	roles, err := listAll[rbacv1.Role](client, "clusterroles", "roles")
-	if err != nil {
-		return nil, err
-	}
-	bindings, err := listAll[rbacv1.RoleBinding](client, "clusterrolebindings", "rolebindings")
+	roles, bindings = append(clusterRoles, roles...), append(clusterBindings, bindings...)
 	for _, b := range bindings {
 		if !slices.ContainsFunc(b.Subjects, func(s rbacv1.Subject) bool {
 			return s.Kind == rbacv1.UserKind && s.Name == user || s.Kind == rbacv1.GroupKind && slices.Contains(groups, s.Name) ||
@@ -67,30 +64,18 @@ func (e *Env) grants(user string, groups []string) (grants []grant, err error) {
 			return s.Name == "system:authenticated" || s.Name == "system:serviceaccounts"
 		})
 		for _, role := range roles {
-			if role.Kind == b.RoleRef.Kind && role.Name == b.RoleRef.Name && (role.Namespace == "" || role.Namespace == b.Namespace) {
+			if (role.Namespace == "") == (b.RoleRef.Kind == "ClusterRole") && role.Name == b.RoleRef.Name && (role.Namespace == "" || role.Namespace == b.Namespace) {
 				for _, rule := range role.Rules {
-					grants = append(grants, grant{UnusedRule{role.Kind + "/" + role.Name, b.Namespace, rule}, common})
+					grants = append(grants, grant{UnusedRule{b.RoleRef.Kind + "/" + role.Name, b.Namespace, rule}, common})
 				}
 			}
 		}
 	}
-	return grants, err
+	return grants, nil
 }
 
-func listAll[T rbacv1.Role | rbacv1.RoleBinding](client dynamic.Interface, resources ...string) (all []T, err error) {
-	for _, resource := range resources {
-		list, err := client.Resource(rbacv1.SchemeGroupVersion.WithResource(resource)).List(context.Background(), metav1.ListOptions{})
-		if err != nil {
-			return nil, err
-		}
-		for _, item := range list.Items {
-			var typed T
-			if err := runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, &typed); err != nil {
-				return nil, err
-			}
-			all = append(all, typed)
-		}
-	}
-	return all, nil
+func listAll[T rbacv1.Role | rbacv1.RoleBinding](e *Env, resource string) ([]T, error) {
+	var list struct{ Items []T }
+	err := e.get("/apis/rbac.authorization.k8s.io/v1/"+resource, &list)
+	return list.Items, err
 }
-

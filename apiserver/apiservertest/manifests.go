@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"testing"
 	"testing/fstest"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,14 +16,11 @@ import (
 	"github.com/coracle-k8s/coracle/internal/patch"
 )
 
-// apply does nothing for a nil tree.
-func (t *tree) apply(tb testing.TB, server *apiserver.Server) error {
-	if t == nil {
-		return nil
-	}
-	documents, err := t.documents()
+// apply says what it has left out, and why.
+func (t *tree) apply(server *apiserver.Server) (leftOut []string, err error) {
+	documents, leftOut, err := t.documents()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	kustomized := map[string]bool{}
 	for _, f := range t.files {
@@ -32,29 +28,31 @@ func (t *tree) apply(tb testing.TB, server *apiserver.Server) error {
 	}
 	for _, d := range documents {
 		if d.IsWebhooks() && kustomized[d.File] && !t.webhooks {
-			tb.Logf("apiservertest: %s:%d is left out: no Webhooks option answers for it", d.File, d.Line)
+			leftOut = append(leftOut, fmt.Sprintf("%s:%d: no Webhooks option answers for it", d.File, d.Line))
 			continue
 		}
 		err := applyOne(server, d)
 		if meta.IsNoMatchError(err) && kustomized[d.File] {
-			tb.Logf("apiservertest: %s:%d is left out: the kind %s is not served", d.File, d.Line, d.Type().Kind)
+			leftOut = append(leftOut, fmt.Sprintf("%s:%d: the kind %s is not served", d.File, d.Line, d.Type().Kind))
 		} else if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return leftOut, nil
 }
 
 // documents returns the tree's objects, and the namespaces that they need, in the order in which to apply them.
-func (t *tree) documents() (documents []manifest.Document, err error) {
+func (t *tree) documents() (documents []manifest.Document, leftOut []string, err error) {
 	var patches []manifest.Document
 	for _, f := range t.files {
 		parsed, err := manifest.Parse(f.path, f.data)
 		switch {
 		case f.patch: // one that is a list of operations does not parse, and is about something else
 			patches = append(patches, parsed...)
+		case err != nil && f.kustomized && !f.listed: // such as the data of a generated ConfigMap
+			leftOut = append(leftOut, err.Error())
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		default:
 			documents = append(documents, parsed...)
 		}
@@ -69,13 +67,13 @@ func (t *tree) documents() (documents []manifest.Document, err error) {
 		}
 		if t.webhooks && d.Type().Kind == "CustomResourceDefinition" {
 			if documents[i].Object, err = patched(d, patches); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 		}
 	}
 	documents = append(namespaces, documents...)
 	manifest.SortForApply(documents)
-	return documents, nil
+	return documents, leftOut, nil
 }
 
 func patched(d manifest.Document, patches []manifest.Document) (map[string]any, error) {

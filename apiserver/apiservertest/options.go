@@ -1,6 +1,7 @@
 package apiservertest
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/coracle-k8s/coracle/apiserver"
@@ -10,34 +11,48 @@ import (
 // An Option changes what [Start] starts.
 type Option struct{ apply func(*settings) }
 
+// anyService is the key, among ServiceHandlers, of the one that answers for all.
+const anyService = "*"
+
 type settings struct {
 	paths       []string
 	snapshot    *apiserver.Snapshot
 	webhooks    http.Handler
 	controllers []string
 	configure   []func(*apiserver.Config)
+	err         error
 }
 
 // Manifests applies files and folders of YAML or JSON: CRDs and namespaces first, and then
 // the rest. Namespaces that the objects name are made if they are missing.
 //
 // A folder that has a kustomization.yaml, or has folders that do, as kubebuilder's config/
-// does, is not built by kustomize, so names get no prefix. Its patches and its folder
-// samples are left out, and so are objects of kinds that the server lacks. Its webhook
+// does, is not built by kustomize, so names get no prefix. The files and folders that it lists
+// as resources are read too, but nothing is fetched. Its patches and its folder samples are
+// left out, and so are objects of kinds that the server lacks. Its webhook
 // configurations, and its patches of CRDs, which turn on conversion, need [Webhooks].
 func Manifests(paths ...string) Option {
 	return Option{func(s *settings) { s.paths = append(s.paths, paths...) }}
 }
 
 // From starts the server with the objects of a snapshot, in a time that does not grow with their number.
+// Other options are not part of a snapshot: give [Webhooks] again if its objects name any.
 func From(snapshot *apiserver.Snapshot) Option {
-	return Option{func(s *settings) { s.snapshot = snapshot }}
+	return Option{func(s *settings) {
+		if s.snapshot = snapshot; snapshot == nil {
+			s.err = errors.New("the snapshot given to From is nil")
+		}
+	}}
 }
 
 // Webhooks has a handler answer for every service that an admission or a conversion
 // webhook names, under the path in its manifest. It needs no port and no certificate.
 func Webhooks(handler http.Handler) Option {
-	return Option{func(s *settings) { s.webhooks = handler }}
+	return Option{func(s *settings) {
+		if s.webhooks = handler; handler == nil {
+			s.err = errors.New("the handler given to Webhooks is nil")
+		}
+	}}
 }
 
 // WithoutControllers switches off the named controllers, such as "garbagecollector"
@@ -64,7 +79,7 @@ func (s *settings) config() apiserver.Config {
 		Controllers: s.controllers, DisablePlugins: []string{"ServiceAccount"},
 	}
 	if s.webhooks != nil {
-		c.ServiceHandlers = map[string]http.Handler{"*": s.webhooks}
+		c.ServiceHandlers = map[string]http.Handler{anyService: s.webhooks}
 	}
 	for _, change := range s.configure {
 		change(&c)

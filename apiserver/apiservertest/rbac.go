@@ -3,6 +3,7 @@ package apiservertest
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -10,16 +11,15 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 )
-
-// ownUser is the Env itself, whose requests meet no fault and are not logged.
-const ownUser = "system:apiservertest"
 
 // An RBACReport compares what a user did with what it may do.
 type RBACReport struct {
 	// Roles is the YAML of the least roles that allow all that the user asked for, whether or not it was
 	// allowed: a ClusterRole, and a Role in each namespace. What every user may do is left out.
+	// An informer's watch counts as a list too, which is what it falls back on.
 	Roles string
 	// Unused are the parts of the user's roles that allowed none of its requests.
 	Unused []UnusedRule
@@ -30,6 +30,25 @@ type UnusedRule struct {
 	// Role is like "ClusterRole/manager". Namespace is where it is bound, and empty for the whole cluster.
 	Role, Namespace string
 	Rule            rbacv1.PolicyRule
+}
+
+// String is like "ClusterRole/manager: delete, patch deployments.apps".
+func (u UnusedRule) String() string {
+	role, targets := u.Role, slices.Clone(u.Rule.NonResourceURLs)
+	if u.Namespace != "" {
+		role += " in " + u.Namespace
+	}
+	for _, group := range u.Rule.APIGroups {
+		for _, resource := range u.Rule.Resources {
+			name, subresource, _ := strings.Cut(resource, "/")
+			targets = append(targets, strings.TrimSuffix(strings.TrimSuffix(name+"."+group, ".")+"/"+subresource, "/"))
+		}
+	}
+	text := role + ": " + strings.Join(u.Rule.Verbs, ", ") + " " + strings.Join(targets, ", ")
+	if len(u.Rule.ResourceNames) > 0 {
+		text += " named " + strings.Join(u.Rule.ResourceNames, ", ")
+	}
+	return text
 }
 
 // A deed is a request, as far as RBAC tells requests apart.
@@ -60,13 +79,44 @@ func (ds *deeds) note(r *auth.Request, decision auth.Decision) {
 	}
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
-	if ds.byUser[r.User.Name] == nil {
+	ds.doer(r.User.Name, r.User.Groups).deeds[d] = true
+}
+
+// introduce tells the groups of a user who may never make a request.
+func (ds *deeds) introduce(user string, groups []string) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.doer(user, groups)
+}
+
+// doer returns a user's record, with any new groups added. It needs mu.
+func (ds *deeds) doer(user string, groups []string) *doer {
+	d := ds.byUser[user]
+	if d == nil {
 		if ds.byUser == nil {
 			ds.byUser = map[string]*doer{}
 		}
-		ds.byUser[r.User.Name] = &doer{groups: slices.Clone(r.User.Groups), deeds: map[deed]bool{}}
+		d = &doer{deeds: map[deed]bool{}}
+		ds.byUser[user] = d
 	}
-	ds.byUser[r.User.Name].deeds[d] = true
+	for _, group := range groups {
+		if !slices.Contains(d.groups, group) {
+			d.groups = append(d.groups, group)
+		}
+	}
+	return d
+}
+
+// wrap notes the list that an informer would send to a server that cannot stream one.
+func (ds *deeds) wrap(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if what := apiserver.RequestOf(r); what.Verb == "watch" && listsFirst(r) {
+			list := what
+			list.Verb = "list"
+			ds.note(&list, auth.Decision{})
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func (ds *deeds) of(user string) (groups []string, done []deed) {
@@ -83,9 +133,7 @@ func (e *Env) RBACReport(user string) RBACReport {
 	e.t.Helper()
 	groups, done := e.deeds.of(user)
 	grants, err := e.grants(user, groups)
-	if err != nil {
-		e.t.Fatalf("apiservertest: reading the roles: %v", err)
-	}
+	e.must(err)
 	var report RBACReport
 	for _, g := range grants {
 		if !g.common {
@@ -95,9 +143,8 @@ func (e *Env) RBACReport(user string) RBACReport {
 	needed := slices.DeleteFunc(done, func(d deed) bool {
 		return slices.ContainsFunc(grants, func(g grant) bool { return g.common && g.allows(&g.Rule, d) })
 	})
-	if report.Roles, err = leastRoles(user, needed); err != nil {
-		e.t.Fatalf("apiservertest: %v", err)
-	}
+	report.Roles, err = leastRoles(user, needed)
+	e.must(err)
 	return report
 }
 

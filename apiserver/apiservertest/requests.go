@@ -1,10 +1,12 @@
 package apiservertest
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/coracle-k8s/coracle/apiserver"
@@ -27,6 +29,16 @@ type loggedRequest struct {
 	user, verb, path string
 	code             int
 	failure          wire.Body
+	faulted          atomic.Bool
+}
+
+type requestKey struct{}
+
+// noteFault marks a request in the log as one that a fault has acted on.
+func noteFault(r *http.Request) {
+	if request, ok := r.Context().Value(requestKey{}).(*loggedRequest); ok {
+		request.faulted.Store(true)
+	}
 }
 
 type loggedReply struct {
@@ -43,7 +55,7 @@ func (l *requestLog) wrap(next http.Handler) http.Handler {
 			l.last[l.count%loggedRequests] = request
 			l.count++
 			l.mu.Unlock()
-			w = &loggedReply{w, l, request}
+			w, r = &loggedReply{w, l, request}, r.WithContext(context.WithValue(r.Context(), requestKey{}, request))
 		}
 		next.ServeHTTP(w, r)
 	})
@@ -57,6 +69,9 @@ func (r *loggedReply) WriteHeader(code int) {
 }
 
 func (r *loggedReply) Write(data []byte) (int, error) {
+	if r.request.code == 0 {
+		r.WriteHeader(http.StatusOK)
+	}
 	if r.request.code >= http.StatusBadRequest {
 		r.log.mu.Lock()
 		r.request.failure = wire.Body{Media: wire.Media(r.Header().Get("Content-Type")), Data: append(r.request.failure.Data, data...)}
@@ -80,6 +95,9 @@ func (l *requestLog) String() string {
 			code = fmt.Sprint(r.code)
 		}
 		fmt.Fprintf(&text, "\n%s %-6s %q by %q", code, r.verb, r.path, r.user)
+		if r.faulted.Load() {
+			text.WriteString(" (fault)")
+		}
 		if r.failure.Data != nil {
 			message := string(r.failure.Data)
 			if status, _, err := r.failure.Parse(builtin.Codec("meta.k8s.io/v1", "Status")); err == nil {

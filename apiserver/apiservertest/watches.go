@@ -11,35 +11,45 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/wire"
 )
 
 // HoldEvents keeps events from the chosen watches, open or to come, until the fault is
-// stopped: their caches go stale. A new watch still gets its initial events.
+// stopped: their caches go stale. An informer that starts or relists still fills its cache.
 //
 // Events stay in order. With a Name or a Namespace, a watch is
 // held from the first event that mentions it, with all that follow.
-func (e *Env) HoldEvents(m Match) *Fault { return e.faults.add(&Fault{match: m}) }
+func (e *Env) HoldEvents(m Match) *Fault {
+	e.t.Helper()
+	e.must(m.checkForWatches())
+	return e.faults.add(&Fault{match: m})
+}
 
 // CutWatches ends the chosen watches that are open now. Their clients resume from the last event that they got.
 func (e *Env) CutWatches(m Match) *Fault {
-	f, _ := e.faults.cut(m, errCut)
-	return f
+	e.t.Helper()
+	e.must(m.checkForWatches())
+	return e.faults.cut(m, errCut)
 }
 
-// ExpireHistory forgets the past changes of the resources that the chosen watches follow, and ends
-// those watches with 410 Gone. Their clients must list again, and never get the events that were held back.
+// ExpireHistory forgets the past changes of the Resource, or of all if there is none, and ends the chosen
+// watches with 410 Gone. Their clients must list again, and never get the events that were held back.
 func (e *Env) ExpireHistory(m Match) *Fault {
-	f, resources := e.faults.cut(m, errExpired)
-	if m.Resource == "" {
-		e.server.ExpireHistory()
-	} else {
-		e.server.ExpireHistory(append(resources, m.Resource)...)
+	e.t.Helper()
+	e.must(m.checkForWatches())
+	var resources []string
+	if m.Resource != "" {
+		var groups metav1.APIGroupList
+		e.must(e.get("/apis", &groups))
+		resources = append(resources, m.Resource)
+		for _, group := range groups.Groups {
+			resources = append(resources, m.Resource+"."+group.Name)
+		}
 	}
-	return f
+	e.server.ExpireHistory(resources...)
+	return e.faults.cut(m, errExpired)
 }
 
 var (
@@ -47,7 +57,8 @@ var (
 	errExpired = errors.New("the watch has expired")
 )
 
-// A stream is an open watch, as the writer of its reply.
+// A stream is an open watch, as the writer of its reply. It has no Unwrap, so the
+// server can set no deadline on it, and does not take a held watch for a stalled client.
 type stream struct {
 	http.ResponseWriter
 	faults *faults
@@ -61,23 +72,21 @@ type stream struct {
 	holds map[*Fault]bool
 }
 
-func (fs *faults) cut(m Match, cause error) (f *Fault, resources []string) {
-	f = &Fault{faults: fs, match: m}
+func (fs *faults) cut(m Match, cause error) *Fault {
+	f := &Fault{faults: fs, match: m}
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	for _, s := range fs.streams {
-		if s.ctx.Err() == nil && m.matches(s.what) && (m.Name == "" || s.what.Name == "" || m.Name == s.what.Name) && f.choose() {
+		if s.ctx.Err() == nil && m.watch(s.what) && f.choose() {
 			s.end(cause)
-			resources = append(resources, schema.GroupResource{Group: s.what.Group, Resource: s.what.Resource}.String())
 		}
 	}
-	return f, resources
+	return f
 }
 
 func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.Request, next http.Handler) {
 	s := &stream{ResponseWriter: w, faults: fs, what: what, holds: map[*Fault]bool{}}
-	query := r.URL.Query()
-	s.initial = query.Get("sendInitialEvents") == "true" && query.Get("allowWatchBookmarks") == "true"
+	s.initial = listsFirst(r)
 	s.ctx, s.end = context.WithCancelCause(r.Context())
 	defer s.end(nil)
 	fs.mu.Lock()
@@ -99,6 +108,12 @@ func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.
 			_, _ = w.Write(event) // the client has gone
 		}
 	}
+}
+
+// listsFirst reports whether a watch is an informer's substitute for a list.
+func listsFirst(r *http.Request) bool {
+	query := r.URL.Query()
+	return query.Get("sendInitialEvents") == "true" && query.Get("allowWatchBookmarks") == "true"
 }
 
 func (s *stream) isProtobuf() bool {
@@ -138,7 +153,7 @@ func (s *stream) holder(events []byte) *Fault {
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	for _, f := range s.faults.active {
-		if f.act != nil || !s.streaming || len(events) == 0 || !f.match.matches(s.what) ||
+		if f.act != nil || !s.streaming || len(events) == 0 || !f.match.watch(s.what) ||
 			!s.mentions(events, f.match.Name) || !s.mentions(events, f.match.Namespace) {
 			continue
 		}

@@ -1,0 +1,85 @@
+package apiservertest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/builtin"
+	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/wire"
+)
+
+// A Match chooses requests for resources. A field that is empty matches any.
+// A Match that could choose nothing, such as one with the Verb "POST", fails the test.
+type Match struct {
+	// Verb is get, list, watch, create, update, patch, delete or deletecollection. An apply is a patch.
+	Verb string
+	// Resource is like "deployments", "deployments.apps" or "deployments/status".
+	// Without a subresource it does not match one.
+	Resource string
+	// Namespace and Name are the object's. The name of one that is being created is read from the request's body.
+	Namespace, Name string
+	// User is a user's name, such as a [ServiceAccount]. The test's own client, from [Env.RESTConfig], is "admin".
+	User string
+
+	// Nth is the first of the matching requests that is chosen, counting from 1. Times is how many
+	// are chosen from there. With only Nth it is one; with neither, all are, until the fault is stopped.
+	Nth, Times int
+}
+
+func (m *Match) check() error {
+	verbs := []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+	switch {
+	case m.Verb != "" && !slices.Contains(verbs, m.Verb):
+		return fmt.Errorf("the Match's Verb %q is none of %s", m.Verb, strings.Join(verbs, ", "))
+	case m.Resource != strings.ToLower(m.Resource):
+		return fmt.Errorf("the Match's Resource %q is not a plural in lower case, like \"deployments\"", m.Resource)
+	case m.Nth < 0 || m.Times < 0:
+		return errors.New("the Match's Nth and Times may not be negative")
+	}
+	return nil
+}
+
+func (m *Match) checkForWatches() error {
+	if m.Verb != "" && m.Verb != "watch" || strings.Contains(m.Resource, "/") {
+		return errors.New("this fault acts on watches, so its Match can have no other Verb and no subresource")
+	}
+	return m.check()
+}
+
+func is(want, got string) bool { return want == "" || want == got }
+
+// collection compares all but the namespace and the name.
+func (m *Match) collection(what *auth.Request) bool {
+	resource, subresource, _ := strings.Cut(m.Resource, "/")
+	return what.Resource != "" && what.User.Name != ownUser && is(m.Verb, what.Verb) && is(m.User, what.User.Name) &&
+		(m.Resource == "" || subresource == what.Subresource && (resource == what.Resource || resource == what.Resource+"."+what.Group))
+}
+
+func (m *Match) request(r *http.Request, what *auth.Request) bool {
+	return m.collection(what) && is(m.Namespace, what.Namespace) && (m.Name == "" || m.Name == nameOf(r, what))
+}
+
+// watch reports whether a watch may carry events of the objects that the Match names.
+func (m *Match) watch(what *auth.Request) bool {
+	return m.collection(what) && (what.Namespace == "" || is(m.Namespace, what.Namespace)) && (what.Name == "" || is(m.Name, what.Name))
+}
+
+// nameOf finds the name of an object that is being created in the request's body, which it leaves readable.
+func nameOf(r *http.Request, what *auth.Request) string {
+	if what.Name != "" || what.Verb != "create" {
+		return what.Name
+	}
+	// A body that cannot be read or parsed has no name, and is the server's to refuse.
+	data, _ := io.ReadAll(io.LimitReader(r.Body, wire.MaxBody+1))
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(data), r.Body))
+	media, _ := wire.MediaOf(r.Header.Get("Content-Type"))
+	object, _, _ := wire.Body{Media: media, Data: data}.Parse(builtin.Codec("meta.k8s.io/v1", wire.AsMetadata))
+	return jsonx.String(object, "metadata", "name")
+}

@@ -1,0 +1,7 @@
+resources:
+- bases/example.com_boats.yaml
+patches:
+- path: patches/webhook_in_boats.yaml
+#- path: patches/cainjection_in_boats.yaml
+configurations:
+- kustomizeconfig.yaml

@@ -1,0 +1,5 @@
+resources:
+- manager.yaml
+configMapGenerator:
+- name: settings
+  files: [settings.yaml]

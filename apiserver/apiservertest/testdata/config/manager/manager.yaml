@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: system
+  labels: {control-plane: controller-manager}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: controller-manager, namespace: system}
+spec:
+  selector:
+    matchLabels: {control-plane: controller-manager}
+  template:
+    metadata:
+      labels: {control-plane: controller-manager}
+    spec:
+      serviceAccountName: controller-manager
+      containers:
+      - {name: manager, image: "controller:latest", args: [--leader-elect]}

@@ -1,0 +1,5 @@
+resources:
+- ../crd
+- ../manager
+- ../rbac
+- ../webhook

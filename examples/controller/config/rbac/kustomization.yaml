@@ -1,0 +1,4 @@
+resources:
+- role.yaml
+- role_binding.yaml
+- service_account.yaml

@@ -1,0 +1,16 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: manager-rolebinding
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: manager-role}
+subjects:
+- {kind: ServiceAccount, name: controller-manager, namespace: system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: routes-rolebinding
+  namespace: system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: routes-role}
+subjects:
+- {kind: ServiceAccount, name: controller-manager, namespace: system}
