@@ -120,6 +120,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 }
 
 func (e *Env) close() {
+	e.t.Helper()
 	if e.t.Failed() {
 		if len(e.leftOut) > 0 {
 			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))

@@ -80,6 +80,12 @@ func nameOf(r *http.Request, what *auth.Request) string {
 	data, _ := io.ReadAll(io.LimitReader(r.Body, wire.MaxBody+1))
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(data), r.Body))
 	media, _ := wire.MediaOf(r.Header.Get("Content-Type"))
-	object, _, _ := wire.Body{Media: media, Data: data}.Parse(builtin.Codec("meta.k8s.io/v1", wire.AsMetadata))
-	return jsonx.String(object, "metadata", "name")
+	_, name := identify(wire.Body{Media: media, Data: data})
+	return name
+}
+
+// identify returns nothing for an object that cannot be parsed.
+func identify(body wire.Body) (namespace, name string) {
+	object, _, _ := body.Parse(builtin.Codec("meta.k8s.io/v1", wire.AsMetadata))
+	return jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -20,7 +21,7 @@ import (
 // stopped: their caches go stale. An informer that starts or relists still fills its cache.
 //
 // Events stay in order. With a Name or a Namespace, a watch is
-// held from the first event that mentions it, with all that follow.
+// held from the first event of such an object, with all that follow.
 func (e *Env) HoldEvents(m Match) *Fault {
 	e.t.Helper()
 	e.must(m.checkForWatches())
@@ -128,33 +129,60 @@ func (s *stream) WriteHeader(code int) {
 	}
 }
 
-// Write waits while a fault holds the watch. The events behind these stay in the server's log.
-func (s *stream) Write(events []byte) (int, error) {
-	if s.initial {
-		s.initial = !bytes.Contains(events, []byte(metav1.InitialEventsAnnotationKey))
+// Write takes whole events, and waits while a fault holds one. Those behind them stay in the server's log.
+func (s *stream) Write(events []byte) (written int, err error) {
+	if !s.streaming {
 		return s.ResponseWriter.Write(events)
 	}
-	for f := s.holder(events); f != nil && s.ctx.Err() == nil; f = s.holder(events) {
+	for written < len(events) {
+		event := s.first(events[written:])
+		if s.initial {
+			s.initial = !bytes.Contains(event, []byte(metav1.InitialEventsAnnotationKey))
+		} else {
+			s.await(event)
+		}
+		if err := s.ctx.Err(); err != nil {
+			return written, err
+		}
+		n, err := s.ResponseWriter.Write(event)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // the next write fails too
+
+// lengthSize is that of the number in front of each event in protobuf. In JSON an event is a line.
+const lengthSize = 4
+
+func (s *stream) first(events []byte) []byte {
+	if s.isProtobuf() && len(events) >= lengthSize {
+		return events[:min(len(events), lengthSize+int(binary.BigEndian.Uint32(events)))]
+	}
+	if i := bytes.IndexByte(events, '\n'); i >= 0 {
+		return events[:i+1]
+	}
+	return events
+}
+
+// await returns when no fault holds an event back, or the watch has ended.
+func (s *stream) await(event []byte) {
+	for f := s.holder(event); f != nil && s.ctx.Err() == nil; f = s.holder(event) {
+		s.Flush()
 		select {
 		case <-f.stopped:
 		case <-s.ctx.Done():
 		}
 	}
-	if err := s.ctx.Err(); err != nil && s.streaming {
-		return 0, err
-	}
-	return s.ResponseWriter.Write(events)
 }
 
-func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // the next write fails too
-
-// holder returns the fault that holds back these events, if any.
-func (s *stream) holder(events []byte) *Fault {
+func (s *stream) holder(event []byte) *Fault {
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	for _, f := range s.faults.active {
-		if f.act != nil || !s.streaming || len(events) == 0 || !f.match.watch(s.what) ||
-			!s.mentions(events, f.match.Name) || !s.mentions(events, f.match.Namespace) {
+		if f.act != nil || !f.match.watch(s.what) || !s.isAbout(event, &f.match) {
 			continue
 		}
 		if _, counted := s.holds[f]; !counted {
@@ -167,11 +195,19 @@ func (s *stream) holder(events []byte) *Fault {
 	return nil
 }
 
-// mentions looks for a whole string: in JSON between its quotes, and in protobuf behind its length.
-func (s *stream) mentions(events []byte, text string) bool {
-	whole := []byte(`"` + text + `"`)
-	if s.isProtobuf() {
-		whole = append(binary.AppendUvarint(nil, uint64(len(text))), text...)
+// isAbout reports whether an event's object has a Match's namespace and name. One that cannot be parsed has neither.
+func (s *stream) isAbout(event []byte, m *Match) bool {
+	if m.Namespace == "" && m.Name == "" {
+		return true
 	}
-	return text == "" || bytes.Contains(events, whole)
+	var parsed metav1.WatchEvent
+	body := wire.Body{Media: wire.JSON}
+	if s.isProtobuf() {
+		body.Media, _ = wire.Protobuf, parsed.Unmarshal(event[min(lengthSize, len(event)):])
+	} else {
+		_ = json.Unmarshal(event, &parsed)
+	}
+	body.Data = parsed.Object.Raw
+	namespace, name := identify(body)
+	return is(m.Namespace, namespace) && is(m.Name, name)
 }
