@@ -110,9 +110,15 @@ func rounds(t testing.TB, c client.Client) {
 }
 
 // BenchmarkFork starts a server from a snapshot, reads one object and cleans up.
+// Objects that have an owner are the harder case, as the garbage collector must know them.
 func BenchmarkFork(b *testing.B) {
+	b.Run("plain", func(b *testing.B) { forks(b, false) })
+	b.Run("owned", func(b *testing.B) { forks(b, true) })
+}
+
+func forks(b *testing.B, owned bool) {
 	fork := func(size int) func(testing.TB) {
-		snapshot := fixture(b, size)
+		snapshot := fixture(b, size, owned)
 		return func(t testing.TB) {
 			c := newClient(t, apiservertest.Start(t, apiservertest.From(snapshot)).RESTConfig())
 			check(t, c.Get(t.Context(), client.ObjectKeyFromObject(configMap(size-1)), &corev1.ConfigMap{}))
@@ -122,12 +128,17 @@ func BenchmarkFork(b *testing.B) {
 	report(b, "100", small, "10000", large)
 }
 
-func fixture(b *testing.B, size int) (snapshot *apiserver.Snapshot) {
+func fixture(b *testing.B, size int, owned bool) (snapshot *apiserver.Snapshot) {
 	timed(b, func(t testing.TB) {
 		env := apiservertest.Start(t)
 		c := newClient(t, env.RESTConfig())
+		var owners []metav1.OwnerReference
 		for i := range size {
-			check(t, c.Create(t.Context(), configMap(i)))
+			made := configMap(i)
+			made.OwnerReferences = owners
+			if check(t, c.Create(t.Context(), made)); owned && i == 0 {
+				owners = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: made.Name, UID: made.UID}}
+			}
 		}
 		snapshot = env.Snapshot()
 	})
