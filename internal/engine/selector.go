@@ -38,6 +38,7 @@ type selector struct {
 	namespace string // empty means all
 	name      string // set if only one name can match
 	labels    labels.Selector
+sketch store.Sketch // of the labels that must have one value
 	keyTerms  []term
 	terms     []term
 }
@@ -59,7 +60,7 @@ func (t *term) holds(value string) bool { return (value == t.value) != t.negate 
 func newSelector(view *registry.View, q *Query) (*selector, error) {
 	s := &selector{view: view, namespace: keyOf(view, q.Namespace, "").Namespace}
 	if q.Labels != nil && !q.Labels.Empty() {
-		s.labels = q.Labels
+		s.labels, s.sketch = q.Labels, sketchOf(q.Labels)
 	}
 	var requirements fields.Requirements
 	if q.Fields != nil {
@@ -93,6 +94,19 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 	return s, nil
 }
 
+func sketchOf(selector labels.Selector) (sketch store.Sketch) {
+	requirements, _ := selector.Requirements()
+	for _, r := range requirements {
+		switch values := r.ValuesUnsorted(); r.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			if len(values) == 1 {
+				sketch |= store.SketchOf(r.Key(), values[0])
+			}
+		}
+	}
+	return sketch
+}
+
 func unknownField(view *registry.View, name string) error {
 	if view.Version.Codec != nil && len(view.Version.Fields) == 0 {
 		return apierrors.NewBadRequest(`"` + name + `" is not a known field selector: only "metadata.name", "metadata.namespace"`)
@@ -106,7 +120,7 @@ func (s *selector) everything() bool {
 }
 
 func (s *selector) mayMatch(stored *store.Entry) bool {
-	if s.namespace != "" && stored.Key.Namespace != s.namespace {
+	if s.sketch != 0 && !stored.MayHave(s.sketch) || s.namespace != "" && stored.Key.Namespace != s.namespace {
 		return false
 	}
 	for i := range s.keyTerms {

@@ -11,6 +11,8 @@ import (
 // An Entry is one object at one revision. It is immutable, and so is whatever
 // its methods return.
 type Entry struct {
+sketch atomic.Uint64 // of the labels, made on first use
+
 	Key      storage.Key
 	Revision int64
 	// Data is canonical JSON without resourceVersion, as jsonx.AppendObject

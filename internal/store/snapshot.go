@@ -54,13 +54,29 @@ func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq
 				from = behind
 			}
 		}
-		if namespace == "" {
-			t.entries.AscendGreaterOrEqual(from, yield)
-			return
+		// A scan that compared names would follow a pointer in each entry. So it
+		// finds its end beforehand, and looks for its start only if that is not the first.
+		var end *Entry
+		if namespace != "" {
+			if from.Key.Namespace != namespace || from.Key.Name >= behindNames {
+				return
+			}
+			t.entries.AscendGreaterOrEqual(&Entry{Key: storage.Key{Namespace: namespace, Name: behindNames}}, func(e *Entry) bool {
+				end = e
+				return false
+			})
 		}
-		t.entries.AscendGreaterOrEqual(from, func(e *Entry) bool { return e.Key.Namespace == namespace && yield(e) })
+		visit := func(e *Entry) bool { return e != end && yield(e) }
+		if first, ok := t.entries.Min(); ok && byKey(first, from) {
+			t.entries.AscendGreaterOrEqual(from, visit)
+		} else {
+			t.entries.Ascend(visit)
+		}
 	}
 }
+
+// behindNames sorts after every name, as no UTF-8 has this byte.
+const behindNames = "\xff"
 
 // Count is the number of a resource's objects.
 func (s *Snapshot) Count(resource string) int {
