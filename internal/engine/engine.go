@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"net/http"
+	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +30,8 @@ type Engine struct {
 	Authorizer auth.Authorizer
 	// Refusal words the 403 for a request that the Authorizer did not allow.
 	Refusal func(ctx context.Context, r *auth.Request) error
+
+	turn atomic.Pointer[turn]
 }
 
 // A Result is the answer to a request about one object: an Item of View, or else a Status.

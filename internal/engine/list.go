@@ -125,11 +125,24 @@ func (s *selector) candidates(snapshot *store.Snapshot, after storage.Key) iter.
 func (s *selector) stream(ctx context.Context, candidates iter.Seq[*store.Entry]) iter.Seq2[*store.Entry, error] {
 	return func(yield func(*store.Entry, error) bool) {
 		for stored := range candidates {
+			if err := s.overdue(ctx); err != nil {
+				yield(nil, err)
+				return
+			}
 			if entry, err := s.pick(ctx, stored); (entry != nil || err != nil) && !yield(entry, err) {
 				return
 			}
 		}
 	}
+}
+
+// overdue ends a search when the request's time is up: a selector may have 100,000 terms.
+// A request that has merely ended does not count, as the audit log reads its page afterwards.
+func (s *selector) overdue(ctx context.Context) error {
+	if s.everything() || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil
+	}
+	return ctx.Err()
 }
 
 // gather returns up to limit selected entries, converted together, and the last of them if candidates remain.
@@ -152,6 +165,9 @@ func (s *selector) gather(ctx context.Context, candidates iter.Seq[*store.Entry]
 		return nil
 	}
 	for stored := range candidates {
+		if err := s.overdue(ctx); err != nil {
+			return nil, nil, err
+		}
 		if limit > 0 && int64(len(entries)+len(batch)) == limit {
 			if err := settle(); err != nil {
 				return nil, nil, err

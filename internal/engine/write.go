@@ -71,13 +71,30 @@ type attempt struct {
 	review admission.Request
 
 	generatedName, unpruned bool
-	admittedUnder           []storage.Guard
+	admittedUnder, guarded  []storage.Guard
 	taken                   map[string]bool // the claims of other objects, once asked for
 }
 
 // Write makes a change, or refuses it with an API error.
-func (e *Engine) Write(ctx context.Context, w *Write) (*Result, error) {
-	for {
+func (e *Engine) Write(ctx context.Context, w *Write) (_ *Result, err error) {
+	if w.User.Name == SystemUser {
+		// No handler is above a controller's write to catch a plugin's panic.
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = apierrors.NewInternalError(fmt.Errorf("panic: %v", cause))
+			}
+		}()
+	}
+	var own *turn
+	defer func() {
+		if own != nil {
+			e.endTurn(own)
+		}
+	}()
+	for losses := 1; ; losses++ {
+		if own == nil {
+			e.giveWay(ctx, w)
+		}
 		snapshot, err := e.Store.Sync(ctx)
 		if err != nil {
 			return nil, err
@@ -93,6 +110,9 @@ func (e *Engine) Write(ctx context.Context, w *Write) (*Result, error) {
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if own == nil && losses >= lossesBeforeTurn {
+			own = a.takeTurn()
 		}
 	}
 }
@@ -231,6 +251,7 @@ func (a *attempt) store(ctx context.Context, w storage.Write) (*store.Entry, err
 	}
 	if w.Value != nil {
 		w.Guards = a.guards(w)
+		a.guarded = w.Guards
 	}
 	entry, err := a.engine.Store.Commit(ctx, w)
 	if after := a.view.Resource.AfterWrite; err == nil && after != nil {

@@ -175,6 +175,10 @@ func (f *Front) finish(w http.ResponseWriter, x *Exchange) {
 			cause = nil
 		}
 	}
+	if r := x.HTTP; r.ProtoMajor == 1 && r.ContentLength != 0 && x.Outcome.Body == nil {
+		// net/http reads the rest of the body after the handler, and would wait for it for ever.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(10 * time.Second))
+	}
 	x.Code = cmp.Or(x.Code, http.StatusOK)
 	for _, o := range f.Observers {
 		o.Finished(x)

@@ -107,6 +107,7 @@ func (f *Form) finish(dst []byte, start int) ([]byte, error) {
 	switch {
 	case f.Media == Protobuf:
 		return dst, nil
+	case (f.Media == YAML || f.Pretty) && !indentable(dst[start:]):
 	case f.Media == YAML:
 		text, err := yaml.JSONToYAML(dst[start:])
 		return append(dst[:start], text...), err
