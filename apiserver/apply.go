@@ -20,8 +20,9 @@ import (
 // --server-side --force-conflicts" would: CRDs and namespaces first, webhook
 // configurations last. A namespaced object without a namespace goes to "default".
 //
-// Nothing is applied unless all files can be read. Otherwise Apply stops at the
-// first object that is refused, with an error that names its file and line.
+// If a file cannot be read or an object is refused, the error names the file and the
+// line, and nothing is applied. For that, several objects are tried on a fork of the
+// server first, so plugins and webhooks are asked about each twice.
 func (s *Server) Apply(ctx context.Context, manifests fs.FS) error {
 	documents, err := manifest.ReadFS(manifests)
 	if err == nil {
@@ -51,6 +52,27 @@ func (s *Server) applyDocuments(ctx context.Context, documents []manifest.Docume
 	}
 	defer s.work.end()
 	manifest.SortForApply(documents)
+	if len(documents) > 1 {
+		if err := s.rehearse(ctx, documents); err != nil {
+			return err
+		}
+	}
+	return s.applyInTurn(ctx, documents)
+}
+
+// rehearse applies documents to a copy of the server that nobody can reach.
+func (s *Server) rehearse(ctx context.Context, documents []manifest.Document) error {
+	config := s.config
+	config.Storage, config.Snapshot, config.Access, config.Audit = nil, s.Snapshot(), Access{}, Audit{}
+	config.Logger, config.Middleware, config.OnDecision = nil, nil, nil
+	fork, err := New(config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fork.applyInTurn(ctx, documents), fork.Close())
+}
+
+func (s *Server) applyInTurn(ctx context.Context, documents []manifest.Document) error {
 	for _, d := range documents {
 		if err := s.applyObject(ctx, d.Type(), d.Object); err != nil {
 			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)

@@ -184,6 +184,8 @@ func TestServeRefusesAndLeavesTheDataAlone(t *testing.T) {
 		{name: "a missing token file", flag: "--token-auth-file=" + filepath.Join(original, "none"), want: "--token-auth-file"},
 		{name: "a missing manifest", flag: "--filename=" + filepath.Join(original, "none.yaml"), want: "none.yaml"},
 		{name: "a manifest that is not YAML", flag: manifest("a: b: c"), want: "m.yaml:3"},
+		{name: "a manifest of an unknown kind", flag: manifest("{apiVersion: v1, kind: Nonesuch, metadata: {name: a}}"), want: "m.yaml:3"},
+		{name: "a manifest that is invalid", flag: manifest("{apiVersion: v1, kind: ConfigMap, metadata: {name: A_}}"), want: "m.yaml:3"},
 		{name: "a locked database", want: "in use", prepare: func(t *testing.T, database string) {
 			db := must(bbolt.Open(database, 0o600, &bbolt.Options{NoFreelistSync: true}))
 			t.Cleanup(func() { _ = db.Close() })

@@ -127,7 +127,7 @@ func (l *loop) catchUp() (*store.Snapshot, error) {
 
 func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {
 	q := l.queue
-	for len(q.running) < Workers {
+	for len(q.running) < Workers && ctx.Err() == nil {
 		key, ok := q.next()
 		if !ok {
 			return

@@ -139,7 +139,7 @@ func (s *selector) stream(ctx context.Context, candidates iter.Seq[*store.Entry]
 // overdue ends a search when the request's time is up: a selector may have 100,000 terms.
 // A request that has merely ended does not count, as the audit log reads its page afterwards.
 func (s *selector) overdue(ctx context.Context) error {
-	if s.everything() || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if !s.long || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil
 	}
 	return ctx.Err()

@@ -41,6 +41,7 @@ type selector struct {
 sketch store.Sketch // of the labels that must have one value
 	keyTerms  []term
 	terms     []term
+long bool // whether it has enough terms to make a scan slow
 }
 
 // A term is one requirement of a field selector.
@@ -55,12 +56,15 @@ const (
 	namespaceField
 )
 
+const manyTerms = 16
+
 func (t *term) holds(value string) bool { return (value == t.value) != t.negate }
 
 func newSelector(view *registry.View, q *Query) (*selector, error) {
 	s := &selector{view: view, namespace: keyOf(view, q.Namespace, "").Namespace}
 	if q.Labels != nil && !q.Labels.Empty() {
-		s.labels, s.sketch = q.Labels, sketchOf(q.Labels)
+terms, _ := q.Labels.Requirements()
+		s.labels, s.sketch, s.long = q.Labels, sketchOf(terms), len(terms) > manyTerms
 	}
 	var requirements fields.Requirements
 	if q.Fields != nil {
@@ -85,6 +89,7 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 		}
 		s.keyTerms = append(s.keyTerms, t)
 	}
+s.long = s.long || len(requirements) > manyTerms
 	if q.Name != "" && s.name != q.Name {
 		if len(requirements) > 0 {
 			return nil, apierrors.NewBadRequest("fieldSelector metadata.name doesn't match requested name")
@@ -94,8 +99,7 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 	return s, nil
 }
 
-func sketchOf(selector labels.Selector) (sketch store.Sketch) {
-	requirements, _ := selector.Requirements()
+func sketchOf(requirements labels.Requirements) (sketch store.Sketch) {
 	for _, r := range requirements {
 		switch values := r.ValuesUnsorted(); r.Operator() {
 		case selection.Equals, selection.DoubleEquals, selection.In:

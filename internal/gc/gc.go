@@ -25,10 +25,13 @@ import (
 const ignored = "events"
 
 // Run collects garbage until ctx ends.
-func Run(ctx context.Context, env control.Env) { control.Run(ctx, env, "", &collector{Env: env}) }
+func Run(ctx context.Context, env control.Env) {
+	control.Run(ctx, env, "", &collector{Env: env, ctx: ctx})
+}
 
 type collector struct {
 	control.Env
+	ctx context.Context // cuts a Reset short, after which nothing is planned
 	graph
 	// undecided are the objects that wait for a kind to be defined, their own or an owner's.
 	undecided map[storage.Key]bool
@@ -37,7 +40,10 @@ type collector struct {
 func (c *collector) Reset(s *store.Snapshot, q *control.Queue) {
 	c.graph, c.undecided = newGraph(), map[storage.Key]bool{}
 	for resource := range s.Resources() {
-		for e := range s.Range(resource, "", storage.Key{}) {
+		for _, e := range s.Linked(resource) {
+			if c.ctx.Err() != nil {
+				return
+			}
 			c.Observe(store.Change{After: e}, q)
 		}
 	}
@@ -165,4 +171,3 @@ func (c *collector) planAsOwner(s *store.Snapshot, t target) control.Action {
 	}
 	return nil
 }
-

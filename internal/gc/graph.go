@@ -36,7 +36,9 @@ func newGraph() graph {
 }
 
 // mentions spares most objects the reading of their metadata.
-func mentions(e *store.Entry, text string) bool { return e != nil && bytes.Contains(e.Data, []byte(text)) }
+func mentions(e *store.Entry, text string) bool {
+	return e != nil && bytes.Contains(e.Data, []byte(text))
+}
 
 func endingOf(e *store.Entry) (ending, bool) {
 	if !mentions(e, "deletionTimestamp") || !e.Terminating() {

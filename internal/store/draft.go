@@ -1,6 +1,8 @@
 package store
 
 import (
+	"sync/atomic"
+
 	"github.com/google/btree"
 
 	"github.com/coracle-k8s/coracle/storage"
@@ -38,7 +40,7 @@ func clone[T any](tree *btree.BTreeG[T]) *btree.BTreeG[T] {
 func (d draft) edit(resource string, revision int64) *table {
 	t := d.open[resource]
 	if t == nil {
-		t = &table{resource: resource}
+		t = &table{resource: resource, linked: new(atomic.Pointer[[]*Entry])}
 		if base, found := d.tables.Get(*t); found {
 			t.resource, t.entries = base.resource, clone(base.entries)
 		} else {

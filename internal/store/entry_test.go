@@ -12,11 +12,11 @@ import (
 
 func TestAppendJSON(t *testing.T) {
 	for in, want := range map[string]string{
-		`{"kind":"A","metadata":{"name":"a"}}`:           `{"kind":"A","metadata":{"resourceVersion":"7","name":"a"}}`,
-		`{"metadata":{}}`:                                `{"metadata":{"resourceVersion":"7"}}`,
+		`{"kind":"A","metadata":{"name":"a"}}`:            `{"kind":"A","metadata":{"resourceVersion":"7","name":"a"}}`,
+		`{"metadata":{}}`:                                 `{"metadata":{"resourceVersion":"7"}}`,
 		`{"a":{"metadata":{}},"b":"\",\\","metadata":{}}`: `{"a":{"metadata":{}},"b":"\",\\","metadata":{"resourceVersion":"7"}}`,
-		`{"kind":"A"}`:                                   `{"metadata":{"resourceVersion":"7"},"kind":"A"}`,
-		`{}`:                                             `{"metadata":{"resourceVersion":"7"}}`,
+		`{"kind":"A"}`:                                    `{"metadata":{"resourceVersion":"7"},"kind":"A"}`,
+		`{}`:                                              `{"metadata":{"resourceVersion":"7"}}`,
 	} {
 		if got := NewEntry(storage.Key{}, 1, []byte(in)).AppendJSON(nil, 7); string(got) != want {
 			t.Errorf("AppendJSON(%s) = %s, want %s", in, got, want)

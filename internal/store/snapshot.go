@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"iter"
+	"sync/atomic"
 
 	"github.com/google/btree"
 
@@ -18,7 +20,8 @@ type Snapshot struct {
 type table struct {
 	resource string
 	changed  int64
-	entries  *btree.BTreeG[*Entry] // nil in the zero table
+	entries  *btree.BTreeG[*Entry]     // nil in the zero table
+	linked   *atomic.Pointer[[]*Entry] // found on first use
 }
 
 // Revision is the revision of the last change that the snapshot holds, or a later one.
@@ -77,6 +80,27 @@ func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq
 
 // behindNames sorts after every name, as no UTF-8 has this byte.
 const behindNames = "\xff"
+// Linked returns the entries of a resource that have owners or are terminating. The result
+// must not be modified: forks share it, so that only the first reads every object.
+func (s *Snapshot) Linked(resource string) []*Entry {
+	t := s.table(resource)
+	if t.entries == nil {
+		return nil
+	}
+	if known := t.linked.Load(); known != nil {
+		return *known
+	}
+	var linked []*Entry
+	t.entries.Ascend(func(e *Entry) bool {
+		// Searching the text spares most objects the reading of their metadata.
+		if bytes.Contains(e.Data, []byte("References")) && len(e.Owners()) > 0 || bytes.Contains(e.Data, []byte("deletionTimestamp")) && e.Terminating() {
+			linked = append(linked, e)
+		}
+		return true
+	})
+	t.linked.Store(&linked)
+	return linked
+}
 
 // Count is the number of a resource's objects.
 func (s *Snapshot) Count(resource string) int {
