@@ -31,7 +31,7 @@ const order = " AlwaysAdmit NamespaceAutoProvision NamespaceLifecycle NamespaceE
 
 func rank(name string) int { return strings.Index(order, " "+name+" ") }
 
-// A Redefault makes a mutated object well-formed again, and defaults it.
+// A Redefault makes a mutated object's metadata well-formed again, and defaults the object.
 type Redefault func(ctx context.Context, object map[string]any) error
 
 // A Reinvoker is a plugin whose changes the plugins before it must see. It defaults
@@ -182,7 +182,7 @@ func (l *link) handles(resource string) bool {
 }
 
 func refusal(r *admission.Request, err error) error {
-	if api := apierrors.APIStatus(nil); errors.As(err, &api) || errors.Is(err, storage.ErrUnavailable) {
+	if api := apierrors.APIStatus(nil); errors.As(err, &api) || undecided(err) {
 		return err
 	}
 	name := r.Name
@@ -190,4 +190,10 @@ func refusal(r *admission.Request, err error) error {
 		name = jsonx.String(r.Object, "metadata", "generateName")
 	}
 	return apierrors.NewForbidden(r.Resource.GroupResource(), name, err)
+}
+
+// undecided reports whether an error says that a plugin could not reach a verdict, which is no refusal.
+func undecided(err error) bool {
+	causes := []error{context.DeadlineExceeded, context.Canceled, storage.ErrUnavailable, storage.ErrClosed, storage.ErrUnknownOutcome}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }

@@ -120,7 +120,7 @@ func validate(_ context.Context, r *kind.Request) (errs field.ErrorList) {
 	}
 	spec, path := jsonx.Map(r.Object, "spec"), field.NewPath("spec")
 	group, version := jsonx.String(spec, "group"), jsonx.String(spec, "version")
-	if name, want := jsonx.String(r.Object, "metadata", "name"), version+"."+group; name != want && len(objectmeta.PathSegment(name, false)) == 0 {
+	if name, want := jsonx.String(r.Object, "metadata", "name"), version+"."+group; name != want && name != "" && len(objectmeta.PathSegment(name, false)) == 0 {
 		invalid(field.NewPath("metadata", "name"), name, fmt.Sprintf("must be `spec.version+\".\"+spec.group`: %q", want))
 	}
 	if group != "" {

@@ -2,12 +2,10 @@ package core
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -110,24 +108,8 @@ func validatePhase(o kind.Object) field.ErrorList {
 	return nil
 }
 
-// checkPreconditions has words of its own, as the reference has for namespaces.
-func checkPreconditions(p *metav1.Preconditions, meta map[string]any) error {
-	conflict := func(name, want string, got any) error {
-		return apierrors.NewConflict(schema.GroupResource{Resource: "namespaces"}, jsonx.String(meta, "name"),
-			fmt.Errorf("%s: %s in precondition: %s, %[2]s in object meta: %[4]v", "Precondition failed", name, want, got))
-	}
-	switch {
-	case p == nil:
-	case p.UID != nil && meta["uid"] != string(*p.UID):
-		return conflict("UID", string(*p.UID), meta["uid"])
-	case p.ResourceVersion != nil && meta["resourceVersion"] != *p.ResourceVersion:
-		return conflict("ResourceVersion", *p.ResourceVersion, meta["resourceVersion"])
-	}
-	return nil
-}
-
 func terminateNamespace(_ context.Context, d *kind.Deletion) error {
-	if err := checkPreconditions(d.Options.Preconditions, jsonx.Map(d.Object, "metadata")); err != nil {
+	if err := objectmeta.PinDeletion(schema.GroupResource{Resource: "namespaces"}, jsonx.Map(d.Object, "metadata"), d.Options); err != nil {
 		return err
 	}
 	if jsonx.Get(d.Object, "metadata", "deletionTimestamp") == nil {

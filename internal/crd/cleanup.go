@@ -9,10 +9,12 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -26,8 +28,9 @@ const deleters = 16
 
 func beforeDelete(_ context.Context, d *kind.Deletion) error {
 	meta := jsonx.Ensure(d.Object, "metadata")
-	if meta["deletionTimestamp"] != nil {
-		return nil
+	err := objectmeta.PinDeletion(schema.GroupResource{Group: group, Resource: plural}, meta, d.Options)
+	if err != nil || meta["deletionTimestamp"] != nil {
+		return err
 	}
 	meta["deletionTimestamp"] = now()
 	if finalizers := jsonx.Strings(meta, "finalizers"); !slices.Contains(finalizers, cleanupFinalizer) {
@@ -37,7 +40,7 @@ func beforeDelete(_ context.Context, d *kind.Deletion) error {
 		kind: terminating, status: isTrue, reason: "InstanceDeletionPending",
 		message: "CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon",
 	})
-	*d.Options = metav1.DeleteOptions{} // the first deletion of a definition heeds no policy
+	*d.Options = metav1.DeleteOptions{Preconditions: d.Options.Preconditions} // the first deletion of a definition heeds no policy
 	return nil
 }
 

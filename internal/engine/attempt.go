@@ -22,8 +22,8 @@ func (a *attempt) request() *kind.Request {
 		Namespace: a.Namespace, Name: a.Name, User: a.User, DryRun: a.DryRun, Client: a.engine.Client(),
 	}
 	if a.view.Resource.Claims != nil {
-r.Claimed = a.claimed
-}
+		r.Claimed = a.claimed
+	}
 	if a.face != a.view {
 		r.Subresource = "" // scaling is an update of the object itself
 	}
@@ -68,9 +68,17 @@ func optionsType(name string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: "meta.k8s.io/v1", Kind: name}
 }
 
+// redefault is the chain's admit.Redefault. What it leaves unpruned is pruned at the commit.
 func (a *attempt) redefault(ctx context.Context, object kind.Object) error {
-	_, err := a.face.Conform(ctx, object)
-	return err
+	if a.face.Version.Codec != nil {
+		if _, _, err := a.checkType(object); err != nil {
+			return err
+		}
+	} else if jsonx.String(object, "kind") == "" {
+		return missingKind(object)
+	}
+	a.unpruned = a.unpruned || a.face.Checker != nil
+	return a.face.Redefault(ctx, object)
 }
 
 func (a *attempt) warn(warnings ...string) {

@@ -33,9 +33,9 @@ func (e *Engine) Client() admission.Client { return client{engine: e} }
 func (e *Engine) DirectClient() admission.Client { return client{engine: e, direct: true} }
 
 type client struct {
-admission.Client // nil; it lends the method that seals the interface
-	engine *Engine
-	direct bool // see kind.Request.Direct
+	admission.Client // nil; it lends the method that seals the interface
+	engine           *Engine
+	direct           bool // see kind.Request.Direct
 }
 
 func objectOf(result *Result, err error) (kind.Object, error) {

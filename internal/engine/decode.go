@@ -99,13 +99,17 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 			return nil, err
 		}
 	} else if jsonx.String(object, "kind") == "" {
-		return nil, fmt.Errorf("Object 'Kind' is missing in '%s'", jsonx.Append(nil, object)) //nolint:staticcheck // the reference's words
+		return nil, missingKind(object)
 	}
 	unknown, err := a.conform(ctx, object)
 	if err != nil {
 		return nil, err
 	}
 	return object, a.complain(complaints, unknown)
+}
+
+func missingKind(object kind.Object) error {
+	return fmt.Errorf("Object 'Kind' is missing in '%s'", jsonx.Append(nil, object)) //nolint:staticcheck // the reference's words
 }
 
 // complain does what fieldValidation asks about duplicate and unknown fields.

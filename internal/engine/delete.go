@@ -48,8 +48,9 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 	}
 
 	a.describe()
-	if d.GracePeriodSeconds != nil {
-		a.review.Options.(*metav1.DeleteOptions).GracePeriodSeconds = &grace
+	options := a.review.Options.(*metav1.DeleteOptions)
+	if options.Preconditions = d.Options.Preconditions; d.GracePeriodSeconds != nil {
+		options.GracePeriodSeconds = &grace
 	}
 	if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
 		return nil, err
@@ -63,7 +64,19 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 	if held || grace > 0 {
 		return a.pending(ctx)
 	}
+	if marked && !a.DryRun { // the reference admits the marking and the removal each
+		if err := a.admitRemoval(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return a.remove(ctx)
+}
+
+func (a *attempt) admitRemoval(ctx context.Context) (err error) {
+	if a.review.OldObject, err = a.view.Read(ctx, a.stored); err != nil {
+		return err
+	}
+	return a.admitBothPhases(ctx, func() error { return nil })
 }
 
 func (a *attempt) checkPreconditions() error {

@@ -45,7 +45,7 @@ func (e *Engine) List(ctx context.Context, q *Query) (*Page, error) {
 	}
 	page := &Page{View: view, Meta: metav1.ListMeta{ResourceVersion: strconv.FormatInt(from.Revision, 10)}}
 	limit := q.Limit
-	if q.ResourceVersion == "0" && q.Continue == "" || s.single() {
+	if q.ResourceVersion == "0" || s.single() {
 		limit = 0 // the reference's cache answers these whole
 	}
 	candidates := s.candidates(snapshot, from.after(view))
@@ -116,7 +116,7 @@ func (s *selector) candidates(snapshot *store.Snapshot, after storage.Key) iter.
 		return snapshot.Range(s.view.Resource.Stored, s.namespace, after)
 	}
 	return func(yield func(*store.Entry) bool) {
-		if entry := snapshot.Get(keyOf(s.view, s.namespace, s.name)); entry != nil {
+		if entry := snapshot.Get(keyOf(s.view, s.namespace, s.name)); entry != nil && entry.Key.Name > after.Name {
 			yield(entry)
 		}
 	}

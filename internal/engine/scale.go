@@ -23,8 +23,18 @@ import (
 const noReplicas int64 = math.MinInt32
 
 var scaleView = sync.OnceValue(func() *registry.View {
+	replicas := func(name, part string) kind.Column {
+		return kind.Column{Name: name, Type: "integer", Description: "The replicas in the " + part + ".", Value: func(o kind.Object) any {
+			n, _ := jsonx.Int(o, part, "replicas")
+			return n
+		}}
+	}
 	return registry.Detached(&kind.Kind{Group: "autoscaling", Name: "Scale", Versions: []kind.Version{{
 		Name: "v1", Codec: builtin.Codec("autoscaling/v1", "Scale"), Schema: builtin.Schema("autoscaling/v1", "Scale"),
+		Columns: []kind.Column{
+			replicas("Desired", "spec"), replicas("Available", "status"),
+			{Name: "Age", Type: "date", Description: "The time since the object was created.", Path: ".metadata.creationTimestamp"},
+		},
 	}}})
 })
 

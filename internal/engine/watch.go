@@ -32,6 +32,7 @@ type Watch struct {
 	selector *selector
 	initial  *store.Snapshot // whose objects are sent first, if any
 	after    int64
+	resumes  bool // from a revision that the client has seen
 }
 
 // View is what the watch's items are objects of.
@@ -45,7 +46,8 @@ func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
 	}
 	sendsInitial := q.InitialEvents == nil && revision == 0 || q.InitialEvents != nil && *q.InitialEvents
 	snapshot := e.Store.Snapshot()
-	if sendsInitial || revision == 0 {
+	resumes := !sendsInitial && revision != 0
+	if !resumes {
 		if snapshot, err = e.notOlderThan(ctx, q.ResourceVersion); err != nil {
 			return nil, err
 		}
@@ -55,7 +57,7 @@ func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watch{engine: e, query: q, after: revision}
+	w := &Watch{engine: e, query: q, after: revision, resumes: resumes}
 	if sendsInitial {
 		w.initial = snapshot
 	}
@@ -66,15 +68,22 @@ func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
 // Run sends events until ctx ends or the kind's definition changes, and then
 // returns nil: the client watches again. An API error is for the client to see.
 func (w *Watch) Run(ctx context.Context, sink Sink) error {
+	// What a client saw under an earlier definition may look different now, so it must list again.
+	if resource := w.View().Resource; resource.Custom && w.resumes && w.after < resource.Since() {
+		return w.tooOld(resource.Since())
+	}
 	err := w.run(ctx, sink)
 	switch {
 	case errors.Is(err, storage.ErrCompacted):
-		floor := w.engine.Store.Floor(w.View().Resource.Stored)
-		return apierrors.NewResourceExpired(fmt.Sprintf("too old resource version: %d (%d)", w.after, floor))
+		return w.tooOld(w.engine.Store.Floor(w.View().Resource.Stored))
 	case errors.Is(err, storage.ErrClosed), ctx.Err() != nil:
 		return nil
 	}
 	return err
+}
+
+func (w *Watch) tooOld(floor int64) error {
+	return apierrors.NewResourceExpired(fmt.Sprintf("too old resource version: %d (%d)", w.after, floor))
 }
 
 func (w *Watch) run(ctx context.Context, sink Sink) error {

@@ -192,8 +192,10 @@ func (a *attempt) admit(ctx context.Context) (err error) {
 	}
 	if a.face == a.view {
 		a.review.Object = a.object
+	} else if a.review.Object, err = scaleOf(a.view, a.object, true); err != nil {
+		return err
 	}
-	if a.stored == nil {
+	if a.review.Name == "" {
 		a.review.Name = jsonx.String(a.object, "metadata", "name")
 	}
 	a.admittedUnder, err = a.engine.Admission.Validate(ctx, a.view.Resource.Qualified, &a.review)

@@ -163,4 +163,3 @@ func NamespaceOf(r *admission.Request) string {
 	}
 	return r.Namespace
 }
-

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
 	"github.com/coracle-k8s/coracle/internal/registry"
 )
@@ -36,7 +37,7 @@ func (m *Matcher) Show(ctx context.Context, as schema.GroupVersionResource) (*Sh
 	}
 	for _, object := range []*map[string]any{&s.Object, &s.OldObject} {
 		if *object != nil && s.View != nil {
-			converted, err := resource.Convert(ctx, *object, s.View.APIVersion)
+			converted, err := convert(ctx, resource, *object, s.View.APIVersion)
 			if err != nil {
 				return nil, err
 			}
@@ -46,10 +47,26 @@ func (m *Matcher) Show(ctx context.Context, as schema.GroupVersionResource) (*Sh
 	return s, nil
 }
 
+// convert returns a copy of an object at another version. The reference does not prune a custom
+// resource for admission, so a webhook also sees the fields that its own version lacks.
+func convert(ctx context.Context, resource *registry.Resource, object map[string]any, apiVersion string) (map[string]any, error) {
+	if !resource.Custom {
+		return resource.Convert(ctx, object, apiVersion)
+	}
+	c := kind.Conversion{To: apiVersion, Objects: []kind.Object{jsonx.CloneObject(object)}}
+	if resource.Kind.Convert != nil {
+		if err := resource.Kind.Convert(ctx, &c); err != nil { // a definition's converter checks what it returns
+			return nil, err
+		}
+	}
+	c.Objects[0]["apiVersion"], c.Objects[0]["kind"] = apiVersion, resource.Name
+	return c.Objects[0], nil
+}
+
 // Adopt makes a mutated object of a Shown's version the request's.
 func (m *Matcher) Adopt(ctx context.Context, s *Shown, object map[string]any) (err error) {
 	if s.View != nil {
-		if object, err = s.View.Resource.Convert(ctx, object, m.Request.Kind.GroupVersion().String()); err != nil {
+		if object, err = convert(ctx, s.View.Resource, object, m.Request.Kind.GroupVersion().String()); err != nil {
 			return err
 		}
 	}

@@ -56,6 +56,9 @@ func (r *Resource) GroupResource() schema.GroupResource {
 	return schema.GroupResource{Group: r.Group, Resource: r.Plural}
 }
 
+// Since is the revision of the definition that a custom resource was compiled from.
+func (r *Resource) Since() int64 { return r.since }
+
 // GroupKind names the kind in errors.
 func (r *Resource) GroupKind() schema.GroupKind {
 	return schema.GroupKind{Group: r.Group, Kind: r.Name}

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/conform"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/table"
 )
 
@@ -84,6 +85,19 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 		err = v.Tidy(object)
 	}
 	return unknown, err
+}
+
+// Redefault is Conform after a mutation. As on the reference, a custom kind is not
+// pruned yet, so later plugins see the unknown fields, and a stray null is refused.
+func (v *View) Redefault(ctx context.Context, object kind.Object) error {
+	if v.Checker == nil || v.Resource.Default != nil {
+		_, err := v.Conform(ctx, object)
+		return err
+	}
+	if _, err := objectmeta.Coerce(object); err != nil {
+		return err
+	}
+	return v.Checker.Default(object)
 }
 
 // Tidy makes an object well-formed again after Go code has changed it.

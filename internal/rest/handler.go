@@ -90,14 +90,14 @@ func (c *call) inScope() bool {
 }
 
 func (c *call) serve() error {
+	if warning := c.view.Version.Warning; warning != "" {
+		c.warn([]string{warning})
+	}
 	handle, err := c.route()
 	if err != nil {
 		return err
 	}
 	c.outcome.View = c.view
-	if warning := c.view.Version.Warning; warning != "" {
-		c.warn([]string{warning})
-	}
 	if problems := objectmeta.PathSegment(c.ref.Name, false); c.Named && len(problems) > 0 {
 		return apierrors.NewBadRequest(fmt.Sprintf("Name parameter invalid: %q: %s", c.Name, strings.Join(problems, ", ")))
 	}

@@ -73,7 +73,7 @@ func (c *call) writeOptions(name string, errs field.ErrorList) (*engine.Write, e
 		errs = append(errs, field.NotSupported(field.NewPath("fieldValidation"), w.FieldValidation, directives))
 	}
 	if w.Manager = w.FieldManager; w.Manager == "" {
-		w.Manager = managerOf(c.r.UserAgent())
+		w.Manager = cmp.Or(managerOf(c.r.UserAgent()), "unknown")
 	}
 	return w, invalidOptions(name, errs)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -143,6 +144,8 @@ func (c *call) connect() error {
 				}
 			case "command":
 				options[name] = jsonx.FromStrings(values)
+			case "ports":
+				options[name] = portsOf(values)
 			case "container", "path":
 				options[name] = values[0]
 			}
@@ -151,6 +154,17 @@ func (c *call) connect() error {
 	w := &engine.Write{Ref: c.ref, User: c.User}
 	defer c.note(w)
 	return c.engine.Connect(c.r.Context(), w, options)
+}
+
+// portsOf returns the numbers in lists such as "80,443".
+func portsOf(lists []string) []any {
+	ports := []any{}
+	for text := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+		if port, err := strconv.ParseUint(text, 10, 16); err == nil {
+			ports = append(ports, int64(port))
+		}
+	}
+	return ports
 }
 
 func (c *call) write(w *engine.Write) error {

@@ -60,8 +60,8 @@ func validate(_ context.Context, r *kind.Request) (errs field.ErrorList) {
 	names := map[string]bool{}
 	for i, hook := range jsonx.Maps(r.Object, "webhooks") {
 		path, name := field.NewPath("webhooks").Index(i), jsonx.String(hook, "name")
-		errs = slices.Concat(errs, validateName(name, path.Child("name")), validateHook(hook, path),
-			validateReviewVersions(jsonx.Strings(hook, "admissionReviewVersions"), path.Child("admissionReviewVersions")))
+		errs = append(errs, slices.Concat(validateName(name, path.Child("name")), validateHook(hook, path),
+			validateReviewVersions(jsonx.Strings(hook, "admissionReviewVersions"), path.Child("admissionReviewVersions")))...)
 		if names[name] && name != "" {
 			errs = append(errs, field.Duplicate(path.Child("name"), name))
 		}

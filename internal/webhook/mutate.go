@@ -111,10 +111,7 @@ func (p *pass) patch(ctx context.Context, shown *match.Shown, operations *patch.
 		return err
 	}
 	if shown.View != nil {
-		redefault = func(ctx context.Context, object map[string]any) error {
-			_, err := shown.View.Conform(ctx, object)
-			return err
-		}
+		redefault = shown.View.Redefault
 	}
 	if err := redefault(ctx, object); err != nil {
 		return err
@@ -124,7 +121,10 @@ func (p *pass) patch(ctx context.Context, shown *match.Shown, operations *patch.
 	}
 	p.changes++
 	r.Warnings = append(r.Warnings, apply.AfterAdmission(object, jsonx.List(shown.Object, "metadata", "managedFields")))
-	return p.matcher.Adopt(ctx, shown, object)
+	if err := p.matcher.Adopt(ctx, shown, object); err != nil || shown.View == nil {
+		return err
+	}
+	return p.redefault(ctx, r.Object)
 }
 
 // audit returns the JSON of an audit annotation about a hook.
