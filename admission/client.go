@@ -38,5 +38,5 @@ type Client interface {
 	// Authorize asks the server's authorizers.
 	Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error)
 
-sealed()
+	sealed()
 }

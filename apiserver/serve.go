@@ -71,7 +71,7 @@ func (s *Server) tlsConfig() (*tls.Config, error) {
 		}
 		config.Certificates = []tls.Certificate{certificate}
 	}
-config.DynamicRecordSizingDisabled = true // small records suit a browser, and cost a system call each
+	config.DynamicRecordSizingDisabled = true // small records suit a browser, and cost a system call each
 	s.gate.configureTLS(config)
 	return config, nil
 }

@@ -178,20 +178,20 @@ func TestMistakesFailTheTest(t *testing.T) {
 	start := func(o apiservertest.Option) func(testing.TB) { return func(t testing.TB) { apiservertest.Start(t, o) } }
 	files := func(files ...string) func(testing.TB) { return start(apiservertest.Manifests(folder(t, files...))) }
 	for want, test := range map[string]func(testing.TB){
-		"absent":                  start(apiservertest.Manifests("testdata/absent")),
-		"has no manifests":        files("README.md", "text"),
-		"broken.yaml":             files("broken.yaml", "a: [", "kustomization.yaml", "resources: [broken.yaml]"),
-		"kustomization.yaml":      files("kustomization.yaml", "resources: 3"),
-		`"Raft"`:                  files("raft.yaml", "{apiVersion: example.com/v1, kind: Raft, metadata: {name: a}}"),
-		"bad.yaml:3":              files("bad.yaml", "\n\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: A_}"),
-		`no controller "gc"`:      start(apiservertest.WithoutControllers("gc")),
-		"From is nil":             start(apiservertest.From(nil)),
-		"Webhooks is nil":         start(apiservertest.Webhooks(nil)),
-		"needs an error":          func(t testing.TB) { apiservertest.Start(t).Fail(match{}, nil) },
-		`Verb "POST"`:             func(t testing.TB) { apiservertest.Start(t).Delay(match{Verb: "POST"}, 1) },
-		`Resource "Pod"`:          func(t testing.TB) { apiservertest.Start(t).CutWatches(match{Resource: "Pod"}) },
-		"negative":                func(t testing.TB) { apiservertest.Start(t).ExpireHistory(match{Nth: -1}) },
-		"acts on watches": func(t testing.TB) { apiservertest.Start(t).HoldEvents(match{Verb: "update"}) },
+		"absent":             start(apiservertest.Manifests("testdata/absent")),
+		"has no manifests":   files("README.md", "text"),
+		"broken.yaml":        files("broken.yaml", "a: [", "kustomization.yaml", "resources: [broken.yaml]"),
+		"kustomization.yaml": files("kustomization.yaml", "resources: 3"),
+		`"Raft"`:             files("raft.yaml", "{apiVersion: example.com/v1, kind: Raft, metadata: {name: a}}"),
+		"bad.yaml:3":         files("bad.yaml", "\n\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: A_}"),
+		`no controller "gc"`: start(apiservertest.WithoutControllers("gc")),
+		"From is nil":        start(apiservertest.From(nil)),
+		"Webhooks is nil":    start(apiservertest.Webhooks(nil)),
+		"needs an error":     func(t testing.TB) { apiservertest.Start(t).Fail(match{}, nil) },
+		`Verb "POST"`:        func(t testing.TB) { apiservertest.Start(t).Delay(match{Verb: "POST"}, 1) },
+		`Resource "Pod"`:     func(t testing.TB) { apiservertest.Start(t).CutWatches(match{Resource: "Pod"}) },
+		"negative":           func(t testing.TB) { apiservertest.Start(t).ExpireHistory(match{Nth: -1}) },
+		"acts on watches":    func(t testing.TB) { apiservertest.Start(t).HoldEvents(match{Verb: "update"}) },
 	} {
 		contains(t, try(t, test), "apiservertest: ", want)
 	}

@@ -157,4 +157,3 @@ func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler
 		rest.ServeHTTP(w, r)
 	})
 }
-

@@ -18,7 +18,7 @@ import (
 type tree struct {
 	files    []file
 	seen     map[string]bool // files and folders, by absolute path
-	webhooks bool // whether anything answers for services
+	webhooks bool            // whether anything answers for services
 }
 
 type file struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/apply"
 	"github.com/coracle-k8s/coracle/internal/jsonx"
-"github.com/coracle-k8s/coracle/storage"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 // Names of the plugins around which the chain is arranged.

@@ -90,7 +90,7 @@ func open(path string, readOnly bool) (_ *File, err error) {
 		Timeout:  lockWait,
 		PageSize: pageSize,
 		// Writing the free list would cost every commit time in proportion to the free space.
-		NoFreelistSync:  true,
+		NoFreelistSync: true,
 		// The array hands out neighbouring pages, which the disk takes in fewer requests.
 		FreelistType:    bbolt.FreelistArrayType,
 		InitialMmapSize: initialMapping,

@@ -56,6 +56,9 @@ func (r *rewriter) strictCall(e ast.Expr, function string, parts []part) part {
 		overload = ids[0]
 	}
 	price := priceOf(function, overload)
+	if price == nil && readsAll(function, overload, operands) {
+		price = func([]ref.Val) uint64 { return 1 }
+	}
 	switch {
 	case overloads.IsTypeConversionFunction(function) && len(parts) == 1 && parts[0].constant:
 		p.constant = true
@@ -64,7 +67,7 @@ func (r *rewriter) strictCall(e ast.Expr, function string, parts []part) part {
 	case price == nil, (overload == overloads.Equals || overload == overloads.NotEquals) && r.allScalar(operandsOf(e.AsCall())):
 		p.cost++
 	default:
-		p.Expr = r.priced(r.implementation(function, overload, operands), price, operands)
+		p.Expr = r.priced(function, r.implementation(function, overload, operands), price, operands)
 	}
 	return p
 }
@@ -85,8 +88,9 @@ func (r *rewriter) isSet(list ast.Expr) bool {
 }
 
 // priced charges before it calls, so that what is too dear is never started.
-func (r *rewriter) priced(run functions.FunctionOp, price price, operands []ast.Expr) ast.Expr {
+func (r *rewriter) priced(function string, run functions.FunctionOp, price price, operands []ast.Expr) ast.Expr {
 	return r.withMeter(&functions.Overload{Function: func(args ...ref.Val) ref.Val {
+		args[0].(*meter).permit(function, args[1:])
 		args[0].(*meter).charge(price(args[1:]))
 		return run(args[1:]...)
 	}}, operands...)
@@ -95,6 +99,8 @@ func (r *rewriter) priced(run functions.FunctionOp, price price, operands []ast.
 // implementation returns the function that a call runs. It compiles a constant regular expression.
 func (r *rewriter) implementation(function, overload string, operands []ast.Expr) functions.FunctionOp {
 	switch {
+	case function == operators.Add:
+		return sum
 	case function == operators.Equals:
 		return func(args ...ref.Val) ref.Val { return types.Equal(args[0], args[1]) }
 	case function == operators.NotEquals:

@@ -139,6 +139,7 @@ type meter struct {
 	ctx        context.Context
 	variables  Variables
 	cost       uint64
+	read       uint64 // see permit
 	charges    uint
 	held       ref.Val // an optional, between its test and its use
 }

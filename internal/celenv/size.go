@@ -84,6 +84,12 @@ func (b *bulk) include(v ref.Val) {
 		b.price, b.bytes = b.price+uint64(float64(len(v))*scanRate), b.bytes+uint64(len(v))
 	case types.Bytes:
 		b.price, b.bytes = b.price+uint64(float64(len(v))*scanRate), b.bytes+uint64(len(v))
+	case *types.Optional:
+		if b.price++; v.HasValue() { // priced as one value, however much it holds
+			price := b.price
+			b.include(v.GetValue())
+			b.price = price
+		}
 	case traits.Iterable:
 		entries, _ := v.(traits.Mapper)
 		for it := v.Iterator(); it.HasNext() == types.True && b.bytes <= maxTextBytes; {

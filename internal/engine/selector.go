@@ -38,10 +38,10 @@ type selector struct {
 	namespace string // empty means all
 	name      string // set if only one name can match
 	labels    labels.Selector
-sketch store.Sketch // of the labels that must have one value
+	sketch    store.Sketch // of the labels that must have one value
 	keyTerms  []term
 	terms     []term
-long bool // whether it has enough terms to make a scan slow
+	long      bool // whether it has enough terms to make a scan slow
 }
 
 // A term is one requirement of a field selector.
@@ -63,7 +63,7 @@ func (t *term) holds(value string) bool { return (value == t.value) != t.negate 
 func newSelector(view *registry.View, q *Query) (*selector, error) {
 	s := &selector{view: view, namespace: keyOf(view, q.Namespace, "").Namespace}
 	if q.Labels != nil && !q.Labels.Empty() {
-terms, _ := q.Labels.Requirements()
+		terms, _ := q.Labels.Requirements()
 		s.labels, s.sketch, s.long = q.Labels, sketchOf(terms), len(terms) > manyTerms
 	}
 	var requirements fields.Requirements
@@ -89,7 +89,7 @@ terms, _ := q.Labels.Requirements()
 		}
 		s.keyTerms = append(s.keyTerms, t)
 	}
-s.long = s.long || len(requirements) > manyTerms
+	s.long = s.long || len(requirements) > manyTerms
 	if q.Name != "" && s.name != q.Name {
 		if len(requirements) > 0 {
 			return nil, apierrors.NewBadRequest("fieldSelector metadata.name doesn't match requested name")

@@ -38,7 +38,9 @@ func namespaceNotFound(name string) error {
 	return apierrors.NewNotFound(schema.GroupResource{Resource: namespaces}, name)
 }
 
-func isNamespace(r *admission.Request) bool { return r.Resource.Group == "" && r.Resource.Resource == namespaces }
+func isNamespace(r *admission.Request) bool {
+	return r.Resource.Group == "" && r.Resource.Resource == namespaces
+}
 
 func inNamespace(r *admission.Request) bool { return r.Namespace != "" && !isNamespace(r) }
 

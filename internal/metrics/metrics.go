@@ -148,4 +148,3 @@ func (m *Metrics) Rejected(r webhook.Rejection) {
 	r.Name = strings.Clone(r.Name)
 	m.rejections[r]++
 }
-

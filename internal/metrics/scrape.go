@@ -31,7 +31,9 @@ func (r reading) Collect(out chan<- prometheus.Metric) {
 
 func (m *Metrics) read() (r reading) {
 	names := []string{"component", "verb", "group", "version", "resource", "subresource", "scope", "dry_run", "code"}
-	describe := func(name, help string, labels ...string) *prometheus.Desc { return prometheus.NewDesc(name, help, labels, nil) }
+	describe := func(name, help string, labels ...string) *prometheus.Desc {
+		return prometheus.NewDesc(name, help, labels, nil)
+	}
 	total := describe("apiserver_request_total", "Requests that have ended.", names...)
 	duration := describe("apiserver_request_duration_seconds", "Time from a request's arrival to its end.", names[:8]...)
 	running := describe("apiserver_longrunning_requests", "Watches and other streams that are open.", names[:7]...)

@@ -97,7 +97,7 @@ func listWork(objects []map[string]any, key string, patch []any, at layout) int6
 
 // A layout gives the library a schema's patch strategies and keys. Without a schema, lists are replaced.
 type layout struct {
-	s *schema.Schema
+	s    *schema.Schema
 	name string // for errors
 }
 

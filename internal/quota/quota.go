@@ -64,21 +64,34 @@ func (k *Keeper) used(s *store.Snapshot, quota object, resource string) (usage.L
 	if found == nil {
 		return total, nil
 	}
-	plain := footprintOf(resource, nil)
-	for entry := range s.Range(found.Stored, refOf(quota).Namespace, storage.Key{}) {
-		f := plain
-		if sized(resource) {
-			var err error
-			f, err = store.Memo(entry, footprintKey{}, func() (*footprint, error) {
-				o, err := registry.Decode(entry)
-				return footprintOf(resource, o), err
-			})
-			if err != nil {
-				return nil, err
+	entries := s.Range(found.Stored, refOf(quota).Namespace, storage.Key{})
+	if !sized(resource) {
+		n := 0
+		if footprintOf(resource, nil).in(quota) {
+			for range entries {
+				n++
 			}
 		}
-		if f.in(quota) {
-			total.Add(f.uses)
+		return usage.List{"count/" + resource: usage.Count(n), resource: usage.Count(n)}, nil
+	}
+	limited := jsonx.Map(quota, "spec", "hard")
+	for entry := range entries {
+		f, err := store.Memo(entry, footprintKey{}, func() (*footprint, error) {
+			o, err := registry.Decode(entry)
+			return footprintOf(resource, o), err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !f.in(quota) {
+			continue
+		}
+		for name, quantity := range f.uses {
+			if limited[name] != nil {
+				sum := total[name]
+				sum.Add(quantity.DeepCopy())
+				total[name] = sum
+			}
 		}
 	}
 	return total, nil

@@ -49,7 +49,9 @@ type footprint struct {
 }
 
 // sized reports whether a resource's objects count for more than one each.
-func sized(resource string) bool { return resource == pods || resource == services || resource == claims }
+func sized(resource string) bool {
+	return resource == pods || resource == services || resource == claims
+}
 
 func footprintOf(resource string, o object) *footprint {
 	f := &footprint{uses: usage.List{"count/" + resource: usage.Count(1), resource: usage.Count(1)}}

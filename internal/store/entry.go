@@ -11,7 +11,7 @@ import (
 // An Entry is one object at one revision. It is immutable, and so is whatever
 // its methods return.
 type Entry struct {
-sketch atomic.Uint64 // of the labels, made on first use
+	sketch atomic.Uint64 // of the labels, made on first use
 
 	Key      storage.Key
 	Revision int64

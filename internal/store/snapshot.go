@@ -80,6 +80,7 @@ func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq
 
 // behindNames sorts after every name, as no UTF-8 has this byte.
 const behindNames = "\xff"
+
 // Linked returns the entries of a resource that have owners or are terminating. The result
 // must not be modified: forks share it, so that only the first reads every object.
 func (s *Snapshot) Linked(resource string) []*Entry {
