@@ -77,7 +77,7 @@ type Request struct {
 	Object map[string]any
 	// OldObject is the stored state, and nil for a creation. It must not be changed.
 	OldObject map[string]any
-	// Options is a *metav1.CreateOptions, *metav1.UpdateOptions or *metav1.DeleteOptions.
+	// Options is a *metav1.CreateOptions, *metav1.UpdateOptions or *metav1.DeleteOptions. It is nil for Connect.
 	Options runtime.Object
 
 	// Client reads and writes other objects.

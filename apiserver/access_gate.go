@@ -88,7 +88,7 @@ func (g *gate) setAuthenticators(a *Access) error {
 		return errors.New("an authenticator is nil")
 	}
 	err := g.delegateAuthentication(a.Delegation)
-	g.wantsPeers = len(a.ClientCAs)+len(a.Authenticators) > 0 || a.Proxy != nil || g.lookup != nil
+	g.wantsPeers = len(a.ClientCAs)+len(a.Authenticators)+len(a.FallbackAuthenticators) > 0 || a.Proxy != nil || g.lookup != nil
 	return err
 }
 

@@ -20,9 +20,10 @@ import (
 // --server-side --force-conflicts" would: CRDs and namespaces first, webhook
 // configurations last. A namespaced object without a namespace goes to "default".
 //
-// If a file cannot be read or an object is refused, the error names the file and the
-// line, and nothing is applied. For that, several objects are tried on a fork of the
-// server first, so plugins and webhooks are asked about each twice.
+// If a file cannot be read or an object is refused, the error names the file and the line.
+// Several objects are tried on a fork of the server first, so that none is applied if one is
+// refused there. Plugins, webhooks and a kind's functions therefore see each twice, neither
+// time as a dry run. Only a failure of the storage, or a write by someone else meanwhile, leaves a part applied.
 func (s *Server) Apply(ctx context.Context, manifests fs.FS) error {
 	documents, err := manifest.ReadFS(manifests)
 	if err == nil {

@@ -52,7 +52,8 @@ type Config struct {
 	// Logger is told what goes wrong outside any reply. Nil logs nothing.
 	Logger *slog.Logger
 
-	// Paths are served, with all below them, to users who are authorized for them. A key is like "/debug/pprof".
+	// Paths are served, with all below them, to users who are authorized for them. A key is like "/debug/pprof",
+	// and lies neither within another nor within one of the server's own, such as /apis or /metrics.
 	Paths map[string]http.Handler
 	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it what is asked.
 	Middleware func(next http.Handler) http.Handler

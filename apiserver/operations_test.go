@@ -279,3 +279,30 @@ func TestAMistakeInTheAuditPolicyNamesItsLine(t *testing.T) {
 		contains(t, fmt.Sprint(err), want)
 	}
 }
+
+func TestPathsThatAreMalformedOrOverlapAreRefused(t *testing.T) {
+	h := http.NotFoundHandler()
+	for want, paths := range map[string]map[string]http.Handler{
+		`"debug" needs`:            {"debug": h},
+		`"/debug/" needs`:          {"/debug/": h},
+		`"/" needs`:                {"/": h},
+		`"/debug" needs a handler`: {"/debug": nil},
+		`"/apis/x" overlaps /apis`: {"/apis/x": h},
+		`"/.well-known" overlaps`:  {"/.well-known": h},
+		`"/a/b" overlaps /a`:       {"/a": h, "/a/b": h},
+	} {
+		_, err := apiserver.New(apiserver.Config{Paths: paths})
+		contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestExpireHistoryRefusesAnUnknownResource(t *testing.T) {
+	c := boot(t, apiserver.Config{})
+	before := c.want(201, "POST", configMaps, named("a")).revision()
+	c.want(201, "POST", configMaps, named("b"))
+	past := configMaps + "?resourceVersionMatch=Exact&resourceVersion=" + before
+	contains(t, fmt.Sprint(c.ExpireHistory("configmaps", "leases")), `no resource is named "leases"`)
+	c.want(200, "GET", past, "")
+	check(t, c.ExpireHistory("configmaps", "leases.coordination.k8s.io"))
+	c.want(410, "GET", past, "")
+}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/gorilla/mux"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/coracle-k8s/coracle/internal/backup"
 	"github.com/coracle-k8s/coracle/internal/discovery"
 	"github.com/coracle-k8s/coracle/internal/front"
 	"github.com/coracle-k8s/coracle/internal/health"
@@ -56,8 +59,7 @@ func (s *Server) pathRouter() http.Handler {
 	router := mux.NewRouter().SkipClean(true)
 	for root, handler := range trees {
 		router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool {
-			below, ok := strings.CutPrefix(r.URL.Path, root)
-			return ok && (below == "" || below[0] == '/')
+			return within(r.URL.Path, root)
 		}).Handler(handler)
 	}
 	router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool { return r.URL.Path == "/" }).HandlerFunc(
@@ -65,6 +67,28 @@ func (s *Server) pathRouter() http.Handler {
 			writeJSON(w, map[string][]string{"paths": slices.Sorted(maps.Keys(trees))})
 		})
 	return router
+}
+
+func within(path, root string) bool {
+	below, ok := strings.CutPrefix(path, root)
+	return ok && (below == "" || below[0] == '/')
+}
+
+// checkPaths refuses what would make the choice of a handler a matter of chance.
+func checkPaths(paths map[string]http.Handler) error {
+	taken := []string{"/api", "/apis", "/openapi", "/healthz", "/livez", "/readyz", "/version", "/metrics", backup.Path, "/.well-known/openid-configuration", "/openid"}
+	for _, root := range slices.Sorted(maps.Keys(paths)) {
+		if paths[root] == nil || root == "/" || !path.IsAbs(root) || path.Clean(root) != root {
+			return fmt.Errorf("Paths: %q needs a handler, and a form like /debug/pprof", root)
+		}
+		for _, other := range taken {
+			if within(root, other) || within(other, root) {
+				return fmt.Errorf("Paths: %q overlaps %s", root, other)
+			}
+		}
+		taken = append(taken, root)
+	}
+	return nil
 }
 
 // caughtUp lets a replica learn of the others' definitions first. If it cannot, what it knows is the best answer.
@@ -76,7 +100,7 @@ func (s *Server) caughtUp(next http.Handler) http.Handler {
 }
 
 func (s *Server) checkRunning(context.Context) error {
-	if s.stopping.Load() {
+	if s.stopping.Load() > 0 {
 		return errors.New("process is shutting down")
 	}
 	return nil

@@ -119,7 +119,11 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		err, done = fmt.Errorf("apiserver: %w", err), nil
 	case <-s.ctx.Done():
 	case <-ctx.Done():
-		s.delayShutdown()
+		if delay := s.config.Limits.ShutdownDelay; delay > 0 {
+			s.stopping.Add(1)
+			defer s.stopping.Add(-1)
+			s.sleep(delay) // for a load balancer to see /readyz fail
+		}
 		drain()
 		patience, cancel := context.WithTimeout(s.ctx, drainTimeout)
 		_ = server.Shutdown(patience) // what has not finished by then is cut
@@ -133,16 +137,12 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	return err
 }
 
-// delayShutdown gives a load balancer time to see /readyz fail.
-func (s *Server) delayShutdown() {
-	if s.config.Limits.ShutdownDelay <= 0 {
-		return
-	}
-	s.stopping.Store(true)
-	delay := time.NewTimer(s.config.Limits.ShutdownDelay)
-	defer delay.Stop()
+// sleep returns early if the server is closed.
+func (s *Server) sleep(d time.Duration) {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
 	select {
-	case <-delay.C:
+	case <-timer.C:
 	case <-s.ctx.Done():
 	}
 }

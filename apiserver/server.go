@@ -44,7 +44,7 @@ type Server struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	work     activity
-	stopping atomic.Bool // whether /readyz fails
+	stopping atomic.Int32 // how many calls of Serve and Close are making /readyz fail
 
 	local    func() *localAccess
 	shutdown func() error
@@ -87,6 +87,9 @@ func (s *Server) openStore() (err error) {
 // assemble joins the layers. The engine is filled in last, as nearly every part needs its client.
 func (s *Server) assemble() (err error) {
 	c, e := &s.config, s.engine
+	if err := checkPaths(c.Paths); err != nil {
+		return err
+	}
 	s.metrics = &metrics.Metrics{Store: s.store}
 	if s.gate, err = newGate(c.Access, s.store, e.Client()); err != nil {
 		return err
@@ -188,7 +191,7 @@ func (s *Server) seed() error {
 func (s *Server) Close() error { return s.shutdown() }
 
 func (s *Server) close() error {
-	s.stopping.Store(true)
+	s.stopping.Add(1)
 	s.cancel()
 	s.work.finish()
 	if s.outbound != nil {

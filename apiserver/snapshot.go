@@ -1,6 +1,10 @@
 package apiserver
 
-import "github.com/coracle-k8s/coracle/internal/store"
+import (
+	"fmt"
+
+	"github.com/coracle-k8s/coracle/internal/store"
+)
 
 // A Snapshot is a server's objects at one moment. It never changes and holds
 // nothing that runs, so any number of servers, in any synctest bubble, may start from it.
@@ -14,13 +18,18 @@ func (s *Server) Snapshot() *Snapshot { return &Snapshot{s.store.Snapshot()} }
 
 // ExpireHistory forgets the past changes of the given resources, such as "pods" or
 // "deployments.apps", or of all. Clients that resume from before now get 410, and list again.
-func (s *Server) ExpireHistory(resources ...string) {
-	if len(resources) == 0 {
-		s.store.Expire("")
-	}
-	for _, name := range resources {
-		if resource := s.engine.Registry.FindStored(s.store.Snapshot(), name); resource != nil {
-			s.store.Expire(resource.Stored)
+// A name that is not served is an error, and then nothing is forgotten.
+func (s *Server) ExpireHistory(resources ...string) error {
+	stored := make([]string, max(1, len(resources))) // the empty name stands for all
+	for i, name := range resources {
+		resource := s.engine.Registry.FindStored(s.store.Snapshot(), name)
+		if resource == nil {
+			return fmt.Errorf("apiserver: no resource is named %q: write its plural and its group, as in deployments.apps", name)
 		}
+		stored[i] = resource.Stored
 	}
+	for _, name := range stored {
+		s.store.Expire(name)
+	}
+	return nil
 }

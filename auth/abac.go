@@ -16,13 +16,13 @@ import (
 
 const abacVersion = "abac.authorization.kubernetes.io/v1beta1"
 
-// ReadPolicyFile returns the ABAC authorizer of a file like that of kube-apiserver's
+// ReadABACFile returns the ABAC authorizer of a file like that of kube-apiserver's
 // --authorization-policy-file, which has a JSON policy on each line:
 //
 //	{"apiVersion": "abac.authorization.kubernetes.io/v1beta1", "kind": "Policy", "spec": {"user": "alice", "namespace": "*", "resource": "pods", "readonly": true}}
 //
 // An error names the line. An unknown field is one, since a misspelt "readonly" would allow writes.
-func ReadPolicyFile(path string) (Authorizer, error) {
+func ReadABACFile(path string) (Authorizer, error) {
 	p, err := parseFile(path, parsePolicies)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func policyFile(specs ...string) string {
 }
 
 func TestABAC(t *testing.T) {
-	policies := must(auth.ReadPolicyFile(writeFile(t, policyFile(
+	policies := must(auth.ReadABACFile(writeFile(t, policyFile(
 		`{"user": "alice", "namespace": "default", "resource": "configmaps", "readonly": true}`,
 		`{"user": "bob", "group": "ops", "namespace": "*", "resource": "*", "apiGroup": "*"}`,
 		`{"user": "*", "nonResourcePath": "/api*", "readonly": true}`,

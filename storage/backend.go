@@ -37,8 +37,6 @@ type State struct {
 var (
 	// ErrConflict means that the key or a guard was at another revision. Nothing was written.
 	ErrConflict = errors.New("storage: the revision has changed")
-	// ErrCompacted means that the history asked for is no longer kept.
-	ErrCompacted = errors.New("storage: the revision is compacted")
 	// ErrUnavailable means that the storage cannot be reached or written for now. Nothing was written.
 	ErrUnavailable = errors.New("storage: unavailable")
 	// ErrUnknownOutcome means that a write may or may not have been committed.

@@ -138,7 +138,7 @@ const ownUser = "system:apiservertest"
 
 // get decodes the JSON that the server has at a path.
 func (e *Env) get(path string, result any) error {
-	config := e.RESTConfigFor(ownUser, "system:masters")
+	config := e.RESTConfigForUser(ownUser, "system:masters")
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return err
@@ -160,15 +160,15 @@ func (e *Env) Server() *apiserver.Server { return e.server }
 // RESTConfig returns the configuration of a client that may do anything. Its user is "admin".
 func (e *Env) RESTConfig() *rest.Config { return e.server.RESTConfig() }
 
-// RESTConfigFor returns the configuration of a client that may do what RBAC allows a user in some groups.
-func (e *Env) RESTConfigFor(user string, groups ...string) *rest.Config {
+// RESTConfigForUser returns the configuration of a client that may do what RBAC allows a user in some groups.
+func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
 	e.deeds.introduce(user, groups)
 	return e.server.RESTConfigFor(auth.User{Name: user, Groups: groups})
 }
 
-// RESTConfigForServiceAccount is [Env.RESTConfigFor] the user and groups of a service account, which need not exist.
+// RESTConfigForServiceAccount is [Env.RESTConfigForUser] the user and groups of a service account, which need not exist.
 func (e *Env) RESTConfigForServiceAccount(namespace, name string) *rest.Config {
-	return e.RESTConfigFor(ServiceAccount(namespace, name), "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	return e.RESTConfigForUser(ServiceAccount(namespace, name), "system:serviceaccounts", "system:serviceaccounts:"+namespace)
 }
 
 // ServiceAccount returns the name of a service account as a user, for a [Match] or an [Env.RBACReport].

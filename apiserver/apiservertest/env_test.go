@@ -104,8 +104,8 @@ func TestUsersHaveWhatRBACGrants(t *testing.T) {
 		config  *rest.Config
 		allowed bool
 	}{
-		"user":            {env.RESTConfigFor("alice", "dev"), false},
-		"master":          {env.RESTConfigFor("bob", "system:masters"), true},
+		"user":            {env.RESTConfigForUser("alice", "dev"), false},
+		"master":          {env.RESTConfigForUser("bob", "system:masters"), true},
 		"bound-account":   {env.RESTConfigForServiceAccount("system", "controller-manager"), true},
 		"another-account": {env.RESTConfigForServiceAccount("system", "other"), false},
 	} {

@@ -41,7 +41,7 @@ func TestMatch(t *testing.T) {
 			{match{Resource: "configmaps", Namespace: "default", Nth: 3}, "list"},
 		} {
 			env := apiservertest.Start(t, apiservertest.Manifests("testdata/config/crd", "testdata/config/samples"))
-			admin, bob := env.RESTConfig(), env.RESTConfigFor("bob", "system:masters")
+			admin, bob := env.RESTConfig(), env.RESTConfigForUser("bob", "system:masters")
 			admin.ContentConfig, bob.ContentConfig = encoding.ContentConfig, encoding.ContentConfig
 			fault := env.Fail(tc.match, errors.New("injected"))
 			var failed []string

@@ -40,17 +40,26 @@ func (e *Env) CutWatches(m Match) *Fault {
 func (e *Env) ExpireHistory(m Match) *Fault {
 	e.t.Helper()
 	e.must(m.checkForWatches())
-	var resources []string
-	if m.Resource != "" {
-		var groups metav1.APIGroupList
-		e.must(e.get("/apis", &groups))
-		resources = append(resources, m.Resource)
-		for _, group := range groups.Groups {
-			resources = append(resources, m.Resource+"."+group.Name)
+	e.must(e.expire(m.Resource))
+	return e.faults.cut(m, errExpired)
+}
+
+// expire takes a resource without a group for that of every group that has one.
+func (e *Env) expire(resource string) error {
+	if resource == "" {
+		return e.server.ExpireHistory()
+	}
+	var groups metav1.APIGroupList
+	if err := e.get("/apis", &groups); err != nil {
+		return err
+	}
+	err := e.server.ExpireHistory(resource)
+	for _, group := range groups.Groups {
+		if e.server.ExpireHistory(resource+"."+group.Name) == nil {
+			err = nil
 		}
 	}
-	e.server.ExpireHistory(resources...)
-	return e.faults.cut(m, errExpired)
+	return err
 }
 
 var (

@@ -70,7 +70,7 @@ func version(t *testing.T, c coreclient.ConfigMapInterface) string {
 func TestHoldEvents(t *testing.T) {
 	inBothEncodings(t, func(t *testing.T, env *apiservertest.Env, config *rest.Config) {
 		c := configMaps(config, "default")
-		held, other := follow(t, c, ""), follow(t, configMaps(env.RESTConfigFor("bob", "system:masters"), "default"), "")
+		held, other := follow(t, c, ""), follow(t, configMaps(env.RESTConfigForUser("bob", "system:masters"), "default"), "")
 		fault := env.HoldEvents(match{Resource: "configmaps", User: "admin"})
 		check(t, create(t, c, "a"))
 		check(t, c.Delete(t.Context(), "a", metav1.DeleteOptions{}))

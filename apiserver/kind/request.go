@@ -11,8 +11,8 @@ import (
 type Request struct {
 	// Object is the new state, at Version. Default and Prepare change it in place.
 	Object Object
-	// Old is the stored state at Version, and nil for a creation. It must not be changed.
-	Old Object
+	// OldObject is the stored state at Version, and nil for a creation. It must not be changed.
+	OldObject Object
 
 	Version         string
 	Subresource     string

@@ -40,7 +40,7 @@ type Version struct {
 	Fields []Field
 }
 
-// A Codec is the wire format of a version that has a Go type.
+// A Codec is the wire format of a built-in kind's version. Only Coracle implements it, so it may gain methods.
 type Codec interface {
 	// Normalize makes an object, in place, what a round trip through the Go type would
 	// leave, metadata included, and returns the paths of the unknown fields that it
@@ -51,6 +51,8 @@ type Codec interface {
 	DecodeProto(message []byte) (Object, error)
 	// AppendProto appends a normalized object's protobuf message, without an envelope.
 	AppendProto(dst []byte, object Object) ([]byte, error)
+
+	sealed()
 }
 
 // Scale says where the subresource scale finds its numbers. Paths are like ".spec.replicas".
@@ -81,7 +83,7 @@ type Subresource struct {
 
 	// Connect answers the Verbs (get, create and so on) of a subresource that would reach
 	// into a container or a node, after admission, with the error that says why it cannot.
-	// The Request's Old is the parent.
+	// The Request's OldObject is the parent.
 	Connect func(ctx context.Context, r *Request) error
 	Verbs   []string
 	// Options is the kind that discovery shows for Connect, such as PodExecOptions.

@@ -90,7 +90,7 @@ func checkReaders(t *testing.T, k kind.Kind, v kind.Version, object, old kind.Ob
 	}
 	for _, subresource := range subresources {
 		if old != nil {
-			k.Validate(t.Context(), &kind.Request{Object: object, Old: old, Version: v.Name, Subresource: subresource})
+			k.Validate(t.Context(), &kind.Request{Object: object, OldObject: old, Version: v.Name, Subresource: subresource})
 		}
 	}
 	for _, column := range v.Columns {

@@ -75,7 +75,7 @@ func (f *authorizationFlags) authorizer(mode string) (auth.Authorizer, error) {
 	case "AlwaysDeny":
 		return auth.AlwaysDeny(), nil
 	case "ABAC":
-		policies, err := auth.ReadPolicyFile(f.policyFile)
+		policies, err := auth.ReadABACFile(f.policyFile)
 		return policies, authFlagError("authorization-policy-file", err)
 	case "Webhook":
 		webhook, err := f.webhook.webhook()

@@ -95,13 +95,13 @@ func (v verdict) writeTo(o kind.Object) {
 }
 
 func prepare(_ context.Context, r *kind.Request) error {
-	if r.Old == nil && jsonx.Map(r.Object, "spec", "service") == nil {
+	if r.OldObject == nil && jsonx.Map(r.Object, "spec", "service") == nil {
 		localVerdict().writeTo(r.Object)
 	}
 	if r.Subresource == "status" {
 		meta := jsonx.Ensure(r.Object, "metadata")
 		for _, name := range [...]string{"labels", "annotations", "finalizers", "ownerReferences"} {
-			if meta[name] = jsonx.Clone(jsonx.Get(r.Old, "metadata", name)); meta[name] == nil {
+			if meta[name] = jsonx.Clone(jsonx.Get(r.OldObject, "metadata", name)); meta[name] == nil {
 				delete(meta, name)
 			}
 		}

@@ -54,6 +54,8 @@ func TypeOf(c kind.Codec) *Type {
 }
 
 type codec struct {
+	kind.Codec // nil; it lends the method that seals the interface
+
 	apiVersion, name string
 	resolved         atomic.Pointer[Type]
 }

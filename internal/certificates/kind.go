@@ -87,7 +87,7 @@ func has(csr kind.Object, conditionType string) bool { return len(ofType(csr, co
 // prepare keeps the spec as it was created, and leaves the status to the subresources: only approval
 // can approve or deny, and only status can set the certificate.
 func prepare(_ context.Context, r *kind.Request) error {
-	if r.Old == nil {
+	if r.OldObject == nil {
 		spec := jsonx.Ensure(r.Object, "spec")
 		for _, name := range []string{"username", "uid", "groups", "extra"} {
 			delete(spec, name)
@@ -96,20 +96,20 @@ func prepare(_ context.Context, r *kind.Request) error {
 		r.Object["status"] = map[string]any{}
 		return nil
 	}
-	r.Object["spec"] = jsonx.Clone(r.Old["spec"])
+	r.Object["spec"] = jsonx.Clone(r.OldObject["spec"])
 	switch r.Subresource {
 	case "approval":
-		if jsonx.Delete(r.Object, "status", "certificate"); certificate(r.Old) != "" {
-			jsonx.Set(r.Object, certificate(r.Old), "status", "certificate")
+		if jsonx.Delete(r.Object, "status", "certificate"); certificate(r.OldObject) != "" {
+			jsonx.Set(r.Object, certificate(r.OldObject), "status", "certificate")
 		}
 	case "status":
-		keepDecision(r.Object, r.Old, approved)
-		keepDecision(r.Object, r.Old, denied)
+		keepDecision(r.Object, r.OldObject, approved)
+		keepDecision(r.Object, r.OldObject, denied)
 	default:
-		r.Object["status"] = jsonx.Clone(r.Old["status"])
+		r.Object["status"] = jsonx.Clone(r.OldObject["status"])
 		return nil
 	}
-	stampConditions(r.Object, r.Old)
+	stampConditions(r.Object, r.OldObject)
 	return nil
 }
 

@@ -19,20 +19,20 @@ import (
 )
 
 func validate(_ context.Context, r *kind.Request) field.ErrorList {
-	if r.Old == nil {
+	if r.OldObject == nil {
 		return validateSpec(r.Object, field.NewPath("spec"))
 	}
 	at := field.NewPath("status")
 	errs := validateConditions(r.Object, at.Child("conditions"))
 	for _, conditionType := range []string{approved, denied, failed} {
-		switch now, before := len(ofType(r.Object, conditionType)), len(ofType(r.Old, conditionType)); {
+		switch now, before := len(ofType(r.Object, conditionType)), len(ofType(r.OldObject, conditionType)); {
 		case now < before:
 			errs = append(errs, field.Forbidden(at.Child("conditions"), fmt.Sprintf("updates may not remove a condition of type %q", conditionType)))
 		case now > before && conditionType != failed && r.Subresource != "approval":
 			errs = append(errs, field.Forbidden(at.Child("conditions"), fmt.Sprintf("updates may not add a condition of type %q", conditionType)))
 		}
 	}
-	if now, before := certificate(r.Object), certificate(r.Old); now != before {
+	if now, before := certificate(r.Object), certificate(r.OldObject); now != before {
 		if err := checkCertificates(decodeBytes(now)); now != "" && err != nil {
 			errs = append(errs, field.Invalid(at.Child("certificate"), "<certificate data>", err.Error()))
 		}

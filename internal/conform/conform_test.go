@@ -56,7 +56,7 @@ func TestValidate(t *testing.T) {
 		{name: "only new plain finalizers warn", object: `{metadata: {finalizers: [a, b, b, x/y, orphan]}}`, old: `{metadata: {finalizers: [a]}}`, warnings: 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			r := kind.Request{Object: object(t, tc.object), Old: object(t, tc.old), Subresource: tc.subresource}
+			r := kind.Request{Object: object(t, tc.object), OldObject: object(t, tc.old), Subresource: tc.subresource}
 			var fields []string
 			for _, err := range c.Validate(t.Context(), &r, nil) {
 				fields = append(fields, err.Field)

@@ -23,7 +23,7 @@ func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.Er
 	errs = append(errs, validateScale(c.scale, r.Object, onStatus)...)
 	errs = append(errs, c.validateRules(ctx, r, errs)...)
 	if !onStatus && len(errs) == 0 {
-		r.Warnings = append(r.Warnings, finalizerWarnings(r.Object, r.Old)...)
+		r.Warnings = append(r.Warnings, finalizerWarnings(r.Object, r.OldObject)...)
 	}
 	return errs
 }
@@ -32,12 +32,12 @@ func (c *Checker) validateSchema(r *kind.Request, onStatus bool) field.ErrorList
 	switch root := c.schema(); {
 	case root == nil:
 		return nil
-	case r.Old == nil:
+	case r.OldObject == nil:
 		return root.Validate(nil, r.Object)
 	case onStatus:
-		return root.ValidateStatusUpdate(r.Object, r.Old)
+		return root.ValidateStatusUpdate(r.Object, r.OldObject)
 	default:
-		return root.ValidateUpdate(nil, r.Object, r.Old)
+		return root.ValidateUpdate(nil, r.Object, r.OldObject)
 	}
 }
 
@@ -50,7 +50,7 @@ func (c *Checker) validateRules(ctx context.Context, r *kind.Request, found fiel
 		return field.ErrorList{field.Invalid(nil, nil,
 			"some validation rules were not checked because the object was invalid; correct the existing errors to complete validation")}
 	}
-	errs, warnings := rules.Validate(ctx, r.Object, r.Old)
+	errs, warnings := rules.Validate(ctx, r.Object, r.OldObject)
 	r.Warnings = append(r.Warnings, warnings...)
 	return errs
 }

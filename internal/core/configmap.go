@@ -51,12 +51,12 @@ func validateConfigMap(ctx context.Context, r *kind.Request) field.ErrorList {
 
 // validateFrozen refuses changes to the fields of an object that was marked immutable.
 func validateFrozen(r *kind.Request, fields ...string) field.ErrorList {
-	if !jsonx.Bool(r.Old, "immutable") {
+	if !jsonx.Bool(r.OldObject, "immutable") {
 		return nil
 	}
 	var errs field.ErrorList
 	for _, name := range append([]string{"immutable"}, fields...) {
-		if !jsonx.Equal(r.Object[name], r.Old[name]) {
+		if !jsonx.Equal(r.Object[name], r.OldObject[name]) {
 			errs = append(errs, field.Forbidden(field.NewPath(name), "field is immutable when `immutable` is set"))
 		}
 	}

@@ -30,7 +30,7 @@ func textColumn(name, description string, path ...string) kind.Column {
 // repeatMetadataErrors checks an update's metadata as a creation's. The server has done
 // so already, but for some kinds the reference does it again, and lists each error again.
 func repeatMetadataErrors(_ context.Context, r *kind.Request) field.ErrorList {
-	if r.Old == nil {
+	if r.OldObject == nil {
 		return nil
 	}
 	meta, path := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")

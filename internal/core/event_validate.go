@@ -54,8 +54,8 @@ func atMost(limit int, e kind.Object, name string) field.ErrorList {
 func validateStrictEvent(_ context.Context, r *kind.Request) field.ErrorList {
 	e := asCoreEvent(r.Object)
 	errs := validateEvent(e, "reportingController")
-	if r.Old != nil {
-		return append(errs, validateEventUpdate(e, asCoreEvent(r.Old))...)
+	if r.OldObject != nil {
+		return append(errs, validateEventUpdate(e, asCoreEvent(r.OldObject))...)
 	}
 	if prefix := jsonx.String(e, "metadata", "generateName"); prefix != "" {
 		errs = append(errs, invalid(field.NewPath("metadata", "generateName"), prefix, objectmeta.Subdomain(prefix, true))...)

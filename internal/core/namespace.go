@@ -61,16 +61,16 @@ func labelWithName(o kind.Object) {
 
 func prepareNamespace(_ context.Context, r *kind.Request) error {
 	switch {
-	case r.Old == nil:
+	case r.OldObject == nil:
 		labelWithName(r.Object) // the name may have been generated just now
 		r.Object["status"] = map[string]any{"phase": "Active"}
 		if finalizers := jsonx.List(r.Object, "spec", "finalizers"); !slices.Contains(finalizers, any(contentFinalizer)) {
 			jsonx.Set(r.Object, append(finalizers, contentFinalizer), "spec", "finalizers")
 		}
 	case r.Subresource == "finalize":
-		r.Object["status"] = jsonx.Clone(r.Old["status"])
+		r.Object["status"] = jsonx.Clone(r.OldObject["status"])
 	default:
-		r.Object["spec"] = jsonx.Clone(r.Old["spec"])
+		r.Object["spec"] = jsonx.Clone(r.OldObject["spec"])
 	}
 	return nil
 }
@@ -79,13 +79,13 @@ func validateNamespace(_ context.Context, r *kind.Request) field.ErrorList {
 	if r.Subresource == "status" {
 		return validatePhase(r.Object)
 	}
-	if r.Old != nil && r.Subresource != "finalize" {
+	if r.OldObject != nil && r.Subresource != "finalize" {
 		return nil
 	}
 	var errs field.ErrorList
 	for i, name := range jsonx.Strings(r.Object, "spec", "finalizers") {
 		path := field.NewPath("spec", "finalizers")
-		if r.Old != nil {
+		if r.OldObject != nil {
 			path = path.Index(i)
 		}
 		errs = append(errs, invalid(path, name, objectmeta.QualifiedName(name))...)

@@ -40,7 +40,7 @@ func defaultSecret(_ context.Context, r *kind.Request) {
 func validateSecret(ctx context.Context, r *kind.Request) field.ErrorList {
 	var errs field.ErrorList
 	secretType, data := jsonx.String(r.Object, "type"), jsonx.Map(r.Object, "data")
-	if r.Old != nil && secretType != jsonx.String(r.Old, "type") {
+	if r.OldObject != nil && secretType != jsonx.String(r.OldObject, "type") {
 		errs = append(errs, field.Invalid(field.NewPath("type"), secretType, "field is immutable"))
 	}
 	errs = append(errs, validateFrozen(r, "data")...)

@@ -30,7 +30,7 @@ func prepareServiceAccount(_ context.Context, r *kind.Request) error {
 		}
 	}
 	const enforce = "kubernetes.io/enforce-mountable-secrets"
-	if jsonx.Get(r.Object, "metadata", "annotations", enforce) != nil && jsonx.Get(r.Old, "metadata", "annotations", enforce) == nil {
+	if jsonx.Get(r.Object, "metadata", "annotations", enforce) != nil && jsonx.Get(r.OldObject, "metadata", "annotations", enforce) == nil {
 		r.Warnings = append(r.Warnings,
 			"metadata.annotations["+enforce+"]: deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets")
 	}

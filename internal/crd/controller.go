@@ -30,7 +30,7 @@ func (d *Definitions) persist(ctx context.Context, what string, work func(contex
 		if err == nil || ctx.Err() != nil || errors.Is(err, storage.ErrClosed) {
 			return
 		}
-		if errors.Is(err, storage.ErrCompacted) {
+		if errors.Is(err, store.ErrCompacted) {
 			delay = shortest // not a failure: the work starts from a scan again
 		} else {
 			d.options.Logger.Warn("the controller of definitions will try again", "work", what, "after", delay, "error", err)

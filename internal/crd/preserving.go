@@ -112,17 +112,17 @@ func (d *Definitions) validatorOf(root *schema.Schema) validateFunc {
 	rules := schemacache.Rules(root)
 	return func(ctx context.Context, r *kind.Request) (errs field.ErrorList) {
 		switch {
-		case r.Old == nil:
+		case r.OldObject == nil:
 			errs = root.Validate(nil, r.Object)
 		case r.Subresource == "status":
-			errs = root.ValidateStatusUpdate(r.Object, r.Old)
+			errs = root.ValidateStatusUpdate(r.Object, r.OldObject)
 		default:
-			errs = root.ValidateUpdate(nil, r.Object, r.Old)
+			errs = root.ValidateUpdate(nil, r.Object, r.OldObject)
 		}
 		if len(errs) > 0 {
 			return errs
 		}
-		errs, warnings := rules.Validate(ctx, r.Object, r.Old)
+		errs, warnings := rules.Validate(ctx, r.Object, r.OldObject)
 		r.Warnings = append(r.Warnings, warnings...)
 		return errs
 	}
@@ -131,11 +131,11 @@ func (d *Definitions) validatorOf(root *schema.Schema) validateFunc {
 // newErrors ratchets without a structure: an update may keep the very errors that the object had.
 func newErrors(v Validator, r *kind.Request) field.ErrorList {
 	errs := v.Validate(nil, r.Object)
-	if len(errs) == 0 || r.Old == nil {
+	if len(errs) == 0 || r.OldObject == nil {
 		return errs
 	}
 	before := sets.New[string]()
-	for _, err := range v.Validate(nil, r.Old) {
+	for _, err := range v.Validate(nil, r.OldObject) {
 		before.Insert(err.Error())
 	}
 	return slices.DeleteFunc(errs, func(err *field.Error) bool { return before.Has(err.Error()) })

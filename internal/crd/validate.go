@@ -48,7 +48,7 @@ func (r *review) full() bool { return len(r.errs) >= maxErrors }
 func specPath(more ...string) *field.Path { return field.NewPath("spec", more...) }
 
 func (d *Definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
-	r := review{definition: request.Object, old: request.Old, beta: request.Version == betaVersion, plain: d.options.Plain}
+	r := review{definition: request.Object, old: request.OldObject, beta: request.Version == betaVersion, plain: d.options.Plain}
 	if r.beta {
 		spec := jsonx.Map(r.definition, "spec")
 		if err := checkCopies(spec); err != nil {

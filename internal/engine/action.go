@@ -135,7 +135,7 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) err
 	}
 	r := a.request()
 	r.Subresource = w.Subresource
-	if r.Old, err = a.view.Read(ctx, parent); err == nil {
+	if r.OldObject, err = a.view.Read(ctx, parent); err == nil {
 		err = sub.Connect(ctx, r)
 	}
 	if err == nil {

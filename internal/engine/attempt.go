@@ -18,7 +18,7 @@ import (
 // request returns the attempt as a kind's functions see it.
 func (a *attempt) request() *kind.Request {
 	r := &kind.Request{
-		Object: a.object, Old: a.old, Version: a.view.Version.Name, Subresource: a.Subresource,
+		Object: a.object, OldObject: a.old, Version: a.view.Version.Name, Subresource: a.Subresource,
 		Namespace: a.Namespace, Name: a.Name, User: a.User, DryRun: a.DryRun, Client: a.engine.Client(),
 	}
 	if a.view.Resource.Claims != nil {
@@ -97,7 +97,7 @@ func (a *attempt) mayCreate(ctx context.Context) error {
 		return apierrors.NewForbidden(resource.GroupResource(), jsonx.String(a.review.Object, "metadata", "name"),
 			errors.New("create not allowed while custom resource definition is terminating"))
 	}
-	if _, asked := a.Change.(Create); asked || a.User.Name == SystemUser {
+	if _, asked := a.Change.(Create); asked || a.system {
 		return nil
 	}
 	return a.engine.Refusal(ctx, &auth.Request{

@@ -15,14 +15,11 @@ import (
 	"github.com/coracle-k8s/coracle/internal/wire"
 )
 
-// SystemUser is the name under which the server itself writes.
-const SystemUser = "system:apiserver"
-
 // SystemWrite returns a Write by the server itself.
 func SystemWrite(ref admission.Ref, change Change) *Write {
 	return &Write{
-		Ref: ref, Change: change, Manager: "kube-apiserver", FieldValidation: metav1.FieldValidationIgnore,
-		User: auth.User{Name: SystemUser, Groups: []string{"system:masters", "system:authenticated"}},
+		Ref: ref, Change: change, Manager: "kube-apiserver", FieldValidation: metav1.FieldValidationIgnore, system: true,
+		User: auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}},
 	}
 }
 

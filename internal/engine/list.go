@@ -99,7 +99,7 @@ func (e *Engine) listState(ctx context.Context, view *registry.View, q *Query) (
 		return nil, from, err
 	}
 	snapshot, err := e.Store.At(view.Resource.Stored, from.Revision)
-	if errors.Is(err, storage.ErrCompacted) && q.Continue != "" {
+	if errors.Is(err, store.ErrCompacted) && q.Continue != "" {
 		err = from.expired()
 	}
 	return snapshot, from, err

@@ -74,7 +74,7 @@ func (w *Watch) Run(ctx context.Context, sink Sink) error {
 	}
 	err := w.run(ctx, sink)
 	switch {
-	case errors.Is(err, storage.ErrCompacted):
+	case errors.Is(err, store.ErrCompacted):
 		return w.tooOld(w.engine.Store.Floor(w.View().Resource.Stored))
 	case errors.Is(err, storage.ErrClosed), ctx.Err() != nil:
 		return nil

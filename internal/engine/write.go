@@ -19,7 +19,7 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// This file is the one way into the Store, for every kind and every caller:
+// This file is the way of every write to an object, whatever its kind and its caller:
 //
 //	read old → compute new → mutate → check version → prepare → validate → admit → commit
 //
@@ -45,6 +45,8 @@ type Write struct {
 	Warnings    []string
 	Annotations map[string]string
 
+	// system marks the server's own writes. No user name does: a client may have any.
+	system bool
 	// unwatched leaves out admission and managedFields: for the objects that a
 	// server starts with, and for what an admitted action does to its parent.
 	unwatched bool
@@ -77,7 +79,7 @@ type attempt struct {
 
 // Write makes a change, or refuses it with an API error.
 func (e *Engine) Write(ctx context.Context, w *Write) (_ *Result, err error) {
-	if w.User.Name == SystemUser {
+	if w.system {
 		// No handler is above a controller's write to catch a plugin's panic.
 		defer func() {
 			if cause := recover(); cause != nil {

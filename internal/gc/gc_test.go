@@ -272,12 +272,17 @@ func TestMissedChangesAreMadeUpFor(t *testing.T) {
 		for i := range 20 {
 			w.create(i)
 		}
+		forget := func() {
+			if err := w.ExpireHistory(); err != nil {
+				t.Fatal(err)
+			}
+		}
 		for i := 1; i < 20; i++ {
 			w.own(i, i-1, true)
-			w.ExpireHistory()
+			forget()
 		}
 		w.delete(0, metav1.DeletePropagationForeground)
-		w.ExpireHistory()
+		forget()
 		if got := w.left(); got != "map[]" {
 			t.Errorf("left %s, want nothing", got)
 		}

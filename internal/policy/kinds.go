@@ -74,7 +74,7 @@ func keepMetadata(_ context.Context, r *kind.Request) error {
 	}
 	metadata := jsonx.Ensure(r.Object, "metadata")
 	for _, name := range []string{"labels", "annotations", "finalizers", "ownerReferences"} {
-		if metadata[name] = jsonx.Clone(jsonx.Get(r.Old, "metadata", name)); metadata[name] == nil {
+		if metadata[name] = jsonx.Clone(jsonx.Get(r.OldObject, "metadata", name)); metadata[name] == nil {
 			delete(metadata, name)
 		}
 	}

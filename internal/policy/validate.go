@@ -44,7 +44,7 @@ func validatePolicy(_ context.Context, r *kind.Request) field.ErrorList {
 }
 
 func validateExpressions(r *kind.Request, spec kind.Object, path *field.Path) field.ErrorList {
-	c := &celadmit.Compiler{Params: spec["paramKind"] != nil, Stored: celadmit.HeldBy(r.Old)}
+	c := &celadmit.Compiler{Params: spec["paramKind"] != nil, Stored: celadmit.HeldBy(r.OldObject)}
 	errs := c.CheckConditions(jsonx.Maps(spec, "matchConditions"), path.Child("matchConditions"))
 	for i, variable := range jsonx.Maps(spec, "variables") {
 		if i == 0 {

@@ -24,7 +24,7 @@ func (k *Keeper) Run(ctx context.Context) {
 		if errors.Is(err, storage.ErrClosed) {
 			return
 		}
-		if err != nil && !errors.Is(err, storage.ErrCompacted) && ctx.Err() == nil {
+		if err != nil && !errors.Is(err, store.ErrCompacted) && ctx.Err() == nil {
 			k.Logger.Warn("the status of a quota could not be written", "error", err)
 			select {
 			case <-time.After(retryDelay):

@@ -59,7 +59,7 @@ func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
 	if !a.Enabled.Load() || r.DryRun || ctx.Value(aggregating{}) != nil {
 		return
 	}
-	for _, object := range []kind.Object{r.Old, r.Object} {
+	for _, object := range []kind.Object{r.OldObject, r.Object} {
 		set := labels.Set{}
 		for key, value := range jsonx.Map(object, "metadata", "labels") {
 			set[key], _ = value.(string)

@@ -17,14 +17,14 @@ import (
 // checkRole lets a user write only a role whose rules they hold, unless they may escalate.
 func (a *Authorizer) checkRole(ctx context.Context, r *kind.Request, plural string) error {
 	name := r.Name
-	if r.Old == nil {
+	if r.OldObject == nil {
 		name = "" // as for create, a rule with resource names does not apply to a new role
 	}
 	if onlyCollected(r) || permitted(ctx, r, "escalate", plural, name) {
 		return nil
 	}
 	err := a.checkHeld(ctx, r, readRules(r.Object))
-	if err == nil && (r.Object["aggregationRule"] != nil || r.Old["aggregationRule"] != nil) {
+	if err == nil && (r.Object["aggregationRule"] != nil || r.OldObject["aggregationRule"] != nil) {
 		// Its selectors could gather any rule.
 		all := []string{"*"}
 		if a.checkHeld(ctx, r, []rbacv1.PolicyRule{{Verbs: all, APIGroups: all, Resources: all}, {Verbs: all, NonResourceURLs: all}}) != nil {
@@ -80,7 +80,7 @@ func forbidden(r *kind.Request, plural string, err error) error {
 		return nil
 	}
 	name := jsonx.String(r.Object, "metadata", "name")
-	if r.Old == nil && jsonx.String(r.Object, "metadata", "generateName") != "" {
+	if r.OldObject == nil && jsonx.String(r.Object, "metadata", "generateName") != "" {
 		name = ""
 	}
 	return apierrors.NewForbidden(rbacv1.Resource(plural), name, err)
@@ -97,5 +97,5 @@ func onlyCollected(r *kind.Request) bool {
 		object["metadata"] = metadata
 		return object
 	}
-	return r.Old != nil && jsonx.Equal(strip(r.Object), strip(r.Old))
+	return r.OldObject != nil && jsonx.Equal(strip(r.Object), strip(r.OldObject))
 }

@@ -21,7 +21,7 @@ type validator = func(context.Context, *kind.Request) field.ErrorList
 func twiceOnUpdate(validate validator) validator {
 	return func(ctx context.Context, r *kind.Request) field.ErrorList {
 		errs := validate(ctx, r)
-		if r.Old == nil {
+		if r.OldObject == nil {
 			return errs
 		}
 		metadata, at := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")
@@ -93,7 +93,7 @@ func validateBinding(_ context.Context, r *kind.Request) field.ErrorList {
 }
 
 func validateSameRole(r *kind.Request) field.ErrorList {
-	if ref := readRoleRef(r.Object); r.Old != nil && readRoleRef(r.Old) != ref {
+	if ref := readRoleRef(r.Object); r.OldObject != nil && readRoleRef(r.OldObject) != ref {
 		return field.ErrorList{field.Invalid(field.NewPath("roleRef"), struct{ APIGroup, Kind, Name string }(ref), "cannot change roleRef")}
 	}
 	return nil

@@ -23,8 +23,8 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// KeyResource is where a generated signing key rests in the store. No kind serves it, so no request can
-// read it; being in the store, it outlasts a restart, is the same on every replica, and is in a backup.
+// KeyResource is where a generated signing key rests in the store. No kind serves it, so it shows
+// only in a backup. Being in the store, it outlasts a restart and is the same on every replica.
 const KeyResource = "signingkeys.coracle.internal"
 
 // A keyring signs with one key, and verifies with it and others.

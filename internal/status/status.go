@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/internal/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -31,7 +32,7 @@ func Of(err error) metav1.Status {
 		api = apierrors.NewTimeoutError(err.Error(), 0)
 	case errors.Is(err, storage.ErrUnavailable), errors.Is(err, storage.ErrClosed):
 		api = apierrors.NewServiceUnavailable(err.Error())
-	case errors.Is(err, storage.ErrCompacted):
+	case errors.Is(err, store.ErrCompacted):
 		api = apierrors.NewResourceExpired("The resourceVersion for the provided list is too old.")
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		api = apierrors.NewTimeoutError("request did not complete within the allotted timeout - "+err.Error(), 0)

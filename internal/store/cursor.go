@@ -15,20 +15,20 @@ type Cursor struct {
 	restarts int // of the history, when the cursor was made
 }
 
-// Watch returns a cursor behind the given revision, or storage.ErrCompacted. An empty resource means all.
+// Watch returns a cursor behind the given revision, or ErrCompacted. An empty resource means all.
 func (s *Store) Watch(resource string, after int64) (*Cursor, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l := s.history.of(resource)
 	if after < l.floor {
-		return nil, storage.ErrCompacted
+		return nil, ErrCompacted
 	}
 	return &Cursor{store: s, log: l, after: after, restarts: s.history.restarts}, nil
 }
 
 // Poll returns the next change, if there is one already.
 //
-// A cursor that the log has left behind gets storage.ErrCompacted: skipping
+// A cursor that the log has left behind gets ErrCompacted: skipping
 // ahead would lose deletions. One of a closed Store gets storage.ErrClosed.
 func (c *Cursor) Poll() (change Change, ok bool, err error) {
 	c.store.mu.Lock()
@@ -46,7 +46,7 @@ func (c *Cursor) pending() ([]logged, error) {
 	case c.store.closed:
 		return nil, storage.ErrClosed
 	case c.after < c.log.lost || c.restarts != c.store.history.restarts:
-		return nil, storage.ErrCompacted
+		return nil, ErrCompacted
 	}
 	return c.log.since(c.after), nil
 }

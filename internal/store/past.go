@@ -1,13 +1,15 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/coracle-k8s/coracle/storage"
 )
 
-// At rebuilds one resource as it was at a past revision, or fails with storage.ErrCompacted.
+// ErrCompacted means that the history asked for is no longer kept.
+var ErrCompacted = errors.New("store: the revision is compacted")
+
+// At rebuilds one resource as it was at a past revision, or fails with ErrCompacted.
 // It takes time in proportion to the resource's changes since. The snapshot holds nothing else,
 // and its Changed is no cache key.
 func (s *Store) At(resource string, revision int64) (*Snapshot, error) {
@@ -15,7 +17,7 @@ func (s *Store) At(resource string, revision int64) (*Snapshot, error) {
 	now, l := s.Snapshot(), s.history.of(resource)
 	if revision < l.floor {
 		s.mu.Unlock()
-		return nil, storage.ErrCompacted
+		return nil, ErrCompacted
 	}
 	undo := slices.Clone(l.since(revision))
 	s.mu.Unlock()
@@ -41,7 +43,7 @@ func (s *Store) Floor(resource string) int64 {
 }
 
 // Expire forgets the history of a resource, or of all if it is empty, so that older revisions get
-// storage.ErrCompacted. A cursor that has returned every change goes on.
+// ErrCompacted. A cursor that has returned every change goes on.
 func (s *Store) Expire(resource string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -131,7 +131,7 @@ func TestBusyResourcePaysForItsOwnHistory(t *testing.T) {
 	_, atErr := s.At("busy", s.Floor("busy")-1)
 	_, watchErr := s.Watch("", 1)
 	for _, err := range []error{pollErr, atErr, watchErr} {
-		if !errors.Is(err, storage.ErrCompacted) {
+		if !errors.Is(err, ErrCompacted) {
 			t.Errorf("below the floor: %v", err)
 		}
 	}
@@ -191,7 +191,7 @@ func TestExpireSparesCursorsThatMissedNothing(t *testing.T) {
 	s.Expire("widgets")
 	_, _, behindErr := behind.Poll()
 	_, _, currentErr := current.Poll()
-	if _, err := s.Watch("widgets", first); !errors.Is(err, storage.ErrCompacted) || behindErr == nil || currentErr != nil || s.Floor("others") != 1 {
+	if _, err := s.Watch("widgets", first); !errors.Is(err, ErrCompacted) || behindErr == nil || currentErr != nil || s.Floor("others") != 1 {
 		t.Errorf("new watch: %v; behind: %v; current: %v; another floor: %d", err, behindErr, currentErr, s.Floor("others"))
 	}
 }
@@ -204,7 +204,7 @@ func TestResetEndsCursorsAndChangesEveryResource(t *testing.T) {
 		ready := cursor.Ready()
 		follower{s}.Reset(storage.State{Revision: revision})
 		<-ready
-		if _, _, err := cursor.Poll(); !errors.Is(err, storage.ErrCompacted) || s.Snapshot().Changed("widgets") != revision {
+		if _, _, err := cursor.Poll(); !errors.Is(err, ErrCompacted) || s.Snapshot().Changed("widgets") != revision {
 			t.Errorf("after a reset to %d: Poll = %v, Changed = %d", revision, err, s.Snapshot().Changed("widgets"))
 		}
 		if _, _, err := watch(t, s, "widgets", revision).Poll(); err != nil || len(slices.Collect(s.Snapshot().Resources())) != 0 {

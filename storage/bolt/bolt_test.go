@@ -70,7 +70,7 @@ func TestWatchResumesAcrossRestart(t *testing.T) {
 	must(t, s.Close())
 
 	s, _ = open(t, path, store.Options{})
-	if _, err := s.Watch("widgets", from-1); !errors.Is(err, storage.ErrCompacted) {
+	if _, err := s.Watch("widgets", from-1); !errors.Is(err, store.ErrCompacted) {
 		t.Errorf("a watch from below the floor: %v", err)
 	}
 	cursor, err := s.Watch("widgets", from)

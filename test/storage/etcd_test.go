@@ -135,7 +135,7 @@ func TestReplicaThatMissedACompactionLoadsAgain(t *testing.T) {
 	}))
 	relay(t, address, direct)
 	count := synced(t, behind).Count("widgets")
-	if _, _, err := cursor.Poll(); count != 3 || !errors.Is(err, storage.ErrCompacted) {
+	if _, _, err := cursor.Poll(); count != 3 || !errors.Is(err, store.ErrCompacted) {
 		t.Errorf("the replica has %d objects, and its watch gets %v", count, err)
 	}
 }
@@ -148,7 +148,7 @@ func TestEtcdThatLostItsData(t *testing.T) {
 	must(t, os.RemoveAll(cluster[0].DataDir))
 	cluster[0].Start()
 	count := synced(t, s).Count("widgets")
-	if _, err := s.Watch("widgets", old); count != 0 || !errors.Is(err, storage.ErrCompacted) || add(t, s, "a") <= old {
+	if _, err := s.Watch("widgets", old); count != 0 || !errors.Is(err, store.ErrCompacted) || add(t, s, "a") <= old {
 		t.Errorf("%d objects are left, an old watch gets %v, or revisions are used again", count, err)
 	}
 }

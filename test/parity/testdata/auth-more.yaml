@@ -121,6 +121,21 @@
   - {patch: *status, after: 2, headers: {Impersonate-User: $NS}, body: {status: {certificate: anVuaw==}}}
   - {patch: *status, headers: {Impersonate-User: $NS}, body: {status: {conditions: [{type: Failed, status: "True", reason: R}, {type: Approved, status: "True"}]}}, only: [status]}
   - {delete: "/apis/certificates.k8s.io/v1/certificatesigningrequests/$NS:A"}
+- name: auth-more-certificate-request-managers
+  managedFields: true
+  steps:
+  - post: *csr
+    body:
+      metadata: {name: $NS, labels: {a: b}}
+      spec: {signerName: example.com/a, usages: [any], request: *request}
+      status: {conditions: [{type: Approved, status: "True"}]}
+    only: &managers [metadata.managedFields]
+  - {patch: "/apis/certificates.k8s.io/v1/certificatesigningrequests/$NS/approval?fieldManager=approver", body: {status: {conditions: [{type: Approved, status: "True"}]}}, only: *managers}
+  - {patch: "/apis/certificates.k8s.io/v1/certificatesigningrequests/$NS/status?fieldManager=signer", body: {spec: {expirationSeconds: 900}, status: {conditions: [{type: Approved, status: "True"}, {type: Failed, status: "True"}]}}, only: *managers}
+  - patch: /apis/certificates.k8s.io/v1/certificatesigningrequests/$NS?fieldManager=applier
+    type: apply
+    body: {apiVersion: certificates.k8s.io/v1, kind: CertificateSigningRequest, metadata: {name: $NS, labels: {c: d}}, spec: {signerName: example.com/a}, status: {conditions: [{type: Other, status: "True"}]}}
+    only: *managers
 - name: auth-more-default-roles
   steps:
   - get: /apis/rbac.authorization.k8s.io/v1/clusterroles/cluster-admin

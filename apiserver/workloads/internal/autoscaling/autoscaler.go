@@ -33,7 +33,7 @@ func Kinds() []kind.Kind {
 		Versions: []kind.Version{{Name: "v2", Status: true, Columns: columns}, {Name: "v1", Status: true, Columns: columns}},
 		Convert:  convert,
 		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
-			return rules.Check(&kind.Request{Object: atV2(r.Object), Old: atV2(r.Old), Subresource: r.Subresource})
+			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource})
 		},
 	}, kind.Version{}, declare.Rules{
 		Default: defaultAutoscaler,

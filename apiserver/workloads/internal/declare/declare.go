@@ -72,13 +72,13 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 
 func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 	if r.Subresource == "status" {
-		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.Old, "metadata"), rules.StatusKeeps...)
+		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.OldObject, "metadata"), rules.StatusKeeps...)
 	}
 	if rules.Prepare != nil {
-		rules.Prepare(r.Object, r.Old)
+		rules.Prepare(r.Object, r.OldObject)
 	}
 	if rules.Counts != nil && r.Subresource != "status" {
-		Generation(r.Object, r.Old, rules.Counts...)
+		Generation(r.Object, r.OldObject, rules.Counts...)
 	}
 	return nil
 }
@@ -110,7 +110,7 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 // Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
 func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
 	var report rule.Report
-	validate(rule.Root(r.Object, &report), rule.Of(r.Old))
+	validate(rule.Root(r.Object, &report), rule.Of(r.OldObject))
 	if len(report.Errors) == 0 {
 		r.Warnings = append(r.Warnings, report.Warnings...)
 	}

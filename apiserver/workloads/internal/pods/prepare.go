@@ -70,7 +70,7 @@ func defaultPodResources(spec kind.Object) {
 }
 
 func prepare(_ context.Context, r *kind.Request) error {
-	pod, old := r.Object, r.Old
+	pod, old := r.Object, r.OldObject
 	switch r.Subresource {
 	case "status":
 		prepareStatus(pod, old)

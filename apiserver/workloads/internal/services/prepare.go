@@ -23,7 +23,7 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 	if err := p.check(); err != nil {
 		return err // first met by the server's own Service, at the start
 	}
-	if meta := rule.Of(r.Object).At("metadata"); r.Old == nil && r.Namespace == "default" && meta.At("name").Is("kubernetes") &&
+	if meta := rule.Of(r.Object).At("metadata"); r.OldObject == nil && r.Namespace == "default" && meta.At("name").Is("kubernetes") &&
 		r.Claimed(ipClaim(p.Ranges[0].Addr().Next())) {
 		// Replicas that start together all make this Service. The losers must hear that it exists, not that its address is taken.
 		if _, err := r.Client.Get(ctx, admission.Ref{Resource: "services", Namespace: "default", Name: "kubernetes"}); err == nil {
@@ -31,7 +31,7 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 		}
 	}
 	var report rule.Report
-	s, old := spec{rule.Root(r.Object, &report).At("spec")}, specOf(r.Old)
+	s, old := spec{rule.Root(r.Object, &report).At("spec")}, specOf(r.OldObject)
 	inherit(s, old)
 	syncClusterIPs(s, old)
 	a := allocation{Pools: p, request: r, spec: s, old: old}
