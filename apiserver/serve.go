@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"runtime"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	clientrest "k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/cork"
 	"github.com/coracle-k8s/coracle/internal/front"
 	"github.com/coracle-k8s/coracle/internal/memnet"
 	"github.com/coracle-k8s/coracle/internal/pki"
@@ -86,13 +88,16 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if s.work.begin() {
 				defer s.work.end()
-				s.handler.ServeHTTP(w, r)
+				growStack()
+				s.handler.ServeHTTP(cork.Writer(w, r), r)
 			} else {
 				panic(http.ErrAbortHandler)
 			}
 		}),
 		BaseContext: func(net.Listener) context.Context { return front.WithDrain(s.ctx, draining) },
-		ConnContext: func(ctx context.Context, _ net.Conn) context.Context { return s.gate.connContext(ctx) },
+		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
+			return s.gate.connContext(cork.ConnContext(ctx, c))
+		},
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:
@@ -110,7 +115,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 			return
 		}
 		server.ReadHeaderTimeout, server.IdleTimeout = headerTimeout, idleTimeout
-		done <- server.ServeTLS(listener, "", "")
+		done <- server.ServeTLS(cork.Listener(listener), "", "")
 	}()
 
 	var err error
@@ -135,6 +140,14 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	}
 	connections.Wait()
 	return err
+}
+
+// growStack makes a new goroutine's stack as large as a request will need, while there are few frames to move.
+//
+//go:noinline
+func growStack() {
+	var room [8 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // sleep returns early if the server is closed.

@@ -20,6 +20,8 @@ const bookmarkInterval = time.Minute
 
 // A Sink takes a watch's events. It may hold them until Flush. An error ends the watch.
 type Sink interface {
+	// Gather is called when there are new events, before they are read. It may wait for more.
+	Gather(ctx context.Context)
 	Event(eventType watch.EventType, it wire.Item) error
 	Bookmark(revision int64, endsInitial bool) error
 	Flush() error
@@ -110,6 +112,7 @@ func (w *Watch) run(ctx context.Context, sink Sink) error {
 		}
 		select {
 		case <-cursor.Ready():
+			sink.Gather(ctx)
 		case <-redefined:
 			redefined, current = w.awaitRedefinition()
 		case <-bookmarks:

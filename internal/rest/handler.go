@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,6 +22,8 @@ import (
 // A Handler serves every resource path.
 type Handler struct {
 	Engine *engine.Engine
+
+	flushes atomic.Int64 // to watchers on the network
 }
 
 // An Outcome is what the audit log and the metrics learn of a request besides its reply.
@@ -44,6 +47,7 @@ type call struct {
 	r       *http.Request
 	engine  *engine.Engine
 	outcome *Outcome
+	flushes *atomic.Int64
 
 	ref  admission.Ref
 	view *registry.View
@@ -53,7 +57,7 @@ type call struct {
 
 // Serve answers a request that has been authorized.
 func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, outcome *Outcome) {
-	c := &call{Request: what, w: w, r: r, engine: h.Engine, outcome: outcome, form: wire.Form{Media: wire.JSON}}
+	c := &call{Request: what, w: w, r: r, engine: h.Engine, outcome: outcome, flushes: &h.flushes, form: wire.Form{Media: wire.JSON}}
 	c.ref = admission.Ref{Group: c.Group, Version: c.Version, Resource: c.Resource, Subresource: c.Subresource}
 	if c.Named {
 		c.ref.Name = c.Name

@@ -18,7 +18,7 @@ const (
 	// watchPatience is how long a client may take over one write before its watch is cut.
 	watchPatience = time.Minute
 	// eventBatch is how much a watcher gathers, when it is behind, before it writes.
-	eventBatch = 32 << 10
+	eventBatch = 64 << 10
 )
 
 func (c *call) watch() error {
@@ -44,6 +44,9 @@ func (c *call) watch() error {
 	c.w.WriteHeader(http.StatusOK)
 
 	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: wire.Encoder{Form: c.form, View: w.View()}, unflushed: true}
+	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
+		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
+	}
 	s.stall = NewCutoff(s.control)
 	defer s.stall.Release()
 	if err := w.Run(ctx, s); err != nil {
@@ -60,6 +63,7 @@ type stream struct {
 	control   *http.ResponseController
 	encoder   wire.Encoder
 	stall     *Cutoff
+	pace      *pace // nil for no waiting
 	buffer    *[]byte
 	unflushed bool
 }
@@ -69,6 +73,12 @@ func (s *stream) pending() []byte {
 		s.buffer = buffers.Get().(*[]byte)
 	}
 	return *s.buffer
+}
+
+func (s *stream) Gather(ctx context.Context) {
+	if s.pace != nil {
+		s.pace.wait(ctx)
+	}
 }
 
 func (s *stream) Event(eventType watch.EventType, it wire.Item) error {
@@ -92,6 +102,9 @@ func (s *stream) add(data []byte, err error) error {
 func (s *stream) Flush() error {
 	if !s.unflushed {
 		return nil
+	}
+	if s.pace != nil {
+		s.pace.flushed()
 	}
 	s.stall.After(watchPatience)
 	defer s.stall.Cancel()

@@ -1,0 +1,138 @@
+// Package cork joins a connection's small writes. net/http sends an HTTP/2 reply's headers and
+// each frame of its body with a system call of their own, which is most of what a short reply costs.
+package cork
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxHeld is how much is gathered before it is sent anyway.
+	maxHeld = 64 << 10
+	// patience is how long bytes wait for others that may never come: a stream can be reset, or out of credit.
+	patience = time.Millisecond
+)
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Listener returns a listener whose connections [Writer] can cork. It goes below TLS.
+func Listener(l net.Listener) net.Listener { return listener{l} }
+
+type listener struct{ net.Listener }
+
+func (l listener) Accept() (net.Conn, error) {
+	accepted, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &conn{Conn: accepted}, nil
+}
+
+type connKey struct{}
+
+// ConnContext is for the http.Server's field of that name.
+func ConnContext(ctx context.Context, c net.Conn) context.Context {
+	if secure, ok := c.(*tls.Conn); ok {
+		c = secure.NetConn()
+	}
+	if corked, ok := c.(*conn); ok {
+		return context.WithValue(ctx, connKey{}, corked)
+	}
+	return ctx
+}
+
+// Writer returns a w that tells the request's connection how many bytes are on their way.
+func Writer(w http.ResponseWriter, r *http.Request) http.ResponseWriter {
+	if c, ok := r.Context().Value(connKey{}).(*conn); ok && r.ProtoMajor == 2 && r.Method != http.MethodHead {
+		return &writer{w, c}
+	}
+	return w
+}
+
+type writer struct {
+	http.ResponseWriter
+	conn *conn
+}
+
+func (w *writer) Write(data []byte) (int, error) {
+	w.conn.expect(len(data))
+	return w.ResponseWriter.Write(data)
+}
+
+func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// A conn holds writes back while more bytes are expected. The count is a hint, which leaves
+// out all framing: when it is wrong, bytes go out in more pieces or after patience, in order.
+type conn struct {
+	net.Conn
+	expected atomic.Int64
+
+	mu    sync.Mutex // held while writing, to keep the order
+	held  *[]byte    // guarded by mu, like the next two; nil if nothing waits
+	timer *time.Timer
+	err   error // of bytes that had been reported as written
+}
+
+func (c *conn) expect(n int) { c.expected.Add(int64(n)) }
+
+func (c *conn) Write(data []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	left := c.expected.Add(-int64(len(data)))
+	if left < 0 {
+		c.expected.Add(-left)
+	}
+	switch {
+	case c.err != nil:
+		return 0, c.err
+	case c.held == nil && left <= 0:
+		return c.Conn.Write(data)
+	case c.held == nil:
+		c.held = buffers.Get().(*[]byte)
+		if c.timer == nil {
+			c.timer = time.AfterFunc(patience, c.giveUp)
+		} else {
+			c.timer.Reset(patience)
+		}
+	}
+	if *c.held = append(*c.held, data...); left <= 0 || len(*c.held) >= maxHeld {
+		if c.send(); c.err != nil {
+			return 0, c.err
+		}
+	}
+	return len(data), nil
+}
+
+func (c *conn) send() {
+	c.timer.Stop()
+	_, c.err = c.Conn.Write(*c.held)
+	*c.held = (*c.held)[:0]
+	buffers.Put(c.held)
+	c.held = nil
+}
+
+func (c *conn) giveUp() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.held != nil {
+		c.expected.Store(0)
+		c.send()
+	}
+}
+
+// Close sends what waits, unless the peer has stopped reading.
+func (c *conn) Close() error {
+	if c.mu.TryLock() {
+		if c.held != nil && c.SetWriteDeadline(time.Now().Add(100*patience)) == nil {
+			c.send()
+		}
+		c.mu.Unlock()
+	}
+	return c.Conn.Close()
+}

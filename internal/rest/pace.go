@@ -1,0 +1,51 @@
+package rest
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+// Sending to a watcher costs about the same for one event as for ten. When a server spends much of its
+// time on that, each watcher therefore waits a little before it looks, and sends more at once.
+const (
+	// flushCost is roughly what one write to a socket takes.
+	flushCost = 50 * time.Microsecond
+	// crowd is the least number of others' writes between two of a watcher's own that makes it wait.
+	crowd = 32
+	// maxPause bounds what this adds to an event's delay.
+	maxPause = 10 * time.Millisecond
+)
+
+// A pace is one watcher's view of how often all of a server's watchers write.
+type pace struct {
+	flushes *atomic.Int64 // of all
+	before  int64         // flushes at the watcher's own last one
+	at      time.Time     // and when that was
+	others  int64         // flushes between its last two
+}
+
+func (p *pace) flushed() {
+	now := p.flushes.Add(1)
+	p.before, p.others, p.at = now, now-p.before, time.Now()
+}
+
+// pause is zero unless the watcher has written lately, in a crowd.
+func (p *pace) pause() time.Duration {
+	round := time.Duration(p.others) * flushCost
+	if p.others < crowd || time.Since(p.at) > 10*min(round, maxPause) {
+		return 0
+	}
+	return min(round, maxPause)
+}
+
+func (p *pace) wait(ctx context.Context) {
+	if d := p.pause(); d > 0 {
+		timer := time.NewTimer(d)
+		defer timer.Stop()
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+		}
+	}
+}
