@@ -33,14 +33,14 @@ linters:
           deny:
           - {pkg: sigs.k8s.io/structured-merge-diff, desc: only internal/apply merges}
         light-library:
-          files: ["**/apiserver/**", "**/internal/**", "**/admission/**", "**/auth/*.go", "!$test", "!**/test/**", "!**/internal/etcdspace/**"]
+          files: ["**/apiserver/**", "**/internal/**", "**/admission/**", "**/auth/*.go", "!$test", "!**/test/**", "!**/internal/etcdspace/**", "!**/builtintest/**"]
           deny:
           - {pkg: go.etcd.io/etcd, desc: only storage/etcd links the etcd client}
           - {pkg: github.com/coreos/go-oidc, desc: only auth/oidc links go-oidc}
           - {pkg: github.com/spf13/cobra, desc: only the command links cobra}
           - {pkg: k8s.io/client-go/kubernetes, desc: the clientset is too heavy}
         below-apiserver:
-          files: ["**/internal/**", "**/apiserver/kind/**", "!$test", "!**/test/**", "!**/internal/offline/**", "!**/apiservertest/**"]
+          files: ["**/internal/**", "**/apiserver/kind/**", "!$test", "!**/test/**", "!**/internal/offline/**", "!**/apiservertest/**", "!**/controltest/**"]
           deny:
           - {pkg: github.com/coracle-k8s/coracle/apiserver$, desc: apiserver assembles these}
         below-kind:

@@ -11,7 +11,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress record bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus record bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -32,13 +32,22 @@ e2e: $(REFERENCE)/etcd
 stress: build
 	cd test && go run ./stress -coracle ../bin/coracle $(ARGS)
 
+soak: build
+	cd test && go run ./soak -coracle ../bin/coracle $(ARGS)
+
+# Sends both servers the CRDs and manifests in the folder CORPUS, with mutants of them, and compares.
+corpus: build $(REFERENCE)/etcd
+	cd test && go run ./parity corpus -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS) $(abspath $(CORPUS))
+
 # Records the reference's answers anew: to all cases, or to CASES=testdata/NAME.yaml.
 CASES ?= testdata/*.yaml
 record: $(REFERENCE)/etcd
 	cd test/parity && go run . record -reference $(REFERENCE) $(CASES)
 
+FLOORS := start=60,first-object=70,restart=25,idle-rss=6,loaded-rss=5,get=8,list=12,list-selector=6,fanout=3.5
+FLOORS := $(FLOORS),create-1=2.5,create-32=5,patch-status=4,apply=3,crds-restart=20,crds-install=20
 bench: build $(REFERENCE)/etcd
-	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(ARGS)
+	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(or $(ARGS),-min $(FLOORS))
 	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -run '^$$' -bench . ./testbench
 
 dist:

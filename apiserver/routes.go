@@ -79,11 +79,11 @@ func checkPaths(paths map[string]http.Handler) error {
 	taken := []string{"/api", "/apis", "/openapi", "/healthz", "/livez", "/readyz", "/version", "/metrics", backup.Path, "/.well-known/openid-configuration", "/openid"}
 	for _, root := range slices.Sorted(maps.Keys(paths)) {
 		if paths[root] == nil || root == "/" || !path.IsAbs(root) || path.Clean(root) != root {
-			return fmt.Errorf("Paths: %q needs a handler, and a form like /debug/pprof", root)
+			return fmt.Errorf("in Paths, %q needs a handler, and a form like /debug/pprof", root)
 		}
 		for _, other := range taken {
 			if within(root, other) || within(other, root) {
-				return fmt.Errorf("Paths: %q overlaps %s", root, other)
+				return fmt.Errorf("in Paths, %q overlaps %s", root, other)
 			}
 		}
 		taken = append(taken, root)

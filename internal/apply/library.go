@@ -139,7 +139,8 @@ func (a *attempt) reword(err error) string {
 
 // shapeAt follows a printed path, such as `.spec.parts[id="a"].holes`.
 func shapeAt(h shape, path string) (shape, bool) {
-	for ok := true; path != ""; {
+	for path != "" {
+		var ok bool
 		if path[0] == '[' {
 			_, path, ok = strings.Cut(path, "]")
 			h = h.item()

@@ -54,7 +54,7 @@ func (e *encoder) varint(x uint64) {
 
 func (e *encoder) integer(number uint64, x int64) {
 	e.varint(uint64(x))
-	e.varint(number<<3 | wireVarint)
+	e.varint(number << 3) // wireVarint is zero
 }
 
 // enclose makes a field of what was written since the output had the length start.

@@ -16,15 +16,17 @@ func cellOf(columnType string, value any) any {
 	}
 	switch v := value.(type) {
 	case int64:
-		if columnType == "integer" {
+		switch columnType {
+		case "integer":
 			return v
-		} else if columnType == "number" {
+		case "number":
 			return float64(v)
 		}
 	case float64:
-		if columnType == "integer" {
+		switch columnType {
+		case "integer":
 			return int64(v)
-		} else if columnType == "number" {
+		case "number":
 			return v
 		}
 	case bool:

@@ -97,7 +97,7 @@ func (b *backend) adopt(f storage.Follower) error {
 
 // failure wraps a cause in one of storage's errors.
 func (b *backend) failure(kind, cause error) error {
-	if kind == storage.ErrUnavailable && b.life.Err() != nil {
+	if errors.Is(kind, storage.ErrUnavailable) && b.life.Err() != nil {
 		return storage.ErrClosed
 	}
 	return fmt.Errorf("%w: etcd: %w", kind, cause)

@@ -41,6 +41,8 @@ var benchmarks = []benchmark{
 	{"fanout", "events/s", (*rig).fanout},
 	{"create-1", "ops/s", (*rig).createAlone},
 	{"create-32", "ops/s", (*rig).createTogether},
+	{"crds-restart", "ms", (*rig).restartWithDefinitions},
+	{"crds-install", "ms", (*rig).installAmongDefinitions},
 }
 
 // result is one workload's outcome on one server.

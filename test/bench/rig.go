@@ -28,6 +28,7 @@ type rig struct {
 
 	server *launch.Server
 	loaded bool
+	crds   int // installed besides that of the Widgets
 	serial atomic.Int64 // numbers the operations, so that no two writes are alike
 }
 
@@ -35,7 +36,7 @@ func (r *rig) stop() {
 	if r.server != nil {
 		r.server.Stop()
 	}
-	r.server, r.loaded = nil, false
+	r.server, r.loaded, r.crds = nil, false, 0
 }
 
 func (r *rig) launch() (err error) {

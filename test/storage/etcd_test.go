@@ -91,6 +91,30 @@ func TestEtcdSharedWithOthers(t *testing.T) {
 	}
 }
 
+// The keys and values are written out, so that a change to the layout cannot pass unseen.
+func TestEtcdFormat1Opens(t *testing.T) {
+	cluster := etcdtest.Start(t, 1)
+	space := dial(t, cluster, "/old")
+	stored := map[string]storage.Key{
+		"/old/objects/700/widgets.example.com/default/a": {Resource: "widgets.example.com", Namespace: "default", Name: "a"},
+		"/old/objects/700/namespaces//default":           {Resource: "namespaces", Name: "default"},
+	}
+	_, err := space.Put(t.Context(), "/old/header", `{"format":1,"offset":700}`)
+	must(t, err)
+	revisions := map[storage.Key]int64{}
+	for name, key := range stored {
+		put, err := space.Put(t.Context(), name, `{"kind":"Any"}`)
+		must(t, err)
+		revisions[key] = 700 + put.Header.Revision
+	}
+	now := synced(t, openStore(t, etcd.Config{Endpoints: cluster.URLs(), Prefix: "/old"}))
+	for key, revision := range revisions {
+		if e := now.Get(key); e == nil || e.Revision != revision || string(e.Data) != `{"kind":"Any"}` {
+			t.Errorf("%v is %+v, want it at revision %d", key, e, revision)
+		}
+	}
+}
+
 // relay forwards connections to an address until the returned function is called.
 func relay(t *testing.T, from, to string) (cut func()) {
 	listener, err := net.Listen("tcp", from)
