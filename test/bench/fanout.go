@@ -59,7 +59,7 @@ func (r *rig) fanout(ctx context.Context) (res result, err error) {
 		})
 		return cmp.Or(err, finished)
 	}
-	if err := workload.Together(ctx, watch, write); err != finished {
+	if err := workload.Together(ctx, watch, write); !errors.Is(err, finished) {
 		return result{}, err
 	}
 	res.value *= watchers

@@ -28,7 +28,7 @@ type rig struct {
 
 	server *launch.Server
 	loaded bool
-	crds   int // installed besides that of the Widgets
+	crds   int          // installed besides that of the Widgets
 	serial atomic.Int64 // numbers the operations, so that no two writes are alike
 }
 

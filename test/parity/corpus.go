@@ -73,7 +73,7 @@ func corpus(args []string) error {
 	floor := flags.Float64("min", 100, "percentage of requests that must match in behaviour")
 	_ = flags.Parse(args)
 	if target.Reference == "" || flags.NArg() == 0 {
-		return errors.New("usage: parity corpus -reference DIR [-coracle BINARY] [-seed N] [-mutants N] [-min PERCENT] FOLDER...")
+		return errors.New("usage: parity corpus -reference DIR [-coracle BINARY] [-seed N] [-mutants N] [-min PERCENT] FOLDER [FOLDER...]")
 	}
 	kinds, err := loadKinds(flags.Args())
 	if err != nil {

@@ -119,7 +119,7 @@ func (s *stream) follow(ctx context.Context, c *workload.Client, end string) err
 			}
 			return nil
 		})
-		if err == reached {
+		if errors.Is(err, reached) {
 			return nil
 		} else if err != nil {
 			return err

@@ -14,14 +14,14 @@ import (
 // counter has clients increment one object by read-modify-write while others
 // patch keys of their own into it unconditionally. No update may be lost.
 func (t *trial) counter(ctx context.Context) (string, error) {
-	const incrementers, patchers, each = 12, 4, 10
+	const updaters, patchers, each = 12, 4, 10
 	var conflicts atomic.Int64
 	for round := range t.rounds {
 		name := fmt.Sprintf("counter-%d", round)
 		if _, err := write(ctx, t.admin, change{Type: added, Name: name}); err != nil {
 			return "", err
 		}
-		err := workload.Parallel(ctx, incrementers+patchers, func(ctx context.Context, id int) (err error) {
+		err := workload.Parallel(ctx, updaters+patchers, func(ctx context.Context, id int) (err error) {
 			c := t.client()
 			defer c.Close()
 			for i := 0; i < each && err == nil; i++ {
@@ -30,7 +30,7 @@ func (t *trial) counter(ctx context.Context) (string, error) {
 					_, err = c.Do(ctx, workload.Patch(path(name), patch), http.StatusOK)
 				} else {
 					// Each conflict needs another client's success, which bounds them.
-					err = increment(ctx, c, name, (incrementers+patchers)*each, &conflicts)
+					err = increment(ctx, c, name, (updaters+patchers)*each, &conflicts)
 				}
 			}
 			return err
@@ -42,8 +42,8 @@ func (t *trial) counter(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if o.Spec.Counter != incrementers*each {
-			return "", fmt.Errorf("the counter is %d after %d increments", o.Spec.Counter, incrementers*each)
+		if o.Spec.Counter != updaters*each {
+			return "", fmt.Errorf("the counter is %d after %d increments", o.Spec.Counter, updaters*each)
 		}
 		for i := range patchers * each {
 			if key := fmt.Sprintf("key-%d-%d", i/each, i%each); o.Spec.Settings[key] != "set" {
@@ -52,7 +52,7 @@ func (t *trial) counter(ctx context.Context) (string, error) {
 		}
 	}
 	return fmt.Sprintf("%d increments and %d patches kept, through %d conflicts",
-		t.rounds*incrementers*each, t.rounds*patchers*each, conflicts.Load()), nil
+		t.rounds*updaters*each, t.rounds*patchers*each, conflicts.Load()), nil
 }
 
 func increment(ctx context.Context, c *workload.Client, name string, attempts int, conflicts *atomic.Int64) error {
