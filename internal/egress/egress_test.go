@@ -138,7 +138,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"- name: cluster\n  connection:\n    proxyProtocol: GRPC":        `egress.yaml:6: egressSelections[0].connection.proxyProtocol: "GRPC" is not supported`,
 		"- name: cluster\n" + direct + "- name: cluster\n" + direct:      ":6: egressSelections[1].name: \"cluster\" is selected twice",
 		"- name: nodes\n" + direct:                                       `:4: egressSelections[0].name: "nodes" is not supported`,
-		"- name: cluster\n  link: {}":                               ":5: egressSelections[0].link: is not supported",
+		"- name: cluster\n  link: {}":                                    ":5: egressSelections[0].link: is not supported",
 		"- name: cluster\n  name: etcd":                                  `:5: the key "name" is repeated`,
 		"  name: cluster":                                                "must be a list, not object",
 		connect:                                                          "must have either tcp or uds",

@@ -192,5 +192,11 @@ func validateStatus(status kind.Object, path *field.Path) (errs field.ErrorList)
 	if err := decode(status["conditions"], &conditions); err != nil {
 		return append(errs, field.InternalError(path.Child("conditions"), err))
 	}
-	return append(errs, metavalidation.ValidateConditions(conditions, path.Child("conditions"))...)
+	for _, err := range metavalidation.ValidateConditions(conditions, path.Child("conditions")) {
+		if err.Type == field.ErrorTypeRequired && strings.HasSuffix(err.Field, "].status") { // as the library says after v0.34
+			err = &field.Error{Type: field.ErrorTypeNotSupported, Field: err.Field, BadValue: "", Detail: `supported values: "False", "True", "Unknown"`}
+		}
+		errs = append(errs, err)
+	}
+	return errs
 }

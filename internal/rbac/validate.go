@@ -3,7 +3,6 @@ package rbac
 import (
 	"context"
 	"slices"
-	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,11 +25,7 @@ func twiceOnUpdate(validate validator) validator {
 		}
 		metadata, at := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")
 		errs = append(errs, objectmeta.Validate(metadata, r.Namespace != "", objectmeta.PathSegment, at)...)
-		for i, name := range jsonx.Strings(metadata, "finalizers") {
-			if !strings.Contains(name, "/") && !slices.Contains([]string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}, name) {
-				errs = append(errs, field.Invalid(at.Child("finalizers").Index(i), name, "name is neither a standard finalizer name nor is it fully qualified"))
-			}
-		}
+		errs = append(errs, objectmeta.FinalizerDomains(metadata, at)...)
 		return append(errs, errs...)
 	}
 }

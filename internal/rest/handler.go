@@ -94,10 +94,10 @@ func (c *call) inScope() bool {
 }
 
 func (c *call) serve() error {
-	if warning := c.view.Version.Warning; warning != "" {
+	handle, err := c.route()
+	if warning := c.view.Version.Warning; warning != "" && (err == nil || c.view.Resource.Custom) {
 		c.warn([]string{warning})
 	}
-	handle, err := c.route()
 	if err != nil {
 		return err
 	}

@@ -223,12 +223,13 @@ func TestEtcdOverTLS(t *testing.T) {
 		return filepath.Join(dir, name)
 	}
 	caFile := file("ca.crt", pki.CertificatePEM(ca), nil)
-	key, err := pki.KeyPEM(serving)
+	key, err := pki.KeyPEM(client)
+	certFile, keyFile := file("client.crt", pki.CertificatePEM(client), nil), file("client.key", key, err)
+	key, err = pki.KeyPEM(serving)
 	etcdtest.StartAlso(t, secure, "--client-cert-auth", "--trusted-ca-file="+caFile,
+		"--client-cert-file="+certFile, "--client-key-file="+keyFile, // etcd's HTTP gateway may dial its own TLS port
 		"--cert-file="+file("etcd.crt", pki.CertificatePEM(serving), nil), "--key-file="+file("etcd.key", key, err))
-	key, err = pki.KeyPEM(client)
-	serve(t, "--etcd-servers="+secure, "--etcd-cafile="+caFile,
-		"--etcd-certfile="+file("client.crt", pki.CertificatePEM(client), nil), "--etcd-keyfile="+file("client.key", key, err)).create("a")
+	serve(t, "--etcd-servers="+secure, "--etcd-cafile="+caFile, "--etcd-certfile="+certFile, "--etcd-keyfile="+keyFile).create("a")
 
 	if err := coracle(t, "backup", "--etcd-servers="+secure, filepath.Join(dir, "backup")); !strings.Contains(fmt.Sprint(err), "certificate signed by unknown authority") {
 		t.Errorf("without the CA: %v", err)

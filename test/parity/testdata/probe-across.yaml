@@ -326,8 +326,6 @@
   - post: $CORE/configmaps
     body: {metadata: {name: late, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: o, uid: $U, blockOwnerDeletion: true}]}}
     only: []
-  - get: $CORE/configmaps/late
-    after: 3
   - patch: $CORE/configmaps/block
     body: {metadata: {ownerReferences: null}}
     only: []

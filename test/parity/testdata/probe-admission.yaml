@@ -373,6 +373,7 @@
   - delete: $CORE/pods/p
     only: []
   - delete: $CORE/pods/p?gracePeriodSeconds=0
+    after: 1 # from a stale cache, the reference would call once more
     only: []
   - calls: v
     only: [calls.*.request.options, calls.*.request.oldObject.metadata]
@@ -848,7 +849,7 @@
         sideEffects: None
         admissionReviewVersions: [v1]
         rules: [{operations: [CREATE], apiGroups: [apiextensions.k8s.io], apiVersions: ["*"], resources: [customresourcedefinitions]}]
-        matchConditions: [{name: own, expression: "request.name == 'widgets.$GROUP'"}]
+        matchConditions: [{name: own, expression: "has(request.name) && request.name == 'widgets.$GROUP'"}]
     only: []
   - post: /apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations
     body:
@@ -859,7 +860,7 @@
         sideEffects: None
         admissionReviewVersions: [v1]
         rules: [{operations: ["*"], apiGroups: [apiextensions.k8s.io], apiVersions: ["*"], resources: [customresourcedefinitions]}]
-        matchConditions: [{name: own, expression: "request.name == 'widgets.$GROUP'"}]
+        matchConditions: [{name: own, expression: "has(request.name) && request.name == 'widgets.$GROUP'"}]
     only: []
   - crd: {schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
     after: 3

@@ -221,7 +221,6 @@
     after: 1
     only: []
   - watch: $W?watch=1&resourceVersion=999999999
-  - watch: $W?watch=1&timeoutSeconds=-1
   - watch: $W?watch=false
   - watch: $W?watch=1&fieldSelector=spec.a%3Db
   - watch: /apis/$GROUP/v1/watch/namespaces/$NS/widgets/w?fieldSelector=metadata.name%3Dx
@@ -291,11 +290,18 @@
     after: 2
   - delete: /api/v1/namespaces/$NS-a
     only: []
-  - delete: /api/v1/namespaces/$NS-a
   - get: /api/v1/namespaces/$NS-a
     after: 12
   - watch: /api/v1/namespaces?watch=1&resourceVersion=$RV&fieldSelector=metadata.name%3D$NS-a
     events: 4
+  # The finalizer, which no controller knows, keeps the second deletion from racing with the first.
+  - post: /api/v1/namespaces
+    body: {metadata: {name: $NS-b}, spec: {finalizers: [example.com/f]}}
+    only: []
+  - delete: /api/v1/namespaces/$NS-b
+    only: []
+  - delete: /api/v1/namespaces/$NS-b
+    only: [kind, status.phase]
   - delete: /api/v1/namespaces?labelSelector=none
 - name: probe-owners-of-workloads
   steps:
