@@ -373,10 +373,9 @@
   - delete: $CORE/pods/p
     only: []
   - delete: $CORE/pods/p?gracePeriodSeconds=0
-    after: 1 # from a stale cache, the reference would call once more
     only: []
-  - calls: v
-    only: [calls.*.request.options, calls.*.request.oldObject.metadata]
+  - calls: v # one or two more follow, as the reference's cache is fresh or stale
+    only: [calls.0.request.options, calls.0.request.oldObject.metadata, calls.1.request.options, calls.1.request.oldObject.metadata]
 - name: probe-hook-scope
   steps:
   - crd: {schema: {type: object, x-kubernetes-preserve-unknown-fields: true}, spec: {scope: Cluster}}
