@@ -4,7 +4,7 @@
 export GOFLAGS += -trimpath
 TOOLS := $(CURDIR)/.tools
 REFERENCE ?= $(TOOLS)/reference/bin
-LINT ?= $(TOOLS)/lint/bin/golangci-lint
+LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULES := . test examples/controller
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
@@ -18,12 +18,12 @@ build:
 
 test:
 	go test $(RACE) ./...
-	cd test && go test ./...
+	cd test && go test -count=1 ./...
 	cd examples/controller && go test $(RACE) ./...
 
-lint: $(LINT)
+lint: $(LINTER)
 	for module in $(MODULES); do \
-		(cd $$module && go build ./... && go vet ./... && go mod tidy -diff && $(LINT) run --config $(CURDIR)/.golangci.yml) || exit; \
+		(cd $$module && go build ./... && go vet ./... && go mod tidy -diff && $(LINTER) run --config $(CURDIR)/.golangci.yml) || exit; \
 	done
 
 e2e: $(REFERENCE)/etcd
