@@ -206,7 +206,7 @@ func (a *attempt) tracked(object kind.Object) *apply.Write {
 
 // track records in managedFields who made the change.
 func (a *attempt) track(ctx context.Context, object kind.Object) {
-	if !a.unwatched {
+	if _, creates := a.Change.(Create); creates || !a.unwatched {
 		a.view.Resource.Tracker().Update(ctx, a.tracked(object))
 	}
 }

@@ -47,8 +47,8 @@ type Write struct {
 
 	// system marks the server's own writes. No user name does: a client may have any.
 	system bool
-	// unwatched leaves out admission and managedFields: for the objects that a
-	// server starts with, and for what an admitted action does to its parent.
+	// unwatched leaves out admission, and the managedFields of an update: for the objects
+	// that a server starts with, and for what an admitted action does to its parent.
 	unwatched bool
 	// verbatim also leaves out prepare and validate.
 	verbatim bool

@@ -70,8 +70,9 @@ func (p Pools) apiService() kind.Object {
 		"apiVersion": "v1", "kind": "Service",
 		"metadata": kind.Object{"name": "kubernetes", "namespace": "default", "labels": kind.Object{"component": "apiserver", "provider": "kubernetes"}},
 		"spec": kind.Object{
-			"clusterIP": p.Ranges[0].Addr().Next().String(),
-			"ports":     []any{kind.Object{"name": "https", "port": int64(443), "protocol": "TCP", "targetPort": int64(6443)}},
+			"clusterIP":      p.Ranges[0].Addr().Next().String(),
+			"ipFamilyPolicy": "SingleStack",
+			"ports":          []any{kind.Object{"name": "https", "port": int64(443), "protocol": "TCP", "targetPort": int64(6443)}},
 		},
 	}
 }
