@@ -113,7 +113,7 @@ func (s *selector) single() bool {
 // candidates yields the stored entries behind a key that may be selected.
 func (s *selector) candidates(snapshot *store.Snapshot, after storage.Key) iter.Seq[*store.Entry] {
 	if !s.single() {
-		return snapshot.Range(s.view.Resource.Stored, s.namespace, after)
+		return s.sketch.Sift(snapshot.Range(s.view.Resource.Stored, s.namespace, after))
 	}
 	return func(yield func(*store.Entry) bool) {
 		if entry := snapshot.Get(keyOf(s.view, s.namespace, s.name)); entry != nil && entry.Key.Name > after.Name {

@@ -136,6 +136,9 @@ func (s *selector) mayMatch(stored *store.Entry) bool {
 			return false
 		}
 	}
+	if s.long && s.labels != nil {
+		return s.labels.Matches(labels.Set(stored.LabelMap()))
+	}
 	return s.labels == nil || s.labels.Matches(stored.Labels())
 }
 

@@ -46,6 +46,17 @@ func (p *packedLabels) Lookup(label string) (string, bool) {
 	return "", false
 }
 
+// LabelMap returns a copy of the labels, for a caller with many to look up: [Entry.Labels] searches for each.
+func (e *Entry) LabelMap() map[string]string {
+	all := map[string]string{}
+	for rest := e.metadata().labels.text; rest != ""; {
+		var name string
+		name, rest = cutPacked(rest)
+		all[name], rest = cutPacked(rest)
+	}
+	return all
+}
+
 func cutPacked(s string) (text, rest string) {
 	for i, size := 0, 0; ; i++ {
 		size |= int(s[i]&0x7f) << (7 * i)

@@ -1,6 +1,9 @@
 package store
 
-import "hash/fnv"
+import (
+	"hash/fnv"
+	"iter"
+)
 
 // A Sketch is a set of labels as 64 bits, two for each name and value. It lies in the
 // entry itself, so a selector can rule out most entries without following a pointer.
@@ -27,6 +30,38 @@ func (e *Entry) MayHave(labels Sketch) bool {
 		e.sketch.Store(uint64(own))
 	}
 	return own&labels == labels
+}
+
+// Sift yields, in order, the entries that may have the labels. It looks at many in one short loop,
+// so that the processor fetches them side by side once they no longer fit in its cache.
+func (labels Sketch) Sift(entries iter.Seq[*Entry]) iter.Seq[*Entry] {
+	if labels == 0 {
+		return entries
+	}
+	return func(yield func(*Entry) bool) {
+		var batch [128]*Entry
+		n := 0
+		sift := func() bool {
+			var sketches [len(batch)]Sketch
+			for i, e := range batch[:n] {
+				sketches[i] = Sketch(e.sketch.Load())
+			}
+			for i, e := range batch[:n] {
+				if own := sketches[i]; (own == 0 || own&labels == labels) && e.MayHave(labels) && !yield(e) {
+					return false
+				}
+			}
+			n = 0
+			return true
+		}
+		for e := range entries {
+			batch[n] = e
+			if n++; n == len(batch) && !sift() {
+				return
+			}
+		}
+		sift()
+	}
 }
 
 func (p *packedLabels) sketch() Sketch {
