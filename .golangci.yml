@@ -29,18 +29,18 @@ linters:
           - {pkg: k8s.io/kube-openapi/pkg/validation, desc: validation is Coracle's own}
           - {pkg: sigs.k8s.io/controller-runtime, desc: it stays out of go.mod}
         merging-stays-in-apply:
-          files: ["!**/internal/apply/**", "!**/test/**"]
+          files: ["!**/internal/object/apply/**", "!**/test/**"]
           deny:
-          - {pkg: sigs.k8s.io/structured-merge-diff, desc: only internal/apply merges}
+          - {pkg: sigs.k8s.io/structured-merge-diff, desc: only internal/object/apply merges}
         light-library:
-          files: ["**/apiserver/**", "**/internal/**", "**/admission/**", "**/auth/*.go", "!$test", "!**/test/**", "!**/internal/etcdspace/**", "!**/builtintest/**"]
+          files: ["**/apiserver/**", "**/internal/**", "**/admission/**", "**/auth/*.go", "!$test", "!**/test/**", "!**/internal/state/etcdspace/**", "!**/codectest/**"]
           deny:
           - {pkg: go.etcd.io/etcd, desc: only storage/etcd links the etcd client}
           - {pkg: github.com/coreos/go-oidc, desc: only auth/oidc links go-oidc}
           - {pkg: github.com/spf13/cobra, desc: only the command links cobra}
           - {pkg: k8s.io/client-go/kubernetes, desc: the clientset is too heavy}
         below-apiserver:
-          files: ["**/internal/**", "**/apiserver/kind/**", "!$test", "!**/test/**", "!**/internal/offline/**", "!**/apiservertest/**", "!**/controltest/**"]
+          files: ["**/internal/**", "**/apiserver/kind/**", "!$test", "!**/test/**", "!**/cmd/coracle/internal/offline/**", "!**/apiservertest/**", "!**/controltest/**"]
           deny:
           - {pkg: github.com/coracle-k8s/coracle/apiserver$, desc: apiserver assembles these}
         below-kind:
@@ -48,7 +48,7 @@ linters:
           deny:
           - {pkg: github.com/coracle-k8s/coracle/apiserver, desc: it is a layer above}
           - {pkg: github.com/coracle-k8s/coracle/internal/engine, desc: it is a layer above}
-          - {pkg: github.com/coracle-k8s/coracle/internal/registry, desc: it is a layer above}
+          - {pkg: github.com/coracle-k8s/coracle/internal/engine/registry, desc: it is a layer above}
         lowest:
           files: ["**/schema/**", "**/storage/**", "!$test", "!**/test/**"]
           deny:
@@ -56,6 +56,6 @@ linters:
           - {pkg: github.com/coracle-k8s/coracle/auth, desc: it is a layer above}
           - {pkg: github.com/coracle-k8s/coracle/cel, desc: it is a layer above}
         storage-stands-alone:
-          files: ["**/storage/**", "**/internal/store/**", "!$test", "!**/test/**"]
+          files: ["**/storage/**", "**/internal/state/store/**", "!$test", "!**/test/**"]
           deny:
           - {pkg: github.com/coracle-k8s/coracle/schema, desc: storage knows no kinds}

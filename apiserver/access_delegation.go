@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/coracle-k8s/coracle/internal/authn"
-	"github.com/coracle-k8s/coracle/internal/authz"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/access/authz"
 )
 
 // delegatedTTL is how long an extension server remembers the answers of the server in front.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/tls"
 
-	"github.com/coracle-k8s/coracle/internal/aggregate"
-	"github.com/coracle-k8s/coracle/internal/callout"
+	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/serve/aggregate"
 )
 
 // Aggregation says how the server passes requests on to the extension servers that

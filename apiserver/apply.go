@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 	"github.com/coracle-k8s/coracle/internal/engine"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/manifest"
 )
 
 // Apply applies every .yaml, .yml and .json file of a tree, as "kubectl apply

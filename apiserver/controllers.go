@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/coracle-k8s/coracle/admission"
-	"github.com/coracle-k8s/coracle/internal/control"
-	"github.com/coracle-k8s/coracle/internal/gc"
-	"github.com/coracle-k8s/coracle/internal/lifecycle"
+	"github.com/coracle-k8s/coracle/internal/controllers/gc"
+	"github.com/coracle-k8s/coracle/internal/controllers/lifecycle"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 )
 
 func (s *Server) controlEnv() control.Env {

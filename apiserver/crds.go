@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/crd"
-	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // Definitions are the settings of CustomResourceDefinitions. They are embedded in [Config].

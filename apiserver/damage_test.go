@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // damage calls try with the object as it is when any one of its values is another.

@@ -3,8 +3,8 @@ package apiserver
 import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/policy"
-	"github.com/coracle-k8s/coracle/internal/webhook"
+	"github.com/coracle-k8s/coracle/internal/plugins/policy"
+	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
 )
 
 // extensionKinds are those through which users extend the server.

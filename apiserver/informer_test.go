@@ -22,7 +22,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // A mirror is a dynamic informer of the gadgets that are labelled on=yes.

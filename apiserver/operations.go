@@ -8,10 +8,10 @@ import (
 	"net/http"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/audit"
-	"github.com/coracle-k8s/coracle/internal/backup"
-	"github.com/coracle-k8s/coracle/internal/front"
-	"github.com/coracle-k8s/coracle/internal/status"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/audit"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
 
 // Audit says which requests are logged, and where. The zero value logs none.

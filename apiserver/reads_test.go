@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // repeat joins n items, in each of which the format is given the item's number.

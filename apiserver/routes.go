@@ -16,12 +16,12 @@ import (
 	"github.com/gorilla/mux"
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/coracle-k8s/coracle/internal/backup"
-	"github.com/coracle-k8s/coracle/internal/discovery"
-	"github.com/coracle-k8s/coracle/internal/front"
-	"github.com/coracle-k8s/coracle/internal/health"
-	"github.com/coracle-k8s/coracle/internal/openapi"
-	"github.com/coracle-k8s/coracle/internal/rest"
+	"github.com/coracle-k8s/coracle/internal/serve/discovery"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/serve/health"
+	"github.com/coracle-k8s/coracle/internal/serve/openapi"
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
 
 // router sends a request, whose path has been parsed already, to its extension server

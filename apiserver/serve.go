@@ -17,11 +17,11 @@ import (
 	clientrest "k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/cork"
-	"github.com/coracle-k8s/coracle/internal/front"
-	"github.com/coracle-k8s/coracle/internal/memnet"
-	"github.com/coracle-k8s/coracle/internal/pki"
-	"github.com/coracle-k8s/coracle/internal/status"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/cork"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/serve/memnet"
 )
 
 const (

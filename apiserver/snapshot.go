@@ -3,7 +3,7 @@ package apiserver
 import (
 	"fmt"
 
-	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // A Snapshot is a server's objects at one moment. It never changes and holds

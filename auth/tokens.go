@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/coracle-k8s/coracle/internal/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 // BearerToken returns the token in a request's Authorization header, or else in

@@ -7,7 +7,7 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 
-	"github.com/coracle-k8s/coracle/internal/selectors"
+	"github.com/coracle-k8s/coracle/internal/base/selectors"
 )
 
 // Authorizer returns an authorizer that sends requests to the service in SubjectAccessReviews.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/coracle-k8s/coracle/internal/audience"
+	"github.com/coracle-k8s/coracle/internal/base/audience"
 )
 
 // Authenticator returns an authenticator that sends bearer tokens to the service in TokenReviews.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/coracle-k8s/coracle/internal/celenv"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 const (

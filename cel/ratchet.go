@@ -1,8 +1,8 @@
 package cel
 
 import (
-	"github.com/coracle-k8s/coracle/internal/celenv"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
 

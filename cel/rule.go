@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
-	"github.com/coracle-k8s/coracle/internal/celenv"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
 

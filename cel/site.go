@@ -3,7 +3,7 @@ package cel
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/celenv"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 )
 
 // A site is a node, and where it lies in its schema.

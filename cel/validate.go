@@ -11,7 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/celenv"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 )
 
 const (

@@ -3,7 +3,7 @@ package schema
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // checkDefaults reports the defaults that pruning would change or validation refuse.

@@ -3,7 +3,7 @@ package schema
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // A keywordChecker applies the rules that hold for every node, structural or not.

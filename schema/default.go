@@ -3,8 +3,8 @@ package schema
 import (
 	"errors"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
 // maxDefaultBytes is more than an object that can be stored holds. Defaults inside

@@ -3,7 +3,7 @@ package schema
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // validateLists finds the duplicates in a value's lists of type set and map.

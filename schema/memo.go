@@ -3,8 +3,8 @@ package schema
 import (
 	"regexp"
 
-	"github.com/coracle-k8s/coracle/internal/formats"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/formats"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // A trait is something that a node, or a node below it, has. A walk that looks for one skips the subtrees without it.

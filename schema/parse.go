@@ -6,7 +6,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // Parse reads a schema from JSON or YAML. Unknown keywords are dropped; [Schema.Check] finds the forbidden ones.

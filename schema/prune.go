@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // Prune drops, in place, a resource's unknown fields and the nulls that are neither allowed nor defaulted.

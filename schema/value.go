@@ -1,6 +1,6 @@
 package schema
 
-import "github.com/coracle-k8s/coracle/internal/jsonx"
+import "github.com/coracle-k8s/coracle/internal/base/jsonx"
 
 // Value returns the schema as a JSON value, which shares nothing with it. The schema must have no cycle.
 func (s *Schema) Value() map[string]any {

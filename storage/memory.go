@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/coracle-k8s/coracle/internal/ledger"
+	"github.com/coracle-k8s/coracle/internal/state/ledger"
 )
 
 // NewMemory returns an empty Backend whose objects last until it is closed. It

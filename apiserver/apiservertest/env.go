@@ -27,7 +27,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/pki"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 // An Env is one test's server.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/status"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
 // A Fault is a misbehaviour of the server, in force from when it is made until it is stopped.

@@ -7,7 +7,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/coracle-k8s/coracle/internal/rbac"
+	"github.com/coracle-k8s/coracle/internal/access/rbac"
 )
 
 // A grant is a rule that is bound to a user.

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/manifest"
-	"github.com/coracle-k8s/coracle/internal/patch"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/object/patch"
 )
 
 // apply says what it has left out, and why.

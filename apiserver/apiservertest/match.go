@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/builtin"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/wire"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // A Match chooses requests for resources. A field that is empty matches any.
@@ -86,6 +86,6 @@ func nameOf(r *http.Request, what *auth.Request) string {
 
 // identify returns nothing for an object that cannot be parsed.
 func identify(body wire.Body) (namespace, name string) {
-	object, _, _ := body.Parse(builtin.Codec("meta.k8s.io/v1", wire.AsMetadata))
+	object, _, _ := body.Parse(codec.Of("meta.k8s.io/v1", wire.AsMetadata))
 	return jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name")
 }

@@ -10,9 +10,9 @@ import (
 	"unicode"
 
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/internal/builtin"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/wire"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // loggedRequests is how many a failed test shows.
@@ -100,7 +100,7 @@ func (l *requestLog) String() string {
 		}
 		if r.failure.Data != nil {
 			message := string(r.failure.Data)
-			if status, _, err := r.failure.Parse(builtin.Codec("meta.k8s.io/v1", "Status")); err == nil {
+			if status, _, err := r.failure.Parse(codec.Of("meta.k8s.io/v1", "Status")); err == nil {
 				message = jsonx.String(status, "message")
 			}
 			fmt.Fprintf(&text, ": %.500s", strings.Join(strings.FieldsFunc(message, unicode.IsControl), " "))

@@ -11,7 +11,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/coracle-k8s/coracle/internal/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 // A tree is the files that Manifests found.

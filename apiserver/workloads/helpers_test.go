@@ -11,8 +11,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/rule"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 const core = "/api/v1/namespaces/default/"

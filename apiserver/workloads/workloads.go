@@ -12,18 +12,18 @@ import (
 	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/apps"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/autoscaling"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/batch"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/devices"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/limits"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/networking"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/nodes"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/plugins"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/pods"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/podspec"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/services"
-	"github.com/coracle-k8s/coracle/apiserver/workloads/internal/volumes"
+	"github.com/coracle-k8s/coracle/internal/kinds/apps"
+	"github.com/coracle-k8s/coracle/internal/kinds/autoscaling"
+	"github.com/coracle-k8s/coracle/internal/kinds/batch"
+	"github.com/coracle-k8s/coracle/internal/kinds/devices"
+	"github.com/coracle-k8s/coracle/internal/kinds/limits"
+	"github.com/coracle-k8s/coracle/internal/kinds/networking"
+	"github.com/coracle-k8s/coracle/internal/kinds/nodes"
+	"github.com/coracle-k8s/coracle/internal/kinds/pods"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
+	"github.com/coracle-k8s/coracle/internal/kinds/services"
+	"github.com/coracle-k8s/coracle/internal/kinds/volumes"
+	"github.com/coracle-k8s/coracle/internal/plugins/pod"
 )
 
 // Options are the settings of the kinds. The zero value has the defaults.
@@ -44,7 +44,7 @@ func Kinds(o Options) []kind.Kind {
 		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
 		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
 	)
-	kinds[0].Plugins = plugins.All()
+	kinds[0].Plugins = pod.All()
 	return kinds
 }
 

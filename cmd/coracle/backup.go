@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coracle-k8s/coracle/internal/backup"
-	"github.com/coracle-k8s/coracle/internal/newfile"
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

@@ -17,9 +17,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/coracle-k8s/coracle/internal/backup"
-	"github.com/coracle-k8s/coracle/internal/boltfile"
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
+	"github.com/coracle-k8s/coracle/internal/state/boltfile"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

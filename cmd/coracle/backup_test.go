@@ -13,7 +13,7 @@ import (
 
 // The commands on a running server and on etcd are tested in test/storage.
 func TestBackupRestoreAndCompact(t *testing.T) {
-	sample, err := os.ReadFile("../../internal/backup/testdata/format1.backup")
+	sample, err := os.ReadFile("../../internal/state/backup/testdata/format1.backup")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 )
 
 func newCompactCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/coracle-k8s/coracle/internal/pki"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 // The data folder and its files.

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/coracle-k8s/coracle/internal/pki"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage/etcd"
 )
 

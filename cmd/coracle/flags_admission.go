@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/internal/hookauth"
+	"github.com/coracle-k8s/coracle/cmd/coracle/internal/hookauth"
 )
 
 type admissionFlags struct {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/authn"
-	"github.com/coracle-k8s/coracle/internal/manifest"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 // authFlags say who may use the server.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/internal/callout"
-	"github.com/coracle-k8s/coracle/internal/egress"
+	"github.com/coracle-k8s/coracle/cmd/coracle/internal/egress"
+	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/schema/plain"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coracle-k8s/coracle/internal/backup"
-	"github.com/coracle-k8s/coracle/internal/boltfile"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
+	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coracle-k8s/coracle/internal/manifest"
-	"github.com/coracle-k8s/coracle/internal/offline"
+	"github.com/coracle-k8s/coracle/cmd/coracle/internal/offline"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 type validateOptions struct {

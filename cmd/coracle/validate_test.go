@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coracle-k8s/coracle/internal/offline"
+	"github.com/coracle-k8s/coracle/cmd/coracle/internal/offline"
 )
 
 // runValidate runs the command in testdata/validate, and returns all that it printed.

@@ -13,11 +13,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/apply"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/patch"
-	"github.com/coracle-k8s/coracle/internal/wire"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/apply"
+	"github.com/coracle-k8s/coracle/internal/object/patch"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
 	structural "github.com/coracle-k8s/coracle/schema"
 )
 

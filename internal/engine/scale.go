@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/builtin"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
-	"github.com/coracle-k8s/coracle/internal/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/registry"
-	"github.com/coracle-k8s/coracle/internal/status"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
 )
 
 // noReplicas stands in for the replicas of an object that has none, while a write may still set them.
@@ -30,7 +30,7 @@ var scaleView = sync.OnceValue(func() *registry.View {
 		}}
 	}
 	return registry.Detached(&kind.Kind{Group: "autoscaling", Name: "Scale", Versions: []kind.Version{{
-		Name: "v1", Codec: builtin.Codec("autoscaling/v1", "Scale"), Schema: builtin.Schema("autoscaling/v1", "Scale"),
+		Name: "v1", Codec: codec.Of("autoscaling/v1", "Scale"), Schema: codec.Schema("autoscaling/v1", "Scale"),
 		Columns: []kind.Column{
 			replicas("Desired", "spec"), replicas("Available", "status"),
 			{Name: "Age", Type: "date", Description: "The time since the object was created.", Path: ".metadata.creationTimestamp"},

@@ -12,8 +12,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/registry"
-	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // A Query asks for the objects of a collection, to list or to watch.

@@ -9,10 +9,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/coracle-k8s/coracle/internal/crd"
-	"github.com/coracle-k8s/coracle/internal/registry"
-	"github.com/coracle-k8s/coracle/internal/store"
-	"github.com/coracle-k8s/coracle/internal/wire"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

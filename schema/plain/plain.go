@@ -18,8 +18,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/internal/formats"
-	"github.com/coracle-k8s/coracle/internal/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/formats"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // A Schema is a compiled schema. It is safe for concurrent use.

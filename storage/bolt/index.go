@@ -1,7 +1,7 @@
 package bolt
 
 import (
-	"github.com/coracle-k8s/coracle/internal/ledger"
+	"github.com/coracle-k8s/coracle/internal/state/ledger"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"github.com/coracle-k8s/coracle/internal/boltfile"
-	"github.com/coracle-k8s/coracle/internal/ledger"
-	"github.com/coracle-k8s/coracle/internal/newfile"
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
+	"github.com/coracle-k8s/coracle/internal/state/boltfile"
+	"github.com/coracle-k8s/coracle/internal/state/ledger"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

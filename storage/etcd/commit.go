@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/status"
 
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
-	"github.com/coracle-k8s/coracle/internal/record"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 

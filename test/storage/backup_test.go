@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coracle-k8s/coracle/internal/backup"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/storage"
 	"github.com/coracle-k8s/coracle/test/etcdtest"
 	"github.com/coracle-k8s/coracle/test/internal/workload"

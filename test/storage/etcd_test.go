@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coracle-k8s/coracle/internal/etcdspace"
-	"github.com/coracle-k8s/coracle/internal/pki"
-	"github.com/coracle-k8s/coracle/internal/store"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 	"github.com/coracle-k8s/coracle/storage/etcd"
 	"github.com/coracle-k8s/coracle/storage/storagetest"

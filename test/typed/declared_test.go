@@ -10,26 +10,26 @@ import (
 	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
-	"github.com/coracle-k8s/coracle/internal/builtin"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
 )
 
 // The shapes of these kinds are written by hand, because their Go types are in server modules.
 func TestDeclaredShapesMatchGoTypes(t *testing.T) {
 	seen := map[reflect.Type]bool{}
-	compare(t, seen, builtin.Named("apiextensions.v1.CustomResourceDefinitionList"), reflect.TypeFor[apiextensionsv1.CustomResourceDefinitionList]())
-	compare(t, seen, builtin.Named("apiextensions.v1beta1.CustomResourceDefinitionList"), reflect.TypeFor[apiextensionsv1beta1.CustomResourceDefinitionList]())
-	compare(t, seen, builtin.Named("apiregistration.v1.APIServiceList"), reflect.TypeFor[apiregistrationv1.APIServiceList]())
+	compare(t, seen, codec.Named("apiextensions.v1.CustomResourceDefinitionList"), reflect.TypeFor[apiextensionsv1.CustomResourceDefinitionList]())
+	compare(t, seen, codec.Named("apiextensions.v1beta1.CustomResourceDefinitionList"), reflect.TypeFor[apiextensionsv1beta1.CustomResourceDefinitionList]())
+	compare(t, seen, codec.Named("apiregistration.v1.APIServiceList"), reflect.TypeFor[apiregistrationv1.APIServiceList]())
 }
 
-func compare(t *testing.T, seen map[reflect.Type]bool, ours *builtin.Type, theirs reflect.Type) {
+func compare(t *testing.T, seen map[reflect.Type]bool, ours *codec.Type, theirs reflect.Type) {
 	for ours.Elem != nil {
 		ours, theirs = ours.Elem, theirs.Elem()
 	}
-	if ours.Form != builtin.Struct || seen[theirs] || strings.HasPrefix(ours.Name, "meta.") {
+	if ours.Form != codec.Struct || seen[theirs] || strings.HasPrefix(ours.Name, "meta.") {
 		return
 	}
 	seen[theirs] = true
-	fields := map[string]*builtin.Field{}
+	fields := map[string]*codec.Field{}
 	for _, f := range ours.Fields() {
 		fields[f.Name] = f
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
-	"github.com/coracle-k8s/coracle/internal/builtin/builtintest"
+	"github.com/coracle-k8s/coracle/internal/object/codec/codectest"
 )
 
 func check(t *testing.T, err error) {
@@ -36,7 +36,7 @@ func start(t *testing.T) *rest.Config {
 	return srv.RESTConfig()
 }
 
-func TestEveryKindInProtobuf(t *testing.T) { builtintest.RoundTrip(t, start(t)) }
+func TestEveryKindInProtobuf(t *testing.T) { codectest.RoundTrip(t, start(t)) }
 
 const widgets = `
 metadata: {name: widgets.example.com}

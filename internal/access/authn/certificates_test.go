@@ -1,0 +1,104 @@
+package authn
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// connection returns a request of a new connection, on which a user of the CA has shown their certificate.
+func connection(t *testing.T, ca *tls.Certificate) *http.Request {
+	r := httptest.NewRequestWithContext(WithConnection(t.Context()), "GET", "/", nil)
+	r.TLS = &tls.ConnectionState{PeerCertificates: []*x509.Certificate{must(pki.Client(ca, time.Hour, "alice")).Leaf}}
+	return r
+}
+
+func TestCertificateIsRememberedUntilItExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ca := must(pki.NewCA("users"))
+		var c Certificates
+		c.SetTrust(Trust{ClientCAs: []*x509.Certificate{ca.Leaf}})
+		r := connection(t, &ca)
+		first := must(c.Authenticate(r))
+		time.Sleep(59 * time.Minute)
+		if again := must(c.Authenticate(r)); first == nil || again != first {
+			t.Errorf("the user is %p and then %p, want the same", first, again)
+		}
+		time.Sleep(2 * time.Minute)
+		if u, err := c.Authenticate(r); u != nil || err == nil {
+			t.Errorf("after its expiry the certificate gives %v, %v", u, err)
+		}
+	})
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestLookupFollowsTheFrontOnOpenConnections(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		old, next := must(pki.NewCA("old")), must(pki.NewCA("next"))
+		var current atomic.Pointer[x509.Certificate]
+		front := roundTripFunc(func(*http.Request) (*http.Response, error) {
+			data, reply := map[string]any{}, httptest.NewRecorder()
+			addTrust(data, Trust{ClientCAs: []*x509.Certificate{current.Load()}})
+			must(reply.Write(jsonx.Append(nil, map[string]any{"data": data})))
+			return reply.Result(), nil
+		})
+		var c Certificates
+		go (&Lookup{URL: "https://127.0.0.1", Client: &http.Client{Transport: front}, Into: &c}).Run(t.Context())
+		ofOld, ofNext := connection(t, &old), connection(t, &next)
+		for _, ca := range []*x509.Certificate{old.Leaf, next.Leaf} {
+			current.Store(ca)
+			time.Sleep(61 * time.Second)
+			a, _ := c.Authenticate(ofOld)
+			b, _ := c.Authenticate(ofNext)
+			if (a != nil) != (ca == old.Leaf) || (b != nil) != (ca == next.Leaf) {
+				t.Errorf("while the front trusts %s, the users are %v and %v", ca.Subject, a, b)
+			}
+		}
+	})
+}
+
+func TestReplicasAddToThePublishedTrust(t *testing.T) {
+	a, b := must(pki.NewCA("a")).Leaf, must(pki.NewCA("b")).Leaf
+	data := map[string]any{clientCAKey: "damaged"}
+	for _, ca := range []*x509.Certificate{a, b, a} {
+		cas := []*x509.Certificate{ca}
+		addTrust(data, Trust{ClientCAs: cas, Proxies: []auth.Proxy{{CAs: cas, Names: []string{ca.Subject.CommonName}}}})
+	}
+	clientCAs, p, err := readTrust(data)
+	if got := fmt.Sprint(len(clientCAs), len(p.CAs), p.Names, p.UserHeaders, p.UIDHeaders, err); got != "2 2 [a b] [X-Remote-User] [] <nil>" {
+		t.Errorf("got %s from %v", got, data)
+	}
+}
+
+// Whatever the headers, a user is impersonated only with a check of each group.
+func FuzzImpersonation(f *testing.F) {
+	f.Add("system:serviceaccount:a:b", "system:masters", "Example.com%2fkey")
+	f.Add("", "crew", "%")
+	f.Fuzz(func(t *testing.T, user, group, key string) {
+		h := http.Header{"Impersonate-User": {user}, "Impersonate-Group": {group}, "Impersonate-Extra-" + key: {"v"}}
+		acting, needs, err := Impersonation(h, &auth.User{Name: "real"})
+		if (err != nil) != (user == "") || err == nil && (acting.Name != user || len(needs) != 3 || needs[1].Name != group || needs[1].User.Name != "real") {
+			t.Errorf("Impersonation(%q) = %v, %v, %v", h, acting, needs, err)
+		}
+	})
+}

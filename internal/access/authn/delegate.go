@@ -1,0 +1,82 @@
+package authn
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+)
+
+// A Lookup keeps the trust of an extension server in step with that of the server in front of it.
+type Lookup struct {
+	URL    string // of the server in front
+	Client *http.Client
+	Own    Trust // is believed besides
+	Into   *Certificates
+}
+
+// Refresh reads the front's ConfigMap once. After an error the trust is as it was.
+func (l *Lookup) Refresh(ctx context.Context) error {
+	data, err := l.fetch(ctx)
+	if err != nil {
+		return fmt.Errorf("reading the ConfigMap kube-system/%s of the server in front: %w", configMapName, err)
+	}
+	clientCAs, p, err := readTrust(data)
+	if err != nil {
+		return fmt.Errorf("the ConfigMap kube-system/%s of the server in front: %w", configMapName, err)
+	}
+	t := Trust{ClientCAs: append(clientCAs, l.Own.ClientCAs...), Proxies: l.Own.Proxies}
+	if len(p.CAs) > 0 {
+		t.Proxies = append(slices.Clip(t.Proxies), p)
+	}
+	l.Into.SetTrust(t)
+	return nil
+}
+
+// Run refreshes the trust every minute, until ctx ends.
+func (l *Lookup) Run(ctx context.Context) {
+	ticker := time.NewTicker(time.Minute)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			_ = l.Refresh(ctx) // a front that is down sends no requests either
+		}
+	}
+}
+
+func (l *Lookup) fetch(ctx context.Context) (map[string]any, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, l.URL+"/api/v1/namespaces/kube-system/configmaps/"+configMapName, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/json")
+	response, err := l.Client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	switch response.StatusCode {
+	case http.StatusOK:
+	case http.StatusNotFound:
+		return nil, nil
+	case http.StatusForbidden:
+		return nil, fmt.Errorf("forbidden: bind the Role %s-reader in kube-system to this server's user", configMapName)
+	default:
+		return nil, fmt.Errorf("status %d", response.StatusCode)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, 4<<20))
+	if err != nil {
+		return nil, err
+	}
+	object, err := jsonx.DecodeObject(body)
+	return jsonx.Map(object, "data"), err
+}

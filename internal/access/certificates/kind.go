@@ -1,0 +1,138 @@
+// Package certificates declares CertificateSigningRequest, and signs the approved requests for client certificates.
+package certificates
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/table"
+)
+
+const (
+	group    = "certificates.k8s.io"
+	kindName = "CertificateSigningRequest"
+	plural   = "certificatesigningrequests"
+
+	clientSigner = "kubernetes.io/kube-apiserver-client"
+
+	// The types of conditions that have a meaning.
+	approved, denied, failed = "Approved", "Denied", "Failed"
+)
+
+// Kind returns CertificateSigningRequest, with its three admission plugins.
+func Kind(s *Signer) kind.Kind {
+	return kind.Kind{
+		Group: group, Name: kindName, Plural: plural, ShortNames: []string{"csr"},
+		UnconditionalUpdate: true, NoGeneration: true,
+		ValidateName: func(string, bool) []string { return nil },
+		Versions: []kind.Version{{
+			Name: "v1", Codec: codec.Of(group+"/v1", kindName), Schema: codec.Schema(group+"/v1", kindName),
+			Subresources: []kind.Subresource{{Name: "approval"}, {Name: "status"}},
+			Fields:       []kind.Field{{Name: "spec.signerName"}},
+			Columns: []kind.Column{
+				table.Age(),
+				{Name: "SignerName", Description: "The signer that is asked.", Path: ".spec.signerName"},
+				{Name: "Requestor", Description: "The user who made the request.", Path: ".spec.username"},
+				{Name: "RequestedDuration", Description: "How long the certificate is to last.", Value: requestedDuration},
+				{Name: "Condition", Description: "How far the request has come.", Value: progress},
+			},
+		}},
+		Prepare: prepare, Validate: validate, AfterWrite: s.afterWrite, Plugins: plugins(),
+	}
+}
+
+func requestedDuration(csr kind.Object) any {
+	if seconds, ok := jsonx.Int(csr, "spec", "expirationSeconds"); ok {
+		return duration.HumanDuration(time.Duration(seconds) * time.Second)
+	}
+	return "<none>"
+}
+
+func progress(csr kind.Object) any {
+	text := "Pending"
+	if has(csr, denied) {
+		text = denied
+	} else if has(csr, approved) {
+		text = approved
+	}
+	if has(csr, failed) {
+		text += "," + failed
+	}
+	if certificate(csr) != "" {
+		text += ",Issued"
+	}
+	return text
+}
+
+func certificate(csr kind.Object) string { return jsonx.String(csr, "status", "certificate") }
+
+func conditions(csr kind.Object) []map[string]any { return jsonx.Maps(csr, "status", "conditions") }
+
+// ofType returns a request's conditions of one type.
+func ofType(csr kind.Object, conditionType string) []map[string]any {
+	return slices.DeleteFunc(conditions(csr), func(c map[string]any) bool { return c["type"] != conditionType })
+}
+
+func has(csr kind.Object, conditionType string) bool { return len(ofType(csr, conditionType)) > 0 }
+
+// prepare keeps the spec as it was created, and leaves the status to the subresources: only approval
+// can approve or deny, and only status can set the certificate.
+func prepare(_ context.Context, r *kind.Request) error {
+	if r.OldObject == nil {
+		spec := jsonx.Ensure(r.Object, "spec")
+		for _, name := range []string{"username", "uid", "groups", "extra"} {
+			delete(spec, name)
+		}
+		maps.Copy(spec, authn.UserInfo(&r.User))
+		r.Object["status"] = map[string]any{}
+		return nil
+	}
+	r.Object["spec"] = jsonx.Clone(r.OldObject["spec"])
+	switch r.Subresource {
+	case "approval":
+		if jsonx.Delete(r.Object, "status", "certificate"); certificate(r.OldObject) != "" {
+			jsonx.Set(r.Object, certificate(r.OldObject), "status", "certificate")
+		}
+	case "status":
+		keepDecision(r.Object, r.OldObject, approved)
+		keepDecision(r.Object, r.OldObject, denied)
+	default:
+		r.Object["status"] = jsonx.Clone(r.OldObject["status"])
+		return nil
+	}
+	stampConditions(r.Object, r.OldObject)
+	return nil
+}
+
+// keepDecision undoes changes to the conditions of a type. One that is added or removed is left for validate to refuse.
+func keepDecision(csr, old kind.Object, conditionType string) {
+	now, before := ofType(csr, conditionType), ofType(old, conditionType)
+	if len(now) == len(before) {
+		for i := range now {
+			clear(now[i])
+			maps.Copy(now[i], before[i])
+		}
+	}
+}
+
+func stampConditions(csr, old kind.Object) {
+	now := time.Now().UTC().Format(time.RFC3339)
+	since := map[[2]string]string{}
+	state := func(c map[string]any) [2]string { return [2]string{jsonx.String(c, "type"), jsonx.String(c, "status")} }
+	for _, c := range conditions(old) {
+		since[state(c)] = jsonx.String(c, "lastTransitionTime")
+	}
+	for _, c := range conditions(csr) {
+		c["lastUpdateTime"] = cmp.Or(jsonx.String(c, "lastUpdateTime"), now)
+		c["lastTransitionTime"] = cmp.Or(jsonx.String(c, "lastTransitionTime"), since[state(c)], now)
+	}
+}

@@ -1,0 +1,66 @@
+package certificates
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+)
+
+func plugins() []admission.Named {
+	resources := []string{plural + "." + group}
+	return []admission.Named{
+		{Name: "CertificateApproval", Resources: resources, Plugin: admission.ValidateFunc(admitApproval)},
+		{Name: "CertificateSigning", Resources: resources, Plugin: admission.ValidateFunc(admitSigning)},
+		{Name: "CertificateSubjectRestriction", Resources: resources, Plugin: admission.ValidateFunc(admitSubject)},
+	}
+}
+
+func admitApproval(ctx context.Context, r *admission.Request) error {
+	if r.Subresource != "approval" {
+		return nil
+	}
+	return permitted(ctx, r, "approve")
+}
+
+func admitSigning(ctx context.Context, r *admission.Request) error {
+	if r.Subresource != "status" || jsonx.Equal(r.Object["status"], r.OldObject["status"]) {
+		return nil
+	}
+	return permitted(ctx, r, "sign")
+}
+
+// permitted asks for a verb on the request's signer, or on all the signers of its domain.
+func permitted(ctx context.Context, r *admission.Request, verb string) error {
+	signer := jsonx.String(r.OldObject, "spec", "signerName")
+	domain, _, _ := strings.Cut(signer, "/")
+	for _, name := range []string{signer, domain + "/*"} {
+		d, err := r.Client.Authorize(ctx, &auth.Request{User: r.User, Verb: verb, Group: group, Version: "*", Resource: "signers", Name: name})
+		if err == nil && d.Verdict == auth.Allow {
+			return nil
+		}
+	}
+	return apierrors.NewForbidden(r.Resource.GroupResource(), r.Name, fmt.Errorf("user not permitted to %s requests with signerName %q", verb, signer))
+}
+
+// admitSubject refuses a request for a certificate that nothing could restrain or revoke.
+func admitSubject(_ context.Context, r *admission.Request) error {
+	if r.Operation != admission.Create || jsonx.String(r.Object, "spec", "signerName") != clientSigner {
+		return nil
+	}
+	request, err := parseRequest(r.Object)
+	if err == nil && slices.Contains(request.Subject.Organization, authn.Masters) {
+		err = fmt.Errorf("use of %s signer with %s group is not allowed", clientSigner, authn.Masters)
+	}
+	if err != nil {
+		return apierrors.NewForbidden(r.Resource.GroupResource(), r.Name, err)
+	}
+	return nil
+}

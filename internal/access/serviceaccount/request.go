@@ -1,0 +1,151 @@
+package serviceaccount
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-jose/go-jose/v4/jwt"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+const group = "authentication.k8s.io"
+
+// Subresource returns the subresource token of ServiceAccounts.
+func (t *Tokens) Subresource() kind.Subresource {
+	return kind.Subresource{Name: "token", Create: t.create, Input: &kind.Kind{
+		Group: group, Name: "TokenRequest", Plural: "tokenrequests", Namespaced: true,
+		Versions: []kind.Version{{Name: "v1", Codec: codec.Of(group+"/v1", "TokenRequest"), Schema: codec.Schema(group+"/v1", "TokenRequest")}},
+		Default: func(_ context.Context, r *kind.Request) {
+			if jsonx.Get(r.Object, "spec", "expirationSeconds") == nil {
+				jsonx.Set(r.Object, int64(3600), "spec", "expirationSeconds")
+			}
+		},
+	}}
+}
+
+func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, error) {
+	snapshot, err := t.store.Sync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	account := snapshot.Get(storage.Key{Resource: "serviceaccounts", Namespace: r.Namespace, Name: r.Name})
+	if account == nil {
+		return nil, apierrors.NewNotFound(schema.GroupResource{Resource: "serviceaccounts"}, r.Name)
+	}
+	if err := validateRequest(r, account.UID()); err != nil {
+		return nil, err
+	}
+	bound := &boundClaims{Namespace: r.Namespace, Account: reference{r.Name, account.UID()}}
+	if ref := jsonx.Map(r.Object, "spec", "boundObjectRef"); ref != nil {
+		if err := bound.bind(snapshot, ref); err != nil {
+			return nil, err
+		}
+	}
+
+	now, metadata := time.Now(), jsonx.Ensure(r.Object, "metadata")
+	metadata["name"], metadata["namespace"], metadata["uid"] = r.Name, r.Namespace, account.UID()
+	metadata["creationTimestamp"] = now.UTC().Format(time.RFC3339)
+	end := now.Add(t.settleSpec(r))
+	token := ""
+	if !r.DryRun {
+		token, err = t.sign(ctx, &claims{Bound: bound, Claims: jwt.Claims{
+			Issuer: t.Issuers[0], Subject: authn.ServiceAccountName(r.Namespace, r.Name), ID: string(uuid.NewUUID()),
+			Audience: jsonx.Strings(r.Object, "spec", "audiences"),
+			IssuedAt: jwt.NewNumericDate(now), NotBefore: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(end),
+		}})
+	}
+	r.Object["status"] = map[string]any{"token": token, "expirationTimestamp": end.UTC().Format(time.RFC3339)}
+	return r.Object, err
+}
+
+// settleSpec makes the spec say what the token will have, and returns how long it will last.
+func (t *Tokens) settleSpec(r *kind.Request) time.Duration {
+	spec := jsonx.Ensure(r.Object, "spec")
+	if len(jsonx.List(spec, "audiences")) == 0 {
+		spec["audiences"] = jsonx.FromStrings(t.Audiences)
+	}
+	seconds, _ := jsonx.Int(spec, "expirationSeconds")
+	if limit := int64(t.MaxExpiration / time.Second); limit > 0 && seconds > limit {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("requested expiration of %d seconds shortened to %d seconds", seconds, limit))
+		seconds, spec["expirationSeconds"] = limit, limit
+	}
+	return time.Duration(seconds) * time.Second
+}
+
+func validateRequest(r *kind.Request, accountUID string) error {
+	invalid := func(name string, err *field.Error) error {
+		return apierrors.NewInvalid(schema.GroupKind{Group: group, Kind: "TokenRequest"}, name, field.ErrorList{err})
+	}
+	if name := jsonx.String(r.Object, "metadata", "name"); name != "" && name != r.Name {
+		return invalid(r.Name, field.Invalid(field.NewPath("metadata", "name"), name, "must match the service account name if specified"))
+	}
+	if uid := jsonx.String(r.Object, "metadata", "uid"); uid != "" && uid != accountUID {
+		return apierrors.NewConflict(schema.GroupResource{Group: group, Resource: "TokenRequest"}, r.Name,
+			fmt.Errorf("the UID in the token request (%s) does not match the UID of the service account (%s)", uid, accountUID))
+	}
+	at := field.NewPath("spec", "expirationSeconds")
+	switch seconds, _ := jsonx.Int(r.Object, "spec", "expirationSeconds"); {
+	case seconds < 600:
+		return invalid("", field.Invalid(at, seconds, "may not specify a duration less than 10 minutes"))
+	case seconds > 1<<32:
+		return invalid("", field.Invalid(at, seconds, "may not specify a duration larger than 2^32 seconds"))
+	}
+	return nil
+}
+
+// bind makes the token last no longer than the object that a boundObjectRef names.
+func (b *boundClaims) bind(s *store.Snapshot, ref map[string]any) error {
+	gvk := schema.FromAPIVersionAndKind(jsonx.String(ref, "apiVersion"), jsonx.String(ref, "kind"))
+	key := storage.Key{Namespace: b.Namespace, Name: jsonx.String(ref, "name")}
+	var claim **reference
+	switch gvk.GroupKind() {
+	case schema.GroupKind{Kind: "Pod"}:
+		key.Resource, claim = "pods", &b.Pod
+	case schema.GroupKind{Kind: "Secret"}:
+		key.Resource, claim = "secrets", &b.Secret
+	case schema.GroupKind{Kind: "Node"}:
+		key.Resource, key.Namespace, claim = "nodes", "", &b.Node
+	default:
+		return apierrors.NewBadRequest(fmt.Sprintf("cannot bind token to object of type %s", gvk))
+	}
+	entry := s.Get(key)
+	if entry == nil {
+		return apierrors.NewNotFound(schema.GroupResource{Resource: key.Resource}, key.Name)
+	}
+	*claim = &reference{key.Name, entry.UID()}
+	if b.Pod != nil {
+		if err := b.checkPod(s, decode(entry)); err != nil {
+			return err
+		}
+	}
+	if uid := jsonx.String(ref, "uid"); uid != "" && uid != entry.UID() {
+		return apierrors.NewConflict(schema.GroupResource{Resource: gvk.Kind}, key.Name, fmt.Errorf(
+			"the UID in the bound object reference (%s) does not match the UID in record. The object might have been deleted and then recreated", uid))
+	}
+	return nil
+}
+
+// checkPod refuses the pod of another account, and notes the pod's node.
+func (b *boundClaims) checkPod(s *store.Snapshot, pod map[string]any) error {
+	if jsonx.String(pod, "spec", "serviceAccountName") != b.Account.Name {
+		return apierrors.NewBadRequest(fmt.Sprintf("cannot bind token for serviceaccount %q to pod running with different serviceaccount name.", b.Account.Name))
+	}
+	if name := jsonx.String(pod, "spec", "nodeName"); name != "" {
+		b.Node = &reference{Name: name}
+		if node := s.Get(storage.Key{Resource: "nodes", Name: name}); node != nil {
+			b.Node.UID = node.UID()
+		}
+	}
+	return nil
+}

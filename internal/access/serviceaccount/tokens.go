@@ -1,0 +1,111 @@
+// Package serviceaccount issues the tokens of service accounts, and authenticates them.
+package serviceaccount
+
+import (
+	"context"
+	"crypto"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-jose/go-jose/v4/jwt"
+	"k8s.io/apimachinery/pkg/util/cache"
+
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+const (
+	defaultIssuer = "https://kubernetes.default.svc"
+	// secretIssuer is that of the tokens in Secrets, which do not expire.
+	secretIssuer = "kubernetes/serviceaccount"
+
+	verifiedTokens = 4096 // that are remembered
+)
+
+// Config has the fields of apiserver.ServiceAccounts, which describes them.
+type Config struct {
+	Issuers       []string
+	Audiences     []string
+	SigningKey    crypto.Signer
+	Keys          []crypto.PublicKey
+	MaxExpiration time.Duration
+	KeysURL       string
+	RootCA        []byte
+}
+
+// Tokens are those of one server.
+type Tokens struct {
+	Config
+	store    *store.Store
+	ring     atomic.Pointer[keyring]
+	verified func() *cache.LRUExpireCache // a token's digest → *credential
+}
+
+// New checks the configuration and fills in its defaults. It generates no key.
+func New(c Config, s *store.Store) (*Tokens, error) {
+	if len(c.Issuers) == 0 {
+		c.Issuers = []string{defaultIssuer}
+	}
+	if len(c.Audiences) == 0 {
+		c.Audiences = c.Issuers
+	}
+	if slices.Contains(c.Issuers, "") || slices.Contains(c.Issuers, secretIssuer) {
+		return nil, fmt.Errorf("a service account issuer must not be empty or %q", secretIssuer)
+	}
+	if c.MaxExpiration != 0 && c.MaxExpiration < time.Hour {
+		return nil, errors.New("the longest life of a service account token must be an hour or more")
+	}
+	keys := c.Keys
+	if c.SigningKey != nil {
+		keys = append(slices.Clip(keys), c.SigningKey.Public())
+	}
+	for _, key := range keys {
+		if _, err := algorithmOf(key); err != nil {
+			return nil, err
+		}
+	}
+	return &Tokens{
+		Config: c, store: s,
+		verified: sync.OnceValue(func() *cache.LRUExpireCache { return cache.NewLRUExpireCache(verifiedTokens) }),
+	}, nil
+}
+
+// claims are those of either form of token.
+type claims struct {
+	jwt.Claims
+	Bound *boundClaims `json:"kubernetes.io,omitempty"`
+
+	Namespace   string `json:"kubernetes.io/serviceaccount/namespace,omitempty"`
+	SecretName  string `json:"kubernetes.io/serviceaccount/secret.name,omitempty"`
+	AccountName string `json:"kubernetes.io/serviceaccount/service-account.name,omitempty"`
+	AccountUID  string `json:"kubernetes.io/serviceaccount/service-account.uid,omitempty"`
+}
+
+type boundClaims struct {
+	Namespace string     `json:"namespace"`
+	Node      *reference `json:"node,omitempty"`
+	Pod       *reference `json:"pod,omitempty"`
+	Secret    *reference `json:"secret,omitempty"`
+	Account   reference  `json:"serviceaccount"`
+}
+
+type reference struct {
+	Name string `json:"name"`
+	UID  string `json:"uid,omitempty"`
+}
+
+func (t *Tokens) sign(ctx context.Context, c *claims) (string, error) {
+	ring, err := t.keys(ctx)
+	if err != nil {
+		return "", err
+	}
+	builder := jwt.Signed(ring.signer).Claims(c)
+	if len(c.Audience) > 0 {
+		// A list even of one, as the reference writes it and as some verifiers expect.
+		builder = builder.Claims(map[string]any{"aud": []string(c.Audience)})
+	}
+	return builder.Serialize()
+}

@@ -1,0 +1,173 @@
+// Package gc is the garbage collector: it deletes the objects whose owners are
+// gone, and does what the finalizers orphan and foregroundDeletion ask for.
+//
+// It never deletes an object that has a live owner. It judges an object and its owners
+// in one snapshot, and writes on the condition that the object is still at that revision.
+// An owner that a snapshot lacks cannot come back, as no UID is given twice, so even a
+// replica that lags behind is right. It keeps no state of its own: a cascade that a
+// restart interrupts is found again in the objects.
+package gc
+
+import (
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// ignored is the resource that the reference's collector leaves to expire.
+const ignored = "events"
+
+// Run collects garbage until ctx ends.
+func Run(ctx context.Context, env control.Env) {
+	control.Run(ctx, env, "", &collector{Env: env, ctx: ctx})
+}
+
+type collector struct {
+	control.Env
+	ctx context.Context // cuts a Reset short, after which nothing is planned
+	graph
+	// undecided are the objects that wait for a kind to be defined, their own or an owner's.
+	undecided map[storage.Key]bool
+}
+
+func (c *collector) Reset(s *store.Snapshot, q *control.Queue) {
+	c.graph, c.undecided = newGraph(), map[storage.Key]bool{}
+	for resource := range s.Resources() {
+		for _, e := range s.Linked(resource) {
+			if c.ctx.Err() != nil {
+				return
+			}
+			c.Observe(store.Change{After: e}, q)
+		}
+	}
+}
+
+func (c *collector) Observe(change store.Change, q *control.Queue) {
+	key := control.KeyOf(change)
+	if key.Resource == ignored {
+		return
+	}
+	c.update(change.Before, change.After, q)
+	if change.After == nil {
+		delete(c.undecided, key)
+	}
+	if key.Resource == crd.Resource {
+		for waiting := range c.undecided {
+			q.Add(waiting)
+		}
+	}
+}
+
+func (c *collector) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+	delete(c.undecided, key)
+	e := s.Get(key)
+	if e == nil {
+		return nil
+	}
+	resource := c.Registry.FindStored(s, key.Resource)
+	if resource == nil {
+		c.undecided[key] = true
+		return nil
+	}
+	t := target{client: c.Client, ref: control.RefTo(resource, key), entry: e}
+	if action := c.planAsDependent(s, t); action != nil {
+		return action
+	}
+	return c.planAsOwner(s, t)
+}
+
+// A standing is what has become of the owner that a reference names.
+type standing int
+
+const (
+	alive     standing = iota // or not to be found out
+	orphaning                 // it lets go of its dependents
+	waiting                   // for its dependents to go first
+	gone
+)
+
+func (c *collector) standingOf(s *store.Snapshot, dependent storage.Key, r store.Owner) standing {
+	end, isEnding := c.ending[r.UID]
+	if isEnding && end.orphan {
+		return orphaning
+	}
+	version, _ := schema.ParseGroupVersion(r.APIVersion) // no kind is found for a malformed one
+	resource := c.Registry.FindKind(s, version.Group, r.Kind)
+	if resource == nil {
+		// A definition goes right after its objects, which may be before the collector gets here.
+		if was := c.owners[r.UID].deleted; was != nil && (was.Namespace == "" || dependent.Namespace != "") {
+			return gone
+		}
+	}
+	if resource == nil || resource.Version(version.Version) == nil || resource.Review != nil {
+		c.undecided[dependent] = true
+		return alive
+	}
+	key := storage.Key{Resource: resource.Stored, Name: r.Name}
+	if resource.Namespaced {
+		if key.Namespace = dependent.Namespace; key.Namespace == "" {
+			return alive // there is no telling in which namespace to look
+		}
+	}
+	if e := s.Get(key); e == nil || e.UID() != r.UID {
+		return gone
+	}
+	if isEnding {
+		return waiting
+	}
+	return alive
+}
+
+func (c *collector) planAsDependent(s *store.Snapshot, t target) control.Action {
+	var survives, awaited bool
+	release, live := map[string]bool{}, map[string]bool{}
+	for _, r := range c.references[t.entry.Key] {
+		is := c.standingOf(s, t.entry.Key, r)
+		survives, awaited = survives || is == alive || is == orphaning, awaited || is == waiting
+		if is == alive {
+			live[r.UID] = true
+		} else if is == orphaning || !t.entry.Terminating() {
+			release[r.UID] = true
+		}
+	}
+	for uid := range live { // two references may share a UID, and only one be right
+		delete(release, uid)
+	}
+	switch finalizers := t.entry.Finalizers(); {
+	case len(release) == 0:
+		return nil
+	case survives:
+		return t.dropOwners(release)
+	case awaited && c.owners[t.entry.UID()] != nil:
+		return t.delete(metav1.DeletePropagationForeground)
+	case slices.Contains(finalizers, metav1.FinalizerOrphanDependents):
+		return t.delete(metav1.DeletePropagationOrphan)
+	case slices.Contains(finalizers, metav1.FinalizerDeleteDependents):
+		return t.delete(metav1.DeletePropagationForeground)
+	}
+	return t.delete(metav1.DeletePropagationBackground)
+}
+
+func (c *collector) planAsOwner(s *store.Snapshot, t target) control.Action {
+	uid := t.entry.UID()
+	end, isEnding := c.ending[uid]
+	switch {
+	case !isEnding:
+	case !c.awaitsDependents(uid, end) && end.orphan:
+		return t.dropFinalizer(metav1.FinalizerOrphanDependents)
+	case !c.awaitsDependents(uid, end):
+		return t.dropFinalizer(metav1.FinalizerDeleteDependents)
+	case !end.orphan && len(c.references[t.entry.Key]) > 0:
+		if owner, found := c.deadlock(s, t.entry); found {
+			return t.unblock(owner)
+		}
+	}
+	return nil
+}

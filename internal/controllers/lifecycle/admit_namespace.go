@@ -1,0 +1,98 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+const terminatingCause metav1.CauseType = "NamespaceTerminating"
+
+// Plugins returns the admission plugins about namespaces and owners.
+func Plugins(s *store.Store, kinds *registry.Registry) []admission.Named {
+	p := plugins{s, kinds}
+	return []admission.Named{
+		{Name: "NamespaceLifecycle", Plugin: admission.MutateFunc(p.followLifecycle)},
+		{Name: "NamespaceExists", Plugin: admission.ValidateFunc(p.requireNamespace), Off: true},
+		{Name: "NamespaceAutoProvision", Plugin: admission.MutateFunc(p.provideNamespace), Off: true},
+		{Name: "OwnerReferencesPermissionEnforcement", Plugin: admission.ValidateFunc(p.guardOwners), Off: true},
+	}
+}
+
+type plugins struct {
+	store *store.Store
+	kinds *registry.Registry
+}
+
+func namespaceNotFound(name string) error {
+	return apierrors.NewNotFound(schema.GroupResource{Resource: namespaces}, name)
+}
+
+func isNamespace(r *admission.Request) bool {
+	return r.Resource.Group == "" && r.Resource.Resource == namespaces
+}
+
+func inNamespace(r *admission.Request) bool { return r.Namespace != "" && !isNamespace(r) }
+
+// namespaceOf finds the request's namespace. A write has caught up with the
+// other replicas before it is admitted, so the latest snapshot will do.
+func (p plugins) namespaceOf(r *admission.Request) (*store.Entry, error) {
+	if namespace := p.store.Snapshot().Get(namespaceKey(r.Namespace)); namespace != nil {
+		return namespace, nil
+	}
+	return nil, namespaceNotFound(r.Namespace)
+}
+
+func (p plugins) followLifecycle(_ context.Context, r *admission.Request) error {
+	if r.Operation == admission.Delete && isNamespace(r) && (r.Name == "default" || r.Name == "kube-system" || r.Name == "kube-public") {
+		return errors.New("this namespace may not be deleted")
+	}
+	// An access review must not tell whether a namespace exists.
+	isReview := r.Resource.Resource == "localsubjectaccessreviews" && r.Resource.Group == "authorization.k8s.io"
+	if !inNamespace(r) || isReview || r.Operation != admission.Create && r.Operation != admission.Update {
+		return nil
+	}
+	namespace, err := p.namespaceOf(r)
+	if err != nil || r.Operation != admission.Create || !namespace.Terminating() {
+		return err
+	}
+	name := cmp.Or(r.Name, jsonx.String(r.Object, "metadata", "generateName"), "Unknown")
+	refusal := apierrors.NewForbidden(r.Resource.GroupResource(), name,
+		fmt.Errorf("unable to create new content in namespace %s because it is being terminated", r.Namespace))
+	refusal.ErrStatus.Details.Causes = []metav1.StatusCause{{
+		Type: terminatingCause, Field: "metadata.namespace", Message: fmt.Sprintf("namespace %s is being terminated", r.Namespace),
+	}}
+	return refusal
+}
+
+func (p plugins) requireNamespace(_ context.Context, r *admission.Request) error {
+	if !inNamespace(r) || r.Operation == admission.Connect {
+		return nil
+	}
+	_, err := p.namespaceOf(r)
+	return err
+}
+
+func (p plugins) provideNamespace(ctx context.Context, r *admission.Request) error {
+	if !inNamespace(r) || r.Operation != admission.Create || r.DryRun {
+		return nil
+	}
+	if _, err := p.namespaceOf(r); err == nil {
+		return nil
+	}
+	_, err := r.Client.Create(ctx, admission.Ref{Resource: namespaces}, map[string]any{"metadata": map[string]any{"name": r.Namespace}})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return apierrors.NewForbidden(r.Resource.GroupResource(), r.Name, err)
+	}
+	return nil
+}

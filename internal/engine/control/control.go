@@ -1,0 +1,182 @@
+// Package control runs the built-in controllers.
+//
+// One goroutine reads the log, keeps the controller's index and decides what to do, so
+// a controller needs no lock. Only the writes run beside it, several at once so that
+// they share commits. Nothing polls: a controller without work has no timer running.
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// An Env is what a controller works with.
+type Env struct {
+	Store    *store.Store
+	Registry *registry.Registry
+	Client   admission.Client
+	Logger   *slog.Logger
+}
+
+// RefTo names a stored object for the Client.
+func RefTo(resource *registry.Resource, key storage.Key) admission.Ref {
+	return admission.Ref{Group: resource.Group, Resource: resource.Plural, Namespace: key.Namespace, Name: key.Name}
+}
+
+// KeyOf returns the key of the object that a change is about.
+func KeyOf(c store.Change) storage.Key {
+	if c.After != nil {
+		return c.After.Key
+	}
+	return c.Before.Key
+}
+
+// A Controller is level-driven. Its methods are called by one goroutine, and must not block.
+type Controller interface {
+	// Reset starts over from a snapshot: first of all, and whenever changes were missed.
+	Reset(s *store.Snapshot, q *Queue)
+	// Observe is told of each later change.
+	Observe(c store.Change, q *Queue)
+	// Plan says what to do about a key from the queue, if anything. Observe has seen
+	// every change up to the snapshot, and none after it.
+	Plan(s *store.Snapshot, key storage.Key, q *Queue) Action
+}
+
+// An Action runs in a goroutine of its own, never beside another for its key. If it
+// fails, the key is planned again after a pause that grows with each failure.
+type Action func(ctx context.Context) error
+
+// Try runs the action. A panic, such as an embedder's plugin may raise, becomes its error and does not end the program.
+func (a Action) Try(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return a(ctx)
+}
+
+// Workers is how many of a controller's writes are under way at once.
+const Workers = 16
+
+const (
+	firstPause = 5 * time.Millisecond
+	lastPause  = 30 * time.Second
+)
+
+type outcome struct {
+	key storage.Key
+	err error
+}
+
+type loop struct {
+	Env
+	controller Controller
+	resource   string
+	feed       *feed // nil until the controller is reset
+	queue      *Queue
+	done       chan outcome
+	actions    sync.WaitGroup
+}
+
+// Run runs a controller over the changes of a resource, or of all if it is empty,
+// and returns once ctx has ended or the Store is closed, and the actions have returned.
+func Run(ctx context.Context, env Env, resource string, c Controller) {
+	l := &loop{Env: env, controller: c, resource: resource, queue: newQueue(env.Store), done: make(chan outcome, Workers)}
+	defer l.actions.Wait()
+	defer l.queue.stopTimer()
+	for ctx.Err() == nil {
+		snapshot, err := l.catchUp()
+		if errors.Is(err, storage.ErrClosed) {
+			return
+		}
+		if err != nil {
+			l.feed = nil
+			continue
+		}
+		l.dispatch(ctx, snapshot)
+		l.wait(ctx)
+	}
+}
+
+// catchUp brings the controller to the latest snapshot, and returns it.
+func (l *loop) catchUp() (*store.Snapshot, error) {
+	snapshot, q := l.Store.Snapshot(), l.queue
+	q.revision = snapshot.Revision()
+	if l.feed == nil {
+		l.feed, q.followed = newFeed(l.Store, l.resource, q.revision), nil
+		l.controller.Reset(snapshot, q)
+	}
+	observe := func(c store.Change) { l.controller.Observe(c, q) }
+	if err := l.feed.deliver(q.revision, observe); err != nil {
+		return nil, err
+	}
+	return snapshot, q.followed.deliver(q.revision, observe)
+}
+
+func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {
+	q := l.queue
+	for len(q.running) < Workers && ctx.Err() == nil {
+		key, ok := q.next()
+		if !ok {
+			return
+		}
+		action := l.controller.Plan(snapshot, key, q)
+		if action == nil {
+			delete(q.failures, key)
+			continue
+		}
+		q.running[key] = false
+		l.actions.Go(func() { l.done <- outcome{key, action.Try(ctx)} })
+	}
+}
+
+func (l *loop) wait(ctx context.Context) {
+	q := l.queue
+	select {
+	case <-ctx.Done():
+	case <-l.feed.ready():
+	case <-q.followed.ready():
+	case <-q.alarm():
+		q.wake()
+	case o := <-l.done:
+		if ctx.Err() == nil {
+			l.settle(o)
+		}
+	}
+}
+
+func (l *loop) settle(o outcome) {
+	q := l.queue
+	again := q.running[o.key]
+	delete(q.running, o.key)
+	if o.err == nil {
+		delete(q.failures, o.key)
+	} else {
+		pause := min(max(firstPause, 2*q.failures[o.key]), lastPause)
+		q.failures[o.key] = pause
+		q.AddAt(o.key, time.Now().Add(pause))
+		if !lostRace(o.err) {
+			l.Logger.Warn("a controller will try again", "resource", o.key.Resource, "namespace", o.key.Namespace, "name", o.key.Name, "error", o.err)
+			again = false // what a failing action writes must not drive it round at full speed
+		}
+	}
+	if again {
+		q.Add(o.key)
+	}
+}
+
+func lostRace(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, storage.ErrConflict)
+}

@@ -1,0 +1,131 @@
+package control
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// A Queue holds the keys that a controller is to plan, each once. Only the controller's methods may use it.
+type Queue struct {
+	store    *store.Store
+	revision int64 // that the controller is at, or is being brought to
+	followed *feed
+
+	order    []storage.Key
+	waiting  map[storage.Key]bool
+	running  map[storage.Key]bool          // true if it was added again meanwhile
+	failures map[storage.Key]time.Duration // the latest pause
+
+	later schedule
+	timer *time.Timer
+}
+
+func newQueue(s *store.Store) *Queue {
+	return &Queue{
+		store: s, waiting: map[storage.Key]bool{}, running: map[storage.Key]bool{}, failures: map[storage.Key]time.Duration{},
+		later: schedule{index: map[storage.Key]int{}},
+	}
+}
+
+// Follow has the controller observe a second resource too, or all if it is empty, from the next snapshot that it plans on.
+func (q *Queue) Follow(resource string) {
+	if q.followed == nil {
+		q.followed = newFeed(q.store, resource, q.revision)
+	}
+}
+
+// Unfollow undoes Follow.
+func (q *Queue) Unfollow() { q.followed = nil }
+
+// Add has a key planned soon.
+func (q *Queue) Add(key storage.Key) {
+	if _, running := q.running[key]; running {
+		q.running[key] = true
+	} else if !q.waiting[key] {
+		q.waiting[key], q.order = true, append(q.order, key)
+	}
+}
+
+// AddAt has a key planned at a time, instead of any time given before.
+func (q *Queue) AddAt(key storage.Key, at time.Time) {
+	q.Cancel(key)
+	heap.Push(&q.later, appointment{key, at})
+}
+
+// Cancel undoes AddAt.
+func (q *Queue) Cancel(key storage.Key) {
+	if i, ok := q.later.index[key]; ok {
+		heap.Remove(&q.later, i)
+	}
+}
+
+func (q *Queue) next() (key storage.Key, ok bool) {
+	if len(q.order) == 0 {
+		q.order = nil
+		return key, false
+	}
+	key, q.order = q.order[0], q.order[1:]
+	delete(q.waiting, key)
+	return key, true
+}
+
+// alarm returns a channel that delivers when the first appointment is due, or nil if there is none.
+func (q *Queue) alarm() <-chan time.Time {
+	if q.later.Len() == 0 {
+		q.stopTimer()
+		return nil
+	}
+	if wait := time.Until(q.later.items[0].at); q.timer == nil {
+		q.timer = time.NewTimer(wait)
+	} else {
+		q.timer.Reset(wait)
+	}
+	return q.timer.C
+}
+
+func (q *Queue) stopTimer() {
+	if q.timer != nil {
+		q.timer.Stop()
+		q.timer = nil
+	}
+}
+
+func (q *Queue) wake() {
+	for now := time.Now(); q.later.Len() > 0 && !q.later.items[0].at.After(now); {
+		q.Add(heap.Pop(&q.later).(appointment).key)
+	}
+}
+
+type appointment struct {
+	key storage.Key
+	at  time.Time
+}
+
+// A schedule is a heap that knows where each key is.
+type schedule struct {
+	items []appointment
+	index map[storage.Key]int
+}
+
+func (s *schedule) Len() int           { return len(s.items) }
+func (s *schedule) Less(i, j int) bool { return s.items[i].at.Before(s.items[j].at) }
+
+func (s *schedule) Swap(i, j int) {
+	s.items[i], s.items[j] = s.items[j], s.items[i]
+	s.index[s.items[i].key], s.index[s.items[j].key] = i, j
+}
+
+func (s *schedule) Push(item any) {
+	s.index[item.(appointment).key] = len(s.items)
+	s.items = append(s.items, item.(appointment))
+}
+
+func (s *schedule) Pop() any {
+	last := s.items[len(s.items)-1]
+	s.items = s.items[:len(s.items)-1]
+	delete(s.index, last.key)
+	return last
+}

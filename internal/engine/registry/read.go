@@ -1,0 +1,156 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+// A stored object is pruned and defaulted on its way out, by the schema of today,
+// and converted. Mostly that changes nothing, and this file exists to know so
+// without decoding: every write is guarded by its definition's revision, so an
+// object younger than the definition was written under it.
+
+// writesAreSettled reports whether an object that is written at this version reads back as it is.
+// It may not if it was converted, or if the status that a write drops has a default.
+func (v *View) writesAreSettled() bool {
+	if v.Version.Codec != nil {
+		return true
+	}
+	if len(v.Resource.Versions) > 1 || v.Resource.Prepare != nil {
+		return false
+	}
+	if !v.Version.Status || v.Version.Schema == nil {
+		return true
+	}
+	root := v.Version.Schema()
+	return root == nil || root.Properties["status"] == nil || root.Properties["status"].Default == nil
+}
+
+// Verbatim reports whether a stored entry is already what the view shows.
+func (v *View) Verbatim(e *store.Entry) bool {
+	return (e.Revision > v.Resource.since || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.settled()
+}
+
+// Calls reports whether showing an object may call out for a conversion. Such
+// answers are not remembered, and a list asks for all of them at once.
+func (v *View) Calls() bool { return v.Resource.Kind.Convert != nil && v.Version.Codec == nil }
+
+// Show returns a stored entry as the view shows it.
+func (v *View) Show(ctx context.Context, e *store.Entry) (*store.Entry, error) {
+	if v.Verbatim(e) {
+		return e, nil
+	}
+	derive := func() (*store.Entry, error) {
+		entries := []*store.Entry{e}
+		err := v.derive(ctx, entries)
+		return entries[0], err
+	}
+	if v.Calls() && !bytes.HasPrefix(e.Data, v.prefix) {
+		return derive()
+	}
+	return store.Memo(e, v, derive)
+}
+
+// ShowAll is Show for many entries, in place, with at most one conversion.
+func (v *View) ShowAll(ctx context.Context, entries []*store.Entry) (err error) {
+	var places []int
+	var foreign []*store.Entry
+	for i, e := range entries {
+		if v.Calls() && !bytes.HasPrefix(e.Data, v.prefix) {
+			places, foreign = append(places, i), append(foreign, e)
+		} else if entries[i], err = v.Show(ctx, e); err != nil {
+			return err
+		}
+	}
+	err = v.derive(ctx, foreign)
+	for i, e := range foreign {
+		entries[places[i]] = e
+	}
+	return err
+}
+
+func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
+	objects := make([]kind.Object, len(entries))
+	for i, e := range entries {
+		object, err := Decode(e)
+		if err != nil {
+			return err
+		}
+		if stored := v.Resource.viewOf(jsonx.String(object, "apiVersion")); stored != nil && !stored.Verbatim(e) {
+			object["kind"] = stored.Resource.Name
+			if err := stored.conformStored(ctx, object); err != nil {
+				return fmt.Errorf("the stored object %q: %w", e.Key.Name, err)
+			}
+		}
+		objects[i] = object
+	}
+	if err := v.convert(ctx, objects); err != nil {
+		return err
+	}
+	for i, object := range objects {
+		jsonx.Delete(object, "metadata", "resourceVersion")
+		if data := jsonx.AppendObject(make([]byte, 0, len(entries[i].Data)), object); !bytes.Equal(data, entries[i].Data) {
+			entries[i] = entries[i].With(data)
+		}
+	}
+	return nil
+}
+
+// conformStored is Conform that drops what a newer schema finds malformed, so that the object stays readable.
+func (v *View) conformStored(ctx context.Context, object kind.Object) (err error) {
+	if v.Checker != nil {
+		v.Checker.Salvage(object)
+	}
+	if v.Checker == nil || v.Resource.Default != nil {
+		_, err = v.Conform(ctx, object)
+	}
+	return err
+}
+
+// Decode returns an entry's object, with its resourceVersion.
+func Decode(e *store.Entry) (kind.Object, error) {
+	object, err := jsonx.DecodeObject(e.Data)
+	if err != nil {
+		return nil, fmt.Errorf("the stored object %q: %w", e.Key.Name, err)
+	}
+	if e.Revision != 0 {
+		jsonx.Set(object, strconv.FormatInt(e.Revision, 10), "metadata", "resourceVersion")
+	}
+	return object, nil
+}
+
+// Read returns a stored entry's object as the view shows it.
+func (v *View) Read(ctx context.Context, e *store.Entry) (kind.Object, error) {
+	shown, err := v.Show(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(shown)
+}
+
+// FieldValues returns the values of the version's selectable Fields, for an entry that the view shows.
+func (v *View) FieldValues(shown *store.Entry) ([]string, error) {
+	return store.Memo(shown, v.Version, func() ([]string, error) {
+		object, err := Decode(shown)
+		if err != nil {
+			return nil, err
+		}
+		values := make([]string, len(v.Version.Fields))
+		for i, f := range v.Version.Fields {
+			if f.Value != nil {
+				values[i] = f.Value(object)
+			} else if value := jsonx.Get(object, strings.Split(f.Name, ".")...); value != nil {
+				values[i] = fmt.Sprint(value)
+			}
+			values[i] = strings.Clone(values[i]) // or it would keep the whole decoded text
+		}
+		return values, nil
+	})
+}

@@ -1,0 +1,204 @@
+// Package registry is the table of kinds: those declared in Go, and those of
+// the CRDs in a snapshot. The table is a function of the snapshot; nothing
+// writes to it, so a CRD is served as soon as its write shows.
+package registry
+
+import (
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/serve/discovery"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// A Registry finds kinds.
+type Registry struct {
+	static      map[schema.GroupResource]*Resource
+	staticKinds []*kind.Kind
+	definitions *crd.Definitions
+	logger      *slog.Logger
+
+	mu     sync.RWMutex
+	custom map[schema.GroupResource]*compiled // guarded by mu
+
+	catalog atomic.Pointer[catalog]
+}
+
+// compiled is the resource of a definition at one revision.
+type compiled struct {
+	definition *store.Entry
+	resource   *Resource // nil unless established
+}
+
+type catalog struct {
+	changed int64
+	*discovery.Catalog
+}
+
+// New returns a registry of the given kinds and of all definitions. Objects
+// stored up to revision may come from a program with other schemas.
+func New(kinds []kind.Kind, definitions *crd.Definitions, revision int64, logger *slog.Logger) (*Registry, error) {
+	r := &Registry{
+		static:      make(map[schema.GroupResource]*Resource, len(kinds)),
+		staticKinds: make([]*kind.Kind, len(kinds)),
+		custom:      map[schema.GroupResource]*compiled{},
+		definitions: definitions,
+		logger:      logger,
+	}
+	for i := range kinds {
+		k := &kinds[i]
+		if err := complete(k); err != nil {
+			return nil, fmt.Errorf("kind %q of group %q: %w", k.Name, k.Group, err)
+		}
+		name := schema.GroupResource{Group: k.Group, Resource: k.Plural}
+		if r.static[name] != nil {
+			return nil, fmt.Errorf("the resource %s is declared twice", name)
+		}
+		r.static[name], r.staticKinds[i] = newResource(k, revision), k
+	}
+	return r, r.linkShared()
+}
+
+// linkShared ties each kind that is stored as another to that one.
+func (r *Registry) linkShared() error {
+	for name, resource := range r.static {
+		if resource.StoredAs == "" {
+			continue
+		}
+		home := r.static[schema.ParseGroupResource(resource.StoredAs)]
+		if home == nil || home.StoredAs != "" {
+			return fmt.Errorf("%s is stored as %s, which is not a stored kind", name, resource.StoredAs)
+		}
+		resource.Stored, resource.home = home.Stored, home
+		home.sharers = append(home.sharers, resource)
+	}
+	return nil
+}
+
+// Find returns nil if the snapshot has no such resource.
+func (r *Registry) Find(s *store.Snapshot, group, plural string) *Resource {
+	resource, _ := r.Lookup(s, group, plural)
+	return resource
+}
+
+// Lookup is Find that also returns the resource's definition, which is nil for a kind declared in Go.
+func (r *Registry) Lookup(s *store.Snapshot, group, plural string) (*Resource, *store.Entry) {
+	name := schema.GroupResource{Group: group, Resource: plural}
+	if resource := r.static[name]; resource != nil {
+		return resource, nil
+	}
+	definition := s.Get(storage.Key{Resource: crd.Resource, Name: name.String()})
+	if definition == nil {
+		return nil, nil
+	}
+	resource := r.compile(name, definition, s)
+	if resource == nil || resource.Group != group { // "a.b" of group "c" is not "a" of group "b.c"
+		return nil, nil
+	}
+	return resource, definition
+}
+
+func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s *store.Snapshot) *Resource {
+	r.mu.RLock()
+	known := r.custom[name]
+	r.mu.RUnlock()
+	if known != nil && known.definition.Revision == definition.Revision {
+		return known.resource
+	}
+	k, err := r.definitions.Compile(definition)
+	if err != nil {
+		r.logger.Error("a stored definition cannot be served", "name", definition.Key.Name, "error", err)
+	}
+	if k != nil && k.Group != name.Group {
+		return nil
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	fresh := &compiled{definition: definition}
+	if known = r.custom[name]; known != nil && known.resource != nil && known.resource.Kind == k {
+		fresh.resource = known.resource
+	} else if k != nil {
+		fresh.resource = newResource(k, definition.Revision)
+		fresh.resource.Custom = true
+	}
+	if known == nil || known.definition.Revision < definition.Revision {
+		r.forgetDeleted(s)
+		r.custom[name] = fresh
+	}
+	return fresh.resource
+}
+
+// forgetDeleted keeps the table in proportion to the definitions that exist.
+func (r *Registry) forgetDeleted(s *store.Snapshot) {
+	if len(r.custom) < 2*s.Count(crd.Resource)+8 {
+		return
+	}
+	for name, c := range r.custom {
+		if c.definition.Revision <= s.Revision() && s.Get(c.definition.Key) == nil {
+			delete(r.custom, name)
+		}
+	}
+}
+
+// FindStored is Find by a storage.Key's Resource.
+func (r *Registry) FindStored(s *store.Snapshot, stored string) *Resource {
+	name := schema.ParseGroupResource(stored)
+	return r.Find(s, name.Group, name.Resource)
+}
+
+// FindKind is Find by the kind's name.
+func (r *Registry) FindKind(s *store.Snapshot, group, name string) *Resource {
+	for _, k := range r.staticKinds {
+		if k.Name == name && k.Group == group {
+			return r.Find(s, group, k.Plural)
+		}
+	}
+	for definition := range s.Range(crd.Resource, "", storage.Key{}) {
+		if candidate := schema.ParseGroupResource(definition.Key.Name); candidate.Group == group {
+			if resource := r.Find(s, group, candidate.Resource); resource != nil && resource.Name == name {
+				return resource
+			}
+		}
+	}
+	return nil
+}
+
+// Static returns the kinds that are declared in Go. They must not be changed.
+func (r *Registry) Static() []*kind.Kind { return r.staticKinds }
+
+// Declares reports whether a kind declared in Go is in a group.
+func (r *Registry) Declares(group string) bool {
+	for _, k := range r.staticKinds {
+		if k.Group == group {
+			return true
+		}
+	}
+	return false
+}
+
+// Catalog returns all kinds of a snapshot: the same pointer for as long as no definition changes.
+func (r *Registry) Catalog(s *store.Snapshot) *discovery.Catalog {
+	changed := s.Changed(crd.Resource)
+	if c := r.catalog.Load(); c != nil && c.changed == changed {
+		return c.Catalog
+	}
+	c := &discovery.Catalog{Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
+	for definition := range s.Range(crd.Resource, "", storage.Key{}) {
+		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Custom {
+			c.Custom = append(c.Custom, resource.Kind)
+			if crd.Terminating(definition) {
+				c.Terminating[resource.Kind] = true
+			}
+		}
+	}
+	r.catalog.Store(&catalog{changed, c})
+	return c
+}

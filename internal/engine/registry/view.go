@@ -1,0 +1,156 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/conform"
+	"github.com/coracle-k8s/coracle/internal/object/table"
+)
+
+// A View is a resource at one version.
+type View struct {
+	Resource   *Resource
+	Version    *kind.Version
+	APIVersion string
+	// Checker is nil if the version has a Codec.
+	Checker *conform.Checker
+	Printer func() *table.Printer
+
+	prefix  []byte // with which the canonical JSON of this version begins
+	settled func() bool
+}
+
+func newView(r *Resource, version *kind.Version) *View {
+	v := &View{
+		Resource: r, Version: version,
+		APIVersion: schema.GroupVersion{Group: r.Group, Version: version.Name}.String(),
+		Printer:    sync.OnceValue(func() *table.Printer { return table.New(version) }),
+	}
+	if version.Codec == nil {
+		v.Checker = conform.New(version)
+	}
+	v.prefix = jsonx.AppendString([]byte(`{"apiVersion":`), v.APIVersion)
+	v.prefix = append(jsonx.AppendString(append(v.prefix, `,"kind":`...), r.Name), ',')
+	v.settled = sync.OnceValue(v.writesAreSettled)
+	return v
+}
+
+// Detached returns the view of a kind that is in no registry, such as a subresource's input.
+func Detached(k *kind.Kind) *View {
+	return newView(&Resource{Kind: k}, &k.Versions[0])
+}
+
+// GroupVersionKind names the type of the view's objects.
+func (v *View) GroupVersionKind() schema.GroupVersionKind {
+	return v.Resource.GroupKind().WithVersion(v.Version.Name)
+}
+
+// Subresource returns one of the version's further subresources, or nil.
+func (v *View) Subresource(name string) *kind.Subresource {
+	for i := range v.Version.Subresources {
+		if v.Version.Subresources[i].Name == name {
+			return &v.Version.Subresources[i]
+		}
+	}
+	return nil
+}
+
+// Prune drops what the version has no field for, in place, and returns its paths.
+func (v *View) Prune(object kind.Object) (unknown []string, err error) {
+	if v.Checker != nil {
+		return v.Checker.Coerce(object)
+	}
+	return v.Version.Codec.Normalize(object)
+}
+
+// Conform prunes and defaults an object, in place.
+func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
+	if unknown, err = v.Prune(object); err != nil {
+		return nil, err
+	}
+	if v.Checker != nil {
+		if err := v.Checker.Default(object); err != nil {
+			return nil, err
+		}
+	}
+	if v.Resource.Default != nil {
+		v.Resource.Default(ctx, &kind.Request{Object: object, Version: v.Version.Name})
+		err = v.Tidy(object)
+	}
+	return unknown, err
+}
+
+// Redefault is Conform after a mutation. As on the reference, a custom kind is not
+// pruned yet, so later plugins see the unknown fields, and a stray null is refused.
+func (v *View) Redefault(ctx context.Context, object kind.Object) error {
+	if v.Checker == nil || v.Resource.Default != nil {
+		_, err := v.Conform(ctx, object)
+		return err
+	}
+	if _, err := objectmeta.Coerce(object); err != nil {
+		return err
+	}
+	return v.Checker.Default(object)
+}
+
+// Tidy makes an object well-formed again after Go code has changed it.
+func (v *View) Tidy(object kind.Object) error {
+	if _, err := jsonx.Normalize(object); err != nil {
+		return err
+	}
+	_, err := v.Prune(object)
+	return err
+}
+
+// convert brings objects to this version, in place, with one call of the kind's function.
+func (v *View) convert(ctx context.Context, objects []kind.Object) error {
+	var places []int
+	c := kind.Conversion{To: v.APIVersion}
+	converter := v.Resource
+	for i, object := range objects {
+		from := jsonx.String(object, "apiVersion")
+		if from == v.APIVersion {
+			continue
+		}
+		if source := v.Resource.viewOf(from); source == nil && v.Resource.Custom {
+			return fmt.Errorf("request to convert CR from an invalid group/version: %s", from)
+		} else if source != nil && source.Resource.StoredAs != "" {
+			converter = source.Resource
+		}
+		places, c.Objects = append(places, i), append(c.Objects, object)
+	}
+	if len(places) > 0 && converter.Kind.Convert != nil {
+		if err := converter.Kind.Convert(ctx, &c); err != nil {
+			return err
+		}
+	}
+	if len(c.Objects) != len(places) {
+		return fmt.Errorf("the conversion of %d objects to %s returned %d", len(places), c.To, len(c.Objects))
+	}
+	for i, object := range c.Objects {
+		if jsonx.Map(object, "metadata") == nil {
+			return fmt.Errorf("the conversion to %s returned an object without metadata", v.APIVersion)
+		}
+		object["apiVersion"], object["kind"] = v.APIVersion, v.Resource.Name
+		if err := v.Tidy(object); err != nil {
+			return fmt.Errorf("the conversion to %s returned a malformed object: %w", v.APIVersion, err)
+		}
+		objects[places[i]] = object
+	}
+	return nil
+}
+
+// ToStorage returns an object as it is stored: itself, or else a converted copy.
+func (v *View) ToStorage(ctx context.Context, object kind.Object) (kind.Object, error) {
+	if stored := v.Resource.home.View(""); stored != v {
+		return v.Resource.Convert(ctx, object, stored.APIVersion)
+	}
+	return object, nil
+}

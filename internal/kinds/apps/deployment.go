@@ -1,0 +1,68 @@
+package apps
+
+import (
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+func deployment(specs podspec.Rules) kind.Kind {
+	return declare.Kind(named("Deployment", "deployments", "deploy"), kind.Version{
+		Status: true, Scale: declare.Replicas(),
+		Columns: withTemplate([]kind.Column{
+			readyColumn(),
+			column.As("string", column.Count("Up-to-date", "status", "updatedReplicas")),
+			column.As("string", column.Count("Available", "status", "availableReplicas")),
+		}, selectorColumn()),
+	}, declare.Rules{
+		Default: defaultDeployment,
+		Prepare: dropDisabled,
+		Counts:  [][]string{{"spec"}, {"metadata", "annotations"}}, // its ReplicaSets get its annotations
+		Validate: func(o, old rule.Value) {
+			validateDeployment(specs, o.At("spec"))
+			podspec.WarnName(o, old, "Pod names and hostnames")
+			podspec.WarnOwner(o, old, "spec", "template")
+		},
+		ValidateUpdate: sameSelector,
+		ValidateStatus: func(o, old rule.Value) {
+			counts(o.At("status"), old.At("status"), "readyReplicas", "updatedReplicas", "readyReplicas", "availableReplicas")
+			o.At("status").NonNegative("unavailableReplicas")
+		},
+		StatusKeeps: []string{"labels"},
+	})
+}
+
+func defaultDeployment(o kind.Object) {
+	spec := defaultTemplate(o)
+	declare.Fill(spec, "replicas", 1)
+	declare.Fill(spec, "revisionHistoryLimit", 10)
+	declare.Fill(spec, "progressDeadlineSeconds", 600)
+	strategy := jsonx.Ensure(spec, "strategy")
+	if declare.Fill(strategy, "type", "RollingUpdate"); strategy["type"] == "RollingUpdate" {
+		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxUnavailable", "25%")
+		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxSurge", "25%")
+	}
+}
+
+func validateDeployment(specs podspec.Rules, spec rule.Value) {
+	replicas(specs, spec)
+	spec.NonNegative("revisionHistoryLimit", "progressDeadlineSeconds")
+	spec.At("progressDeadlineSeconds").AtLeast(spec.At("minReadySeconds").Int()+1, "must be greater than minReadySeconds")
+	strategy := spec.At("strategy")
+	switch rolling := strategy.At("rollingUpdate"); strategy.At("type").Str() {
+	case "Recreate":
+		rolling.Absent("may not be specified when strategy `type` is 'Recreate'")
+	case "RollingUpdate":
+		unavailable, surge := rolling.At("maxUnavailable"), rolling.At("maxSurge")
+		unavailable.Share()
+		surge.CountOrPercent()
+		if unavailable.Amount() == 0 && surge.Amount() == 0 {
+			unavailable.Invalid("may not be 0 when `maxSurge` is 0")
+		}
+	default:
+		strategy.As("Type RollingUpdate").Unsupported("Recreate", "RollingUpdate")
+	}
+}

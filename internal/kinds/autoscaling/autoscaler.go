@@ -1,0 +1,135 @@
+// Package autoscaling declares HorizontalPodAutoscaler, which is stored at v2 and also served at v1.
+package autoscaling
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+// Kinds returns the package's kinds.
+func Kinds() []kind.Kind {
+	columns := []kind.Column{
+		column.Of("Reference", func(o rule.Value) string {
+			return fmt.Sprintf("%s/%s", o.At("spec", "scaleTargetRef", "kind"), o.At("spec", "scaleTargetRef", "name"))
+		}),
+		column.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(o.Map()))) }),
+		column.Text("MinPods", column.Unset, "spec", "minReplicas"), column.As("string", column.Count("MaxPods", "spec", "maxReplicas")),
+		column.As("string", column.Count("Replicas", "status", "currentReplicas")), column.Age(),
+	}
+	rules := declare.Rules{Validate: validate, ValidateStatus: func(o, _ rule.Value) { o.At("status").NonNegative("currentReplicas", "desiredReplicas") }}
+	return []kind.Kind{declare.Kind(kind.Kind{
+		Group: "autoscaling", Name: "HorizontalPodAutoscaler", Plural: "horizontalpodautoscalers", ShortNames: []string{"hpa"},
+		Categories: []string{"all"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
+		Versions: []kind.Version{{Name: "v2", Status: true, Columns: columns}, {Name: "v1", Status: true, Columns: columns}},
+		Convert:  convert,
+		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
+			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource})
+		},
+	}, kind.Version{}, declare.Rules{
+		Default: defaultAutoscaler,
+		Prepare: func(o, _ kind.Object) {
+			jsonx.Delete(o, "spec", "behavior", "scaleUp", "tolerance") // switched off
+			jsonx.Delete(o, "spec", "behavior", "scaleDown", "tolerance")
+		},
+	})}
+}
+
+func isV1(o kind.Object) bool { return o["apiVersion"] == "autoscaling/v1" }
+
+// atV2 returns an object at v2, without changing it.
+func atV2(o kind.Object) kind.Object {
+	if isV1(o) {
+		o = jsonx.CloneObject(o)
+		toV2(o)
+	}
+	return o
+}
+
+func cpuMetric(utilization int64) kind.Object {
+	return kind.Object{"type": "Resource", "resource": kind.Object{
+		"name": "cpu", "target": kind.Object{"type": "Utilization", "averageUtilization": utilization},
+	}}
+}
+
+func defaultAutoscaler(o kind.Object) {
+	spec := jsonx.Ensure(o, "spec")
+	if declare.Fill(spec, "minReplicas", 1); !isV1(o) {
+		defaultV2(spec)
+	}
+}
+
+func defaultV2(spec kind.Object) {
+	if len(jsonx.List(spec, "metrics")) == 0 {
+		spec["metrics"] = []any{cpuMetric(80)}
+	}
+	behavior := jsonx.Map(spec, "behavior")
+	if behavior == nil {
+		return
+	}
+	policy := func(policyType string, value int64) any {
+		return kind.Object{"type": policyType, "value": value, "periodSeconds": int64(15)}
+	}
+	for key, policies := range map[string][]any{"scaleUp": {policy("Pods", 4), policy("Percent", 100)}, "scaleDown": {policy("Percent", 100)}} {
+		rules := jsonx.Ensure(behavior, key)
+		declare.Fill(rules, "selectPolicy", "Max")
+		if rules["policies"] == nil {
+			rules["policies"] = policies
+		}
+	}
+	declare.Fill(jsonx.Map(behavior, "scaleUp"), "stabilizationWindowSeconds", 0)
+}
+
+// sourceKey returns the key under which a metric of some type has its source.
+func sourceKey(metric rule.Value) string { return lowerFirst(metric.At("type").Str()) }
+
+func lowerFirst(s string) string {
+	n := min(1, len(s))
+	return strings.ToLower(s[:n]) + s[n:]
+}
+
+func targets(o rule.Value) string {
+	const most = 2
+	var shown []string
+	metrics := o.At("spec", "metrics")
+	for i := range min(metrics.Len(), most) {
+		key := sourceKey(metrics.Item(i))
+		shown = append(shown, progress(key, metrics.Item(i).At(key), o.At("status", "currentMetrics").Item(i).At(key, "current")))
+	}
+	if metrics.Len() > most {
+		return fmt.Sprintf("%s + %d more...", strings.Join(shown, ", "), metrics.Len()-most)
+	}
+	return cmp.Or(strings.Join(shown, ", "), column.None)
+}
+
+// progress shows a metric's present value beside its target.
+func progress(key string, source, current rule.Value) string {
+	target := source.At("target")
+	pair := func(measure, unit string) string {
+		now := column.Unknown
+		if current.Has(measure) {
+			now = current.At(measure).String() + unit
+		}
+		return now + "/" + target.At(measure).String() + unit
+	}
+	switch average := target.Has("averageValue"); {
+	case key == "pods":
+		return pair("averageValue", "")
+	case source.Has("name") && average:
+		return source.At("name").Str() + ": " + pair("averageValue", "")
+	case source.Has("name"):
+		return source.At("name").Str() + ": " + pair("averageUtilization", "%")
+	case average:
+		return pair("averageValue", "") + " (avg)"
+	}
+	return pair("value", "")
+}

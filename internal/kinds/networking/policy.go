@@ -1,0 +1,100 @@
+package networking
+
+import (
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+func networkPolicy() kind.Kind {
+	return declare.Kind(kind.Kind{
+		Group: group, Name: "NetworkPolicy", Plural: "networkpolicies", ShortNames: []string{"netpol"}, Namespaced: true, UnconditionalUpdate: true,
+	}, kind.Version{
+		Columns: []kind.Column{column.Selector("Pod-Selector", "spec", "podSelector"), column.Age()},
+	}, declare.Rules{Default: defaultPolicy, Validate: declare.Twice(validatePolicy), Rechecks: 1})
+}
+
+func defaultPolicy(o kind.Object) {
+	spec := jsonx.Ensure(o, "spec")
+	for _, r := range append(jsonx.Maps(spec, "ingress"), jsonx.Maps(spec, "egress")...) {
+		for _, port := range jsonx.Maps(r, "ports") {
+			declare.Fill(port, "protocol", "TCP")
+		}
+	}
+	switch {
+	case spec["policyTypes"] != nil:
+	case spec["egress"] != nil:
+		spec["policyTypes"] = []any{"Ingress", "Egress"}
+	default:
+		spec["policyTypes"] = []any{"Ingress"}
+	}
+}
+
+func validatePolicy(o, _ rule.Value) {
+	spec := o.At("spec")
+	spec.At("podSelector").LabelSelector()
+	for _, direction := range [][2]string{{"ingress", "from"}, {"egress", "to"}} {
+		for r := range spec.At(direction[0]).Items() {
+			for port := range r.At("ports").Items() {
+				policyPort(port)
+			}
+			for peer := range r.At(direction[1]).Items() {
+				policyPeer(peer)
+			}
+		}
+	}
+	types := spec.At("policyTypes")
+	if types.Len() > 2 {
+		types.Invalid("may not specify more than two policyTypes")
+		return
+	}
+	for policyType := range types.Items() {
+		policyType.OneOf("Ingress", "Egress")
+	}
+}
+
+func policyPort(p rule.Value) {
+	p.At("protocol").OneOf("TCP", "UDP", "SCTP")
+	port, end := p.At("port"), p.At("endPort")
+	if port.Set() {
+		port.PortOrName()
+	}
+	switch _, named := port.V.(string); {
+	case !end.Set():
+	case !port.Set():
+		end.Invalid("may not be specified when `port` is not specified")
+	case named:
+		end.Invalid("may not be specified when `port` is non-numeric")
+	default:
+		if end.Int() < port.Int() {
+			end.With(port.V).Invalid("must be greater than or equal to `port`")
+		}
+		end.Port()
+	}
+}
+
+func policyPeer(peer rule.Value) {
+	peer.At("podSelector").LabelSelector()
+	peer.At("namespaceSelector").LabelSelector()
+	peer.NeedFor("must specify a peer")
+	block := peer.At("ipBlock")
+	if !block.Set() {
+		return
+	}
+	if peer.Len() > 1 {
+		peer.Forbidden("may not specify both ipBlock and another peer")
+	}
+	if !block.At("cidr").Must(rule.CIDR) {
+		return
+	}
+	block.At("cidr").WarnCIDR()
+	whole, _ := rule.ParseCIDR(block.At("cidr").Str())
+	for except := range block.At("except").Items() {
+		except.WarnCIDR()
+		if part, _ := rule.ParseCIDR(except.Str()); except.Match(rule.CIDR) && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
+			except.Invalid("must be a strict subset of `cidr`")
+		}
+	}
+}

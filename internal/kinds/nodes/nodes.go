@@ -1,0 +1,141 @@
+// Package nodes declares Node, and the classes that say how pods are placed on nodes: PriorityClass and RuntimeClass.
+package nodes
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+// Kinds returns the package's kinds.
+func Kinds() []kind.Kind { return []kind.Kind{node(), priorityClass(), runtimeClass()} }
+
+func node() kind.Kind {
+	info := func(name, key string) kind.Column {
+		return column.Wide(column.Text(name, column.Unknown, "status", "nodeInfo", key))
+	}
+	return declare.Kind(kind.Kind{
+		Name: "Node", Plural: "nodes", ShortNames: []string{"no"}, UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
+	}, kind.Version{
+		Status:       true,
+		Subresources: []kind.Subresource{declare.Proxy("Node")},
+		Fields:       []kind.Field{declare.Field("spec.unschedulable", "false", "spec", "unschedulable")},
+		Columns: []kind.Column{
+			column.Of("Status", summary), column.Of("Roles", roles), column.Age(), column.Text("Version", "", "status", "nodeInfo", "kubeletVersion"),
+			address("Internal-IP", "InternalIP"), address("External-IP", "ExternalIP"),
+			info("OS-Image", "osImage"), info("Kernel-Version", "kernelVersion"), info("Container-Runtime", "containerRuntimeVersion"),
+		},
+	}, declare.Rules{
+		Default:        defaultNode,
+		Prepare:        func(o, _ kind.Object) { jsonx.Delete(o, "spec", "configSource") },
+		Validate:       declare.Twice(validateNode),
+		ValidateUpdate: validateUpdate,
+		ValidateStatus: func(o, old rule.Value) {
+			validateNode(o, old)
+			validateUpdate(o, old)
+		},
+		Warn:     warnNode,
+		Rechecks: 1,
+	})
+}
+
+func defaultNode(o kind.Object) {
+	declare.Pair(jsonx.Map(o, "spec"), "podCIDR", "podCIDRs", "")
+	status := jsonx.Map(o, "status")
+	rule.RoundUp(jsonx.Map(status, "capacity"), jsonx.Map(status, "allocatable"))
+	if status["allocatable"] == nil && status["capacity"] != nil {
+		status["allocatable"] = jsonx.Clone(status["capacity"])
+	}
+}
+
+func validateNode(o, _ rule.Value) {
+	// The reference reports taints under the metadata.
+	validateTaints(o.At("metadata", "taints").With(o.At("spec", "taints").V))
+	for _, list := range []rule.Value{o.At("status", "capacity"), o.At("status", "allocatable")} {
+		for _, name := range list.Keys() {
+			list.At(name).ResourceAmount(name)
+		}
+	}
+	cidrs := o.At("spec", "podCIDRs")
+	for cidr := range cidrs.Items() {
+		cidr.Match(rule.CIDR)
+	}
+	if cidrs.Len() > 2 || cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
+		cidrs.Invalid("may specify no more than one CIDR for each IP family")
+	}
+}
+
+func warnNode(o, _ rule.Value) {
+	for cidr := range o.At("spec", "podCIDRs").Items() {
+		cidr.WarnCIDR()
+	}
+	if id := o.At("spec", "externalID"); id.Set() {
+		id.Warn("this field is deprecated, and is unused by Kubernetes")
+	}
+}
+
+func validateTaints(taints rule.Value) {
+	seen := rule.Seen{}
+	for taint := range taints.Items() {
+		taint.At("key").Match(rule.Qualified)
+		taint.At("value").Match(rule.LabelValue)
+		taint.At("effect").NeedOneOf("NoSchedule", "PreferNoSchedule", "NoExecute")
+		if seen.Again(fmt.Sprintf("%s:%s", taint.At("key"), taint.At("effect"))) {
+			taint.As(`Key="" Value="" Effect="" TimeAdded`).DuplicateBecause("taints must be unique by key and effect pair")
+		}
+	}
+}
+
+func validateUpdate(o, old rule.Value) {
+	spec, before := o.At("spec"), old.At("spec")
+	if before.Has("podCIDRs") {
+		spec.At("podCIDRs").Frozen(before.At("podCIDRs"), `node updates may not change podCIDR except from "" to valid`)
+	}
+	if before.Has("providerID") {
+		spec.At("providerID").Frozen(before.At("providerID"), `node updates may not change providerID except from "" to valid`)
+	}
+	spec.At("externalID").Frozen(before.At("externalID"), "may not be updated")
+	seen := rule.Seen{}
+	for a := range o.At("status", "addresses").Items() {
+		if seen.Again(fmt.Sprintf("%q%q", a.At("type"), a.At("address"))) {
+			a.As("Type Address").Duplicate()
+		}
+	}
+}
+
+func summary(o rule.Value) string {
+	word := "Unknown"
+	if ready := o.At("status", "conditions").Find("type", "Ready"); ready.At("status").Is("True") {
+		word = "Ready"
+	} else if ready.Set() {
+		word = "NotReady"
+	}
+	if o.At("spec", "unschedulable").True() {
+		word += ",SchedulingDisabled"
+	}
+	return word
+}
+
+func roles(o rule.Value) string {
+	set := map[string]any{}
+	for key, value := range o.At("metadata", "labels").Entries() {
+		if role, ok := strings.CutPrefix(key, "node-role.kubernetes.io/"); ok {
+			set[role] = true
+		} else if key == "kubernetes.io/role" && value.Given() {
+			set[value.Str()] = true
+		}
+	}
+	return column.Join(rule.Of(set).Keys(), column.None)
+}
+
+func address(name, addressType string) kind.Column {
+	return column.Wide(column.Of(name, func(o rule.Value) string {
+		return cmp.Or(o.At("status", "addresses").Find("type", addressType).At("address").Str(), column.None)
+	}))
+}

@@ -1,0 +1,238 @@
+package podspec
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+// volumes checks a pod's volumes, and returns by name those that are in order.
+func volumes(list rule.Value) map[string]rule.Value {
+	good := make(map[string]rule.Value, list.Len())
+	for volume := range list.Items() {
+		name := volume.At("name")
+		if volume.Passes(func() {
+			volumeSource(volume)
+			name.Must(rule.Label)
+			if good[name.Str()].Set() {
+				name.Duplicate()
+			}
+		}) {
+			good[name.Str()] = volume
+		}
+	}
+	return good
+}
+
+func volumeSource(volume rule.Value) {
+	key := volume.OnlyOne("volume type", "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
+		"glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile",
+		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral")
+	switch source := volume.At(key); key {
+	case "":
+		volume.Required("must specify a volume type")
+	case "emptyDir":
+		if size := source.At("sizeLimit"); size.Quantity().Sign() < 0 {
+			size.Forbidden("SizeLimit field must be a valid resource quantity")
+		}
+	case "gitRepo":
+		source.At("repository").Need()
+		source.At("directory").RelativePath()
+	case "secret":
+		source.At("secretName").Need()
+		keyFiles(source)
+	case "configMap":
+		source.At("name").Need()
+		keyFiles(source)
+	case "persistentVolumeClaim":
+		source.At("claimName").Need()
+	case "downwardAPI":
+		fileMode(source.At("defaultMode"))
+		downwardFiles(source)
+	case "projected":
+		projected(source)
+	case "csi":
+		source.At("driver").Driver()
+		if ref := source.At("nodePublishSecretRef"); ref.Set() {
+			ref.At("name").Must(rule.Subdomain)
+		}
+	case "ephemeral":
+		claimTemplate(source.At("volumeClaimTemplate"))
+	default:
+		Storage(volume, key)
+	}
+}
+
+// Storage checks the source at a key, of one of the types that pods and PersistentVolumes share.
+func Storage(holder rule.Value, key string) {
+	source := holder.At(key)
+	source.NeedAll(requiredFields(key)...)
+	switch key {
+	case "hostPath":
+		if source.At("path").Given() {
+			source.At("path").NoBacksteps()
+			source.At("type").OneOf("", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket")
+		}
+	case "nfs":
+		if path := source.At("path").Text(); !strings.HasPrefix(path.Str(), "/") {
+			path.Invalid("must be an absolute path")
+		}
+	case "iscsi":
+		source.At("lun").Between(0, 255)
+	case "fc":
+		source.At("lun").Between(0, 255)
+		if !source.Has("wwids") {
+			source.At("targetWWNs").NeedFor("must specify either targetWWNs or wwids, but not both")
+		}
+	case "flocker":
+		source.NeedFor("one of datasetName and datasetUUID is required")
+	case "quobyte":
+		source.At("registry").NeedFor("must be a host:port pair or multiple pairs separated by commas")
+	case "awsElasticBlockStore":
+		source.At("partition").Between(1, 255)
+	case "gcePersistentDisk":
+		source = holder.At("persistentDisk").With(source.V) // its name in the reference's errors
+		source.At("pdName").Need()
+		source.At("partition").Between(1, 255)
+	case "azureDisk":
+		if uri := source.At("diskURI"); !source.At("kind").Is("Managed") && !strings.HasPrefix(uri.Str(), "https://") {
+			uri.Unsupported("https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd")
+		}
+	}
+}
+
+func requiredFields(sourceType string) []string {
+	switch sourceType {
+	case "hostPath":
+		return []string{"path"}
+	case "nfs":
+		return []string{"server", "path"}
+	case "iscsi":
+		return []string{"targetPortal", "iqn"}
+	case "glusterfs":
+		return []string{"endpoints", "path"}
+	case "rbd":
+		return []string{"monitors", "image"}
+	case "cephfs":
+		return []string{"monitors"}
+	case "awsElasticBlockStore", "cinder", "portworxVolume":
+		return []string{"volumeID"}
+	case "flexVolume":
+		return []string{"driver"}
+	case "azureFile":
+		return []string{"secretName", "shareName"}
+	case "azureDisk":
+		return []string{"diskName", "diskURI"}
+	case "vsphereVolume":
+		return []string{"volumePath"}
+	case "photonPersistentDisk":
+		return []string{"pdID"}
+	case "quobyte":
+		return []string{"volume"}
+	case "storageos":
+		return []string{"volumeName"}
+	case "scaleIO":
+		return []string{"gateway", "system", "volumeName"}
+	}
+	return nil
+}
+
+func claimTemplate(template rule.Value) {
+	if !template.Exists("") {
+		return
+	}
+	meta := template.At("metadata")
+	meta.At("annotations").Annotations()
+	meta.At("labels").Labels()
+	for _, key := range meta.With(meta.Without("annotations", "labels")).Keys() {
+		meta.At(key).Absent("cannot be set")
+	}
+	claimspec.Validate(template.At("spec"))
+}
+
+func fileMode(mode rule.Value) {
+	if mode.Int() < 0 || mode.Int() > 0o777 {
+		mode.Invalid("must be a number between 0 and 0777 (octal), both inclusive")
+	}
+}
+
+func file(item rule.Value) {
+	path := item.At("path")
+	path.Need()
+	path.RelativePath()
+	if strings.HasPrefix(path.Str(), "..") && !strings.HasPrefix(path.Str(), "../") {
+		path.Invalid("must not start with '..'")
+	}
+	fileMode(item.At("mode"))
+}
+
+func keyFiles(source rule.Value) {
+	fileMode(source.At("defaultMode"))
+	for item := range source.At("items").Items() {
+		item.At("key").Need()
+		file(item)
+	}
+}
+
+func downwardFiles(source rule.Value) {
+	for _, value := range source.At("items").List() {
+		item := source.With(value) // the reference reports these without their index
+		file(item)
+		switch ref := item.At("resourceFieldRef"); {
+		case item.Has("fieldRef"):
+			fieldRef(item.At("fieldRef"), "metadata.annotations", "metadata.labels", "metadata.name", "metadata.namespace", "metadata.uid")
+			if ref.Set() {
+				item.With("resource").Invalid("fieldRef and resourceFieldRef can not be specified simultaneously")
+			}
+		case !ref.Set():
+			item.Required("one of fieldRef and resourceFieldRef is required")
+		case ref.At("containerName").Need():
+			resourceFieldRef(ref)
+		}
+	}
+}
+
+func projected(volume rule.Value) {
+	fileMode(volume.At("defaultMode"))
+	paths := rule.Seen{}
+	for source := range volume.At("sources").Items() {
+		keys := source.Present("secret", "configMap", "downwardAPI", "serviceAccountToken")
+		if len(keys) > 1 {
+			source.Forbidden("may not specify more than 1 volume type per source")
+		}
+		for _, key := range keys {
+			switch part := source.At(key); key {
+			case "serviceAccountToken":
+				token(part, volume)
+			case "downwardAPI":
+				downwardFiles(part)
+			default:
+				part.At("name").Need()
+				keyFiles(part)
+			}
+			for _, path := range source.At(key, "items").Strings("path") {
+				origin := source.At(key, "name").Str()
+				if key == "downwardAPI" {
+					origin = path
+				}
+				if path != "" && paths.Again(path) {
+					volume.With(fmt.Sprintf("%.253s", origin)).Invalid("conflicting duplicate paths")
+				}
+			}
+		}
+	}
+}
+
+func token(source, volume rule.Value) {
+	seconds := source.At("expirationSeconds")
+	seconds.AtLeast(600, "may not specify a duration less than 10 minutes")
+	if seconds.Int() > math.MaxUint32+1 {
+		seconds.Invalid("may not specify a duration larger than 2^32 seconds")
+	}
+	path := volume.With(source.V).At("path")
+	path.Need()
+	path.RelativePath()
+}

@@ -1,0 +1,106 @@
+package services
+
+import (
+	"cmp"
+	"net/netip"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+func serviceCIDR(p Pools) kind.Kind {
+	var cidrs []any
+	for _, r := range p.Ranges {
+		cidrs = append(cidrs, r.String())
+	}
+	return declare.Kind(kind.Kind{
+		Group: "networking.k8s.io", Name: "ServiceCIDR", Plural: "servicecidrs",
+		UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
+		Objects: []kind.Object{{
+			"apiVersion": "networking.k8s.io/v1", "kind": "ServiceCIDR", "metadata": kind.Object{"name": "kubernetes"},
+			"spec": kind.Object{"cidrs": cidrs},
+			"status": kind.Object{"conditions": []any{kind.Object{
+				"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready", "lastTransitionTime": declare.Now(),
+			}}},
+		}},
+	}, kind.Version{
+		Status: true,
+		Columns: []kind.Column{
+			column.Of("CIDRs", func(o rule.Value) string { return column.Join(o.At("spec", "cidrs").Strings(), "") }), column.Age(),
+		},
+	}, declare.Rules{Validate: validateRanges, StatusKeeps: declare.AllMetadata()})
+}
+
+func validateRanges(o, old rule.Value) {
+	cidrs, before := o.At("spec", "cidrs"), old.At("spec", "cidrs")
+	switch {
+	case old.Set() && (cidrs.Len() != 2 || before.Len() != 1): // a second family may be added
+		cidrs.Immutable(before)
+		return
+	case old.Set():
+		cidrs.Item(0).Immutable(before.Item(0))
+	case !cidrs.NeedFor("at least one CIDR required"):
+		return
+	case cidrs.Len() > 2:
+		cidrs.Invalid("may only hold up to 2 values")
+		return
+	}
+	if cidrs.Passes(func() { cidrs.Each(strictCIDR) }) && cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
+		cidrs.Invalid("may specify no more than one IP for each IP family, i.e 192.168.0.0/24 and 2001:db8::/64")
+	}
+}
+
+// strictCIDR is the format of a range that is written in the one canonical way.
+func strictCIDR(s string) []string {
+	switch r, ok := rule.ParseCIDR(s); {
+	case !ok:
+		return rule.CIDR(s)
+	case r != r.Masked():
+		return []string{"must not have bits set beyond the prefix length"}
+	case r.String() != s:
+		return []string{`must be in canonical form ("` + r.String() + `")`}
+	}
+	return nil
+}
+
+func ipAddress() kind.Kind {
+	return declare.Kind(kind.Kind{
+		Group: "networking.k8s.io", Name: "IPAddress", Plural: "ipaddresses", ShortNames: []string{"ip"},
+		UnconditionalUpdate: true, NoGeneration: true,
+		ValidateName: func(name string, _ bool) []string {
+			if ip, err := netip.ParseAddr(name); err != nil {
+				return rule.IP("")
+			} else if ip.String() != name {
+				return []string{"must be a canonical format IP address"}
+			}
+			return nil
+		},
+	}, kind.Version{
+		Columns: []kind.Column{column.Of("ParentRef", parentOf)},
+	}, declare.Rules{
+		Validate: func(o, old rule.Value) {
+			parent := o.At("spec", "parentRef")
+			if old.Set() {
+				parent.Immutable(old.At("spec", "parentRef"))
+			} else if parent.Exists("") {
+				parent.At("group").Optional(rule.Subdomain)
+				parent.At("resource").Must(rule.PathSegment)
+				parent.At("name").Must(rule.PathSegment)
+				parent.At("namespace").Optional(rule.PathSegment)
+			}
+		},
+		Rechecks: 1,
+	})
+}
+
+func parentOf(o rule.Value) string {
+	parent := o.At("spec", "parentRef")
+	text := strings.ToLower(strings.TrimSuffix(parent.At("resource").Str()+"."+parent.At("group").Str(), "."))
+	for _, key := range parent.Present("namespace", "name") {
+		text += "/" + parent.At(key).Str()
+	}
+	return cmp.Or(text, column.None)
+}

@@ -1,0 +1,113 @@
+package volumes
+
+import (
+	"strings"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+const storageGroup = "storage.k8s.io"
+
+func storageClass() kind.Kind {
+	name := column.Of("Name", func(o rule.Value) string {
+		annotations := o.At("metadata", "annotations")
+		if annotations.At("storageclass.kubernetes.io/is-default-class").Is("true") || annotations.At("storageclass.beta.kubernetes.io/is-default-class").Is("true") {
+			return o.At("metadata", "name").Str() + " (default)"
+		}
+		return o.At("metadata", "name").Str()
+	})
+	return declare.Kind(kind.Kind{
+		Group: storageGroup, Name: "StorageClass", Plural: "storageclasses", ShortNames: []string{"sc"},
+		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
+	}, kind.Version{
+		Columns: []kind.Column{
+			column.Named(name), column.Text("Provisioner", "", "provisioner"), column.Text("ReclaimPolicy", "", "reclaimPolicy"),
+			column.Text("VolumeBindingMode", "", "volumeBindingMode"), column.As("string", column.Flag("AllowVolumeExpansion", "allowVolumeExpansion")), column.Age(),
+		},
+	}, declare.Rules{
+		Default: func(o kind.Object) {
+			declare.Fill(o, "reclaimPolicy", "Delete")
+			declare.Fill(o, "volumeBindingMode", "Immediate")
+		},
+		Validate: func(o, _ rule.Value) {
+			provisioner(o.At("provisioner"))
+			parameters(o.At("parameters"))
+			if policy := o.At("reclaimPolicy"); policy.Given() {
+				policy.OneOf("Delete", "Retain")
+			}
+			o.At("volumeBindingMode").OneOf("Immediate", "WaitForFirstConsumer")
+			for term := range o.At("allowedTopologies").Items() {
+				topology(term)
+			}
+		},
+		ValidateUpdate: func(o, old rule.Value) {
+			frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
+			o.Immutable(old, "volumeBindingMode")
+		},
+		Rechecks: 1,
+	})
+}
+
+func frozen(o, old rule.Value, keys ...string) {
+	for _, key := range keys {
+		o.At(key).Frozen(old.At(key), "updates to "+key+" are forbidden.")
+	}
+}
+
+func provisioner(name rule.Value) {
+	if name.Need() {
+		name.With(strings.ToLower(name.Str())).Match(rule.Qualified)
+	}
+}
+
+func parameters(all rule.Value) {
+	const maxCount, maxBytes = 512, 256 << 10
+	if all.Len() > maxCount {
+		all.TooLong(maxCount)
+		return
+	}
+	size := 0
+	for key, value := range all.Entries() {
+		if size += len(key) + len(value.Str()); key == "" {
+			all.With(key).Invalid("field can not be empty.")
+		}
+	}
+	if size > maxBytes {
+		all.TooLong(maxBytes)
+	}
+}
+
+func topology(term rule.Value) {
+	keys := rule.Seen{}
+	for e := range term.At("matchLabelExpressions").Items() {
+		values := rule.Seen{}
+		e.At("values").Need()
+		for value := range e.At("values").Items() {
+			value.Unique(values)
+		}
+		e.At("key").Match(rule.Qualified)
+		e.At("key").Unique(keys)
+		podspec.WarnLabel(e.At("key"))
+	}
+}
+
+func attributesClass() kind.Kind {
+	return declare.Kind(kind.Kind{
+		Group: storageGroup, Name: "VolumeAttributesClass", Plural: "volumeattributesclasses", ShortNames: []string{"vac"},
+		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
+	}, kind.Version{
+		Columns: []kind.Column{column.Text("DriverName", "", "driverName"), column.Age()},
+	}, declare.Rules{
+		Validate: func(o, _ rule.Value) {
+			provisioner(o.At("driverName"))
+			o.At("parameters").NeedFor("must contain at least one key/value pair")
+			parameters(o.At("parameters"))
+		},
+		ValidateUpdate: func(o, old rule.Value) { frozen(o, old, "driverName", "parameters") },
+		Rechecks:       2,
+	})
+}

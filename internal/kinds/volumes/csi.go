@@ -1,0 +1,157 @@
+package volumes
+
+import (
+	"math"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/column"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+func attachment() kind.Kind {
+	return declare.Kind(kind.Kind{
+		Group: storageGroup, Name: "VolumeAttachment", Plural: "volumeattachments", ReturnDeleted: true, NoGeneration: true,
+	}, kind.Version{
+		Status: true,
+		Columns: []kind.Column{
+			column.Named(column.Text("Name", "", "metadata", "name")),
+			column.Named(column.Text("Attacher", "", "spec", "attacher")), column.Text("PV", "", "spec", "source", "persistentVolumeName"),
+			column.Text("Node", "", "spec", "nodeName"), column.Flag("Attached", "status", "attached"), column.Age(),
+		},
+	}, declare.Rules{
+		Validate:       validateAttachment,
+		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "Attacher Source NodeName") },
+		StatusKeeps:    declare.AllMetadata(),
+		Rechecks:       1,
+	})
+}
+
+func validateAttachment(o, old rule.Value) {
+	spec := o.At("spec")
+	spec.At("attacher").Need()
+	spec.At("nodeName").Match(rule.Subdomain)
+	source := spec.At("source")
+	switch name := source.At("persistentVolumeName"); {
+	case !source.Given():
+		source.Required("must specify exactly one of inlineVolumeSpec and persistentVolumeName")
+	case source.Len() > 1:
+		source.Forbidden("must specify exactly one of inlineVolumeSpec and persistentVolumeName")
+	case name.Set():
+		name.NeedFor("must specify non empty persistentVolumeName")
+	}
+	if !old.Set() {
+		spec.At("attacher").Driver()
+		source.At("persistentVolumeName").Optional(rule.Subdomain)
+	}
+}
+
+func csiDriver() kind.Kind {
+	list := func(name, absent, key string, within ...string) kind.Column {
+		return column.Of(name, func(o rule.Value) string { return column.Join(o.At("spec", key).Strings(within...), absent) })
+	}
+	return declare.Kind(kind.Kind{Group: storageGroup, Name: "CSIDriver", Plural: "csidrivers", ReturnDeleted: true, NoGeneration: true}, kind.Version{
+		Columns: []kind.Column{
+			column.Flag("AttachRequired", "spec", "attachRequired"), column.Flag("PodInfoOnMount", "spec", "podInfoOnMount"),
+			column.Flag("StorageCapacity", "spec", "storageCapacity"), list("TokenRequests", column.Unset, "tokenRequests", "audience"),
+			column.Flag("RequiresRepublish", "spec", "requiresRepublish"), list("Modes", column.None, "volumeLifecycleModes"), column.Age(),
+		},
+	}, declare.Rules{
+		Default: defaultDriver,
+		Prepare: func(o, old kind.Object) {
+			jsonx.Delete(o, "spec", "nodeAllocatableUpdatePeriodSeconds")
+			if old != nil {
+				declare.Generation(o, old, []string{"spec"}) // it starts at 0
+			}
+		},
+		Validate: validateDriver,
+		ValidateUpdate: func(o, old rule.Value) {
+			// The reference misspells the first path.
+			o.At("spec", "attachedRequired").With(o.At("spec", "attachRequired").V).Immutable(old.At("spec", "attachRequired"))
+			o.At("spec").Immutable(old.At("spec"), "volumeLifecycleModes")
+		},
+	})
+}
+
+func defaultDriver(o kind.Object) {
+	spec := jsonx.Ensure(o, "spec")
+	declare.Fill(spec, "attachRequired", true)
+	declare.Fill(spec, "fsGroupPolicy", "ReadWriteOnceWithFSType")
+	for _, key := range []string{"podInfoOnMount", "storageCapacity", "requiresRepublish", "seLinuxMount"} {
+		declare.Fill(spec, key, false)
+	}
+	if spec["volumeLifecycleModes"] == nil {
+		spec["volumeLifecycleModes"] = []any{"Persistent"}
+	}
+}
+
+func validateDriver(o, _ rule.Value) {
+	spec := o.At("spec")
+	spec.At("fsGroupPolicy").OneOf("File", "None", "ReadWriteOnceWithFSType")
+	modes, audiences := spec.At("volumeLifecycleModes"), rule.Seen{}
+	for _, mode := range modes.List() {
+		modes.With(mode).OneOf("Persistent", "Ephemeral")
+	}
+	for token := range spec.At("tokenRequests").Items() {
+		token.At("audience").Unique(audiences)
+		seconds := token.At("expirationSeconds")
+		seconds.AtLeast(600, "may not specify a duration less than 10 minutes")
+		if seconds.Int() > math.MaxUint32+1 {
+			seconds.Invalid("may not specify a duration larger than 2^32 seconds")
+		}
+	}
+}
+
+func csiNode() kind.Kind {
+	return declare.Kind(kind.Kind{Group: storageGroup, Name: "CSINode", Plural: "csinodes", ReturnDeleted: true, NoGeneration: true}, kind.Version{
+		Columns: []kind.Column{
+			column.As("integer", column.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), column.Age(),
+		},
+	}, declare.Rules{Validate: declare.Twice(validateCSINode), ValidateUpdate: keepsDrivers, Rechecks: 1})
+}
+
+func validateCSINode(o, _ rule.Value) {
+	names := rule.Seen{}
+	for driver := range o.At("spec", "drivers").Items() {
+		driver.At("name").Driver()
+		driver.At("name").Unique(names)
+		driver.At("nodeID").Need()
+		driver.At("allocatable", "count").NonNegative()
+		keys := rule.Seen{}
+		for _, key := range driver.At("topologyKeys").List() {
+			driver.With(key).Need()
+			driver.With(key).Unique(keys)
+			driver.With(key).Match(rule.Qualified)
+		}
+	}
+}
+
+// keepsDrivers lets drivers come and go, but not change.
+func keepsDrivers(o, old rule.Value) {
+	before := map[string]rule.Value{}
+	for driver := range old.At("spec", "drivers").Items() {
+		before[driver.At("name").Str()] = driver
+	}
+	for driver := range o.At("spec", "drivers").Items() {
+		if was := before[driver.At("name").Str()]; was.Set() {
+			o.At("spec", "drivers").With(driver.V).Unchanged(was, "Name NodeID TopologyKeys Allocatable")
+		}
+	}
+}
+
+func csiCapacity() kind.Kind {
+	return declare.Kind(kind.Kind{
+		Group: storageGroup, Name: "CSIStorageCapacity", Plural: "csistoragecapacities", Namespaced: true, NoGeneration: true,
+	}, kind.Version{
+		Columns: []kind.Column{column.Created()},
+	}, declare.Rules{
+		Validate: func(o, _ rule.Value) {
+			o.At("nodeTopology").LabelSelector()
+			o.At("storageClassName").Match(rule.Subdomain)
+			o.At("capacity").NonNegativeQuantity()
+		},
+		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "nodeTopology", "storageClassName") },
+		Rechecks:       1,
+	})
+}

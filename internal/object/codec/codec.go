@@ -1,0 +1,108 @@
+// Package codec holds the shapes of the reference's own types, and reads and
+// writes JSON values by them. The shapes come from a generated table and not from
+// the linked Go types, so answers do not move with the version of k8s.io/api, and
+// a type costs nothing before its first use.
+package codec
+
+//go:generate go run ./gen
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/schema"
+)
+
+// Of returns the codec of a built-in type, such as ("apps/v1", "Deployment") or
+// ("meta.k8s.io/v1", "DeleteOptions"). It covers the GA groups, apiextensions.k8s.io
+// and apiregistration.k8s.io. Normalize also applies the type's +default markers.
+func Of(apiVersion, name string) kind.Codec { return &codec{apiVersion: apiVersion, name: name} }
+
+// Schema returns the function for a kind.Version's Schema. Nodes are shared, and those of a CRD form a cycle.
+func Schema(apiVersion, name string) func() *schema.Schema {
+	return func() *schema.Schema {
+		if t := Lookup(apiVersion, name); t != nil {
+			return t.schema()
+		}
+		return nil
+	}
+}
+
+// Lookup returns a built-in type, or nil.
+func Lookup(apiVersion, name string) *Type {
+	group, version, ok := strings.Cut(apiVersion, "/")
+	if !ok {
+		group, version = "", apiVersion
+	}
+	pkg, rest, _ := strings.Cut(group, ".")
+	if rest != "" && !strings.HasSuffix(group, ".k8s.io") {
+		return nil
+	}
+	return Named(cmp.Or(pkg, "core") + "." + version + "." + name)
+}
+
+// TypeOf returns the type behind one of this package's codecs, or else nil.
+func TypeOf(c kind.Codec) *Type {
+	if c, ok := c.(*codec); ok {
+		t, _ := c.resolve()
+		return t
+	}
+	return nil
+}
+
+type codec struct {
+	kind.Codec // nil; it lends the method that seals the interface
+
+	apiVersion, name string
+	resolved         atomic.Pointer[Type]
+}
+
+func (c *codec) resolve() (*Type, error) {
+	t := c.resolved.Load()
+	if t == nil {
+		if t = Lookup(c.apiVersion, c.name); t == nil {
+			return nil, fmt.Errorf("codec: %s has no type %s", c.apiVersion, c.name)
+		}
+		c.resolved.Store(t)
+	}
+	return t, nil
+}
+
+// Normalize implements [kind.Codec].
+func (c *codec) Normalize(object kind.Object) ([]string, error) {
+	t, err := c.resolve()
+	if err != nil {
+		return nil, err
+	}
+	return normalize(t, object)
+}
+
+// DecodeProto implements [kind.Codec]. Normalize fills in the zero values that it leaves out.
+func (c *codec) DecodeProto(message []byte) (kind.Object, error) {
+	t, err := c.resolve()
+	if err != nil {
+		return nil, err
+	}
+	object := kind.Object{}
+	if err := decodeStruct(t, message, object, 0); err != nil {
+		return nil, err
+	}
+	return object, nil
+}
+
+// AppendProto implements [kind.Codec]. It works in all of dst's spare capacity.
+func (c *codec) AppendProto(dst []byte, object kind.Object) ([]byte, error) {
+	t, err := c.resolve()
+	if err != nil {
+		return dst, err
+	}
+	e := newEncoder(dst)
+	e.fields(t, object)
+	if e.err != nil {
+		return dst, e.err
+	}
+	return e.finish(), nil
+}

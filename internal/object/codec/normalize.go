@@ -1,0 +1,309 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxUnknown is the number of unknown fields that the reference names.
+const maxUnknown = 100
+
+// A step leads from a value to one inside it.
+type step struct {
+	owner *Type // with field, for a step into a struct
+	field *Field
+	key   string
+	index int // for a step into a list; otherwise -1
+}
+
+// A normalizer walks one object. Maps have no order, so it walks on after a
+// failure and reports the one that a decoder of sorted JSON would.
+type normalizer struct {
+	path    []step
+	unions  int // how many unions the path leads through; inside one, unknown fields go unreported
+	unknown []string
+	spent   int // bytes of paths written, which bounds the work on deep input full of mistakes
+
+	err      error
+	errPath  string
+	errFatal bool
+}
+
+// maxSpent is far more than the paths of any real object's mistakes take.
+const maxSpent = 1 << 20
+
+func normalize(t *Type, object map[string]any) ([]string, error) {
+	if object == nil {
+		return nil, errors.New("codec: no object")
+	}
+	n := normalizer{path: make([]step, 0, 12)}
+	n.object(t, object)
+	if n.err != nil {
+		return nil, n.err
+	}
+	slices.Sort(n.unknown)
+	return n.unknown[:min(len(n.unknown), maxUnknown)], nil
+}
+
+func (n *normalizer) object(t *Type, object map[string]any) {
+	m := t.fields()
+	for key, v := range object {
+		f := m.byName[key]
+		if f == nil {
+			n.noteUnknown(key)
+			delete(object, key)
+			continue
+		}
+		if s, ok := v.(string); ok && s != "" && f.Type.Form == String {
+			continue
+		}
+		if v != nil {
+			n.path = append(n.path, step{owner: t, field: f, key: key, index: -1})
+			v = n.value(f.Type, v)
+			n.path = n.path[:len(n.path)-1]
+		}
+		if v == nil || f.holdsZero(v) {
+			delete(object, key)
+		} else {
+			object[key] = v
+		}
+	}
+	for _, f := range m.filled {
+		if _, ok := object[f.Name]; !ok {
+			object[f.Name] = n.absent(f)
+		}
+	}
+}
+
+// holdsZero reports whether a field with the value is as good as absent. An empty list or
+// map is, because the reference answers with what it has stored, in protobuf.
+func (f *Field) holdsZero(v any) bool {
+	if f.Pointer {
+		return false
+	}
+	switch f.Type.Form {
+	case String, Bool, Int32, Int64, Float64, List, Map:
+		return isZero(v)
+	case Bytes:
+		return f.OmitEmpty && isZero(v)
+	}
+	return false
+}
+
+func isZero(v any) bool {
+	switch v := v.(type) {
+	case string:
+		return v == ""
+	case bool:
+		return !v
+	case int64:
+		return v == 0
+	case []any:
+		return len(v) == 0
+	case map[string]any:
+		return len(v) == 0
+	}
+	return v == nil
+}
+
+func (n *normalizer) absent(f *Field) any {
+	switch {
+	case f.defaulted():
+		return f.Default
+	case f.Pointer:
+		return nil
+	}
+	return n.zero(f.Type)
+}
+
+// zero returns the JSON of a type's zero value.
+func (n *normalizer) zero(t *Type) any {
+	switch t.Form {
+	case String:
+		return ""
+	case Bool:
+		return false
+	case Int32, Int64, Float64, IntOrString:
+		return int64(0)
+	case Quantity:
+		return "0"
+	case Struct:
+		object := map[string]any{}
+		n.object(t, object)
+		return object
+	case List:
+		if t.wrapped {
+			return []any{}
+		}
+	}
+	return nil
+}
+
+// value returns the normal form of v, which is not nil. It returns nil after a failure.
+func (n *normalizer) value(t *Type, v any) any {
+	switch t.Form {
+	case Struct, Map:
+		object, ok := v.(map[string]any)
+		switch {
+		case !ok:
+			return n.mismatch(describe(v), t.goName(), false)
+		case object == nil:
+			return nil
+		case t.Form == Struct:
+			n.object(t, object)
+		default:
+			n.entries(t.Elem, object)
+		}
+		return v
+	case List:
+		list, ok := v.([]any)
+		if !ok {
+			return n.mismatch(describe(v), t.goName(), false)
+		}
+		for i, item := range list {
+			list[i] = n.element(t.Elem, item, step{index: i})
+		}
+		return v
+	case Union:
+		return n.union(t, v)
+	}
+	return n.scalar(t, v)
+}
+
+func (n *normalizer) entries(elem *Type, object map[string]any) {
+	for key, v := range object {
+		if _, ok := v.(string); !ok || elem.Form != String {
+			object[key] = n.element(elem, v, step{key: key, index: -1})
+		}
+	}
+}
+
+func (n *normalizer) element(t *Type, v any, s step) any {
+	if v != nil {
+		n.path = append(n.path, s)
+		v = n.value(t, v)
+		n.path = n.path[:len(n.path)-1]
+	}
+	switch {
+	case v != nil:
+		return v
+	case t.Form == Bytes:
+		return ""
+	}
+	return n.zero(t)
+}
+
+// member returns the member of a union that can hold v, or nil.
+func (t *Type) member(v any) *Field {
+	form := Struct
+	switch v.(type) {
+	case map[string]any:
+	case []any:
+		form = List
+	case bool:
+		form = Bool
+	default:
+		return nil
+	}
+	for _, f := range t.Fields() {
+		if f.Type.Form == form {
+			return f
+		}
+	}
+	return nil
+}
+
+func (n *normalizer) union(t *Type, v any) any {
+	f := t.member(v)
+	if f == nil {
+		if t.member(true) != nil {
+			return n.fail(true, func() error { return errors.New("boolean or JSON schema expected") })
+		}
+		return nil
+	}
+	if f.Type.Form == List && isZero(v) {
+		return nil
+	}
+	n.unions++
+	v = n.value(f.Type, v)
+	n.unions--
+	return v
+}
+
+func (n *normalizer) noteUnknown(key string) {
+	if n.unions > 0 || n.spent > maxSpent {
+		return
+	}
+	if len(n.path) > 0 {
+		key = n.pathText() + "." + key
+	}
+	n.spent += len(key)
+	n.unknown = append(n.unknown, key)
+}
+
+func (n *normalizer) pathText() string {
+	var b []byte
+	for i, s := range n.path {
+		if s.index >= 0 {
+			b = append(strconv.AppendInt(append(b, '['), int64(s.index), 10), ']')
+			continue
+		}
+		if i > 0 {
+			b = append(b, '.')
+		}
+		b = append(b, s.key...)
+	}
+	return string(b)
+}
+
+// fail records a failure at the present path, and returns nil. A fatal one comes from a
+// type that decodes itself, which ends the reference's decoding, and so hides the others.
+func (n *normalizer) fail(fatal bool, err func() error) any {
+	fatal = fatal || n.unions > 0
+	if n.err != nil && (n.spent > maxSpent || n.errFatal && !fatal) {
+		return nil
+	}
+	path := n.pathText()
+	n.spent += len(path)
+	if n.err == nil || fatal && !n.errFatal || path < n.errPath {
+		n.err, n.errPath, n.errFatal = err(), path, fatal
+	}
+	return nil
+}
+
+// mismatch records encoding/json's error for a value of the wrong type.
+func (n *normalizer) mismatch(found, want string, fatal bool) any {
+	return n.fail(fatal, func() error {
+		var owner string
+		var names []string
+		for _, s := range n.path {
+			if s.field == nil {
+				continue
+			}
+			owner, names = s.owner.ShortName(), append(names, s.key)
+			if t := s.field.Type; t.Form == Union || t.Form == Map && t.Elem.Form == Union {
+				break // the outermost decoder has the last word
+			}
+		}
+		return fmt.Errorf("json: cannot unmarshal %s into Go struct field %s.%s of type %s", found, owner, strings.Join(names, "."), want)
+	})
+}
+
+func describe(v any) string {
+	switch v.(type) {
+	case string:
+		return "string"
+	case bool:
+		return "bool"
+	case int64, float64:
+		return "number"
+	case []any:
+		return "array"
+	case map[string]any:
+		return "object"
+	}
+	return fmt.Sprintf("%T", v)
+}

@@ -1,0 +1,159 @@
+// Package declare builds a kind.Kind of the reference's from its names and its rules.
+package declare
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+// Rules are a kind's functions, in the forms that most kinds need. Each is optional,
+// and gives way to the function of the same name in the Kind.
+type Rules struct {
+	// Default fills in absent fields.
+	Default func(object kind.Object)
+	// Prepare is called on every write, and may change the object. Old is nil for a creation.
+	Prepare func(object, old kind.Object)
+	// Validate checks a creation, for which old is not set, or an update that is not of the status.
+	Validate func(object, old rule.Value)
+	// ValidateUpdate checks an update that is not of the status, after Validate.
+	ValidateUpdate func(object, old rule.Value)
+	// ValidateStatus checks a write to the status.
+	ValidateStatus func(object, old rule.Value)
+	// Warn adds the warnings that Validate does not, once it has passed.
+	Warn func(object, old rule.Value)
+	// Rechecks is how many more times the reference reports each fault in the metadata of an update.
+	Rechecks int
+	// Counts are the paths whose changes raise the generation, where the server's own rule does not fit.
+	Counts [][]string
+	// StatusKeeps are the fields of the metadata that a write to the status cannot change.
+	StatusKeeps []string
+}
+
+// AllMetadata is what [Rules.StatusKeeps] holds for a status that changes no metadata.
+func AllMetadata() []string {
+	return []string{"labels", "annotations", "finalizers", "ownerReferences"}
+}
+
+// Spec is what [Rules.Counts] holds for a spec with quantities: one that is only written otherwise is no change.
+func Spec() [][]string { return [][]string{{"spec"}} }
+
+// Kind completes a declaration, whose Versions are the version v1 unless it has some.
+func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
+	if k.Versions == nil {
+		v1.Name = "v1"
+		k.Versions = []kind.Version{v1}
+	}
+	for i := range k.Versions {
+		v := &k.Versions[i]
+		apiVersion := strings.TrimPrefix(k.Group+"/"+v.Name, "/")
+		v.Codec, v.Schema = codec.Of(apiVersion, k.Name), codec.Schema(apiVersion, k.Name)
+	}
+	if k.Default == nil && rules.Default != nil {
+		k.Default = func(_ context.Context, r *kind.Request) { rules.Default(r.Object) }
+	}
+	if k.Prepare == nil && (rules.Prepare != nil || rules.StatusKeeps != nil || rules.Counts != nil) {
+		k.Prepare = rules.prepare
+	}
+	k.NoGeneration = k.NoGeneration || rules.Counts != nil
+	if k.Validate == nil {
+		k.Validate = func(_ context.Context, r *kind.Request) field.ErrorList { return rules.Check(r) }
+	}
+	return k
+}
+
+func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
+	if r.Subresource == "status" {
+		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.OldObject, "metadata"), rules.StatusKeeps...)
+	}
+	if rules.Prepare != nil {
+		rules.Prepare(r.Object, r.OldObject)
+	}
+	if rules.Counts != nil && r.Subresource != "status" {
+		Generation(r.Object, r.OldObject, rules.Counts...)
+	}
+	return nil
+}
+
+// Check runs the validations that apply to a write.
+func (rules *Rules) Check(r *kind.Request) field.ErrorList {
+	return Check(r, func(object, old rule.Value) {
+		if r.Subresource == "status" {
+			if rules.ValidateStatus != nil {
+				rules.ValidateStatus(object, old)
+			}
+			return
+		}
+		if old.Set() {
+			Recheck(object, rules.Rechecks)
+		}
+		if rules.Validate != nil {
+			rules.Validate(object, old)
+		}
+		if rules.ValidateUpdate != nil && old.Set() {
+			rules.ValidateUpdate(object, old)
+		}
+		if rules.Warn != nil && object.Clean() {
+			rules.Warn(object, old)
+		}
+	})
+}
+
+// Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
+func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
+	var report rule.Report
+	validate(rule.Root(r.Object, &report), rule.Of(r.OldObject))
+	if len(report.Errors) == 0 {
+		r.Warnings = append(r.Warnings, report.Warnings...)
+	}
+	return report.Errors
+}
+
+// Recheck reports the faults in an object's labels, annotations and finalizers some more times.
+func Recheck(object rule.Value, times int) {
+	meta := object.At("metadata")
+	for range times {
+		meta.At("labels").Labels()
+		meta.At("annotations").Annotations()
+		for finalizer := range meta.At("finalizers").Items() {
+			meta.At("finalizers").With(finalizer.V).Match(rule.Qualified)
+		}
+		meta.Add(objectmeta.FinalizerDomains(meta.Map(), meta.Path()))
+	}
+}
+
+// Twice is a validation that an update runs twice. The
+// reference lists each error of such a kind's update twice.
+func Twice(validate func(object, old rule.Value)) func(object, old rule.Value) {
+	return func(object, old rule.Value) {
+		if !object.Passes(func() { validate(object, old) }) && old.Set() {
+			validate(object, old)
+		}
+	}
+}
+
+// Replicas is the scale of a kind with the usual fields.
+func Replicas() *kind.Scale {
+	return &kind.Scale{SpecReplicasPath: ".spec.replicas", StatusReplicasPath: ".status.replicas", SelectorPath: ".spec.selector"}
+}
+
+// Field is a selectable field that reads as zero when the value at the path is absent.
+func Field(name, zero string, path ...string) kind.Field {
+	return kind.Field{Name: name, Value: func(object kind.Object) string {
+		if v := rule.Of(object).At(path...); v.Set() {
+			return v.String()
+		}
+		return zero
+	}}
+}
+
+// Now returns the time as objects hold it.
+func Now() string { return time.Now().UTC().Format(time.RFC3339) }

@@ -1,0 +1,102 @@
+package patch
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+)
+
+// maxOperations is the reference's limit on the length of a JSON patch.
+const maxOperations = 10000
+
+// An operation is one step of an RFC 6902 patch. Without a value, it has null.
+type operation struct {
+	name       string
+	path, from string
+	whole      bool // the path is given, and empty
+	value      any
+}
+
+func operationOf(fields map[string]any) operation {
+	return operation{
+		name: jsonx.String(fields, "op"), path: jsonx.String(fields, "path"), from: jsonx.String(fields, "from"),
+		whole: fields["path"] == "", value: fields["value"],
+	}
+}
+
+func (p *Patch) readOperations(value any, duplicates []string) error {
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		return undecodable(value, "value of type []handlers.jsonPatchOp")
+	}
+	if len(items) > maxOperations {
+		return apierrors.NewRequestEntityTooLargeError(
+			fmt.Sprintf("The allowed maximum operations in a JSON patch is %d, got %d", maxOperations, len(items)))
+	}
+	for i, item := range items {
+		fields, isObject := item.(map[string]any)
+		if !isObject && item != nil {
+			return undecodable(item, "value of type handlers.jsonPatchOp")
+		}
+		if err := p.checkFields(i, fields); err != nil {
+			return err
+		}
+		p.operations = append(p.operations, operationOf(fields))
+	}
+	for i := range p.Duplicates {
+		p.Duplicates[i] = "json patch " + p.Duplicates[i]
+	}
+	for _, path := range duplicates {
+		if inObject, ok := p.landing(path); ok {
+			p.Duplicates = append(p.Duplicates, fmt.Sprintf("duplicate field %q", inObject))
+		}
+	}
+	return nil
+}
+
+// landing turns a path inside an operation's value, such as `[0].value.a`, into the one that
+// it will have in the object. The reference complains of a duplicate there a second time.
+func (p *Patch) landing(path string) (string, bool) {
+	index, inside, _ := strings.Cut(strings.TrimPrefix(path, "["), "].value")
+	i, err := strconv.Atoi(index)
+	if err != nil || i < 0 || i >= len(p.operations) || inside == "" || p.operations[i].name != "add" && p.operations[i].name != "replace" {
+		return "", false
+	}
+	var out strings.Builder
+	for _, token := range strings.Split(p.operations[i].path, "/")[1:] {
+		if _, err := strconv.Atoi(token); err == nil {
+			out.WriteString("[" + token + "]")
+		} else {
+			out.WriteString("." + unescape(token))
+		}
+	}
+	return strings.TrimPrefix(out.String()+inside, "."), true
+}
+
+func undecodable(value any, target string) error {
+	return apierrors.NewBadRequest("error decoding patch: " + wrongType(value, target))
+}
+
+func (p *Patch) checkFields(index int, fields map[string]any) error {
+	const maxComplaints = 100
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		switch key {
+		case "value":
+		case "op", "path", "from":
+			if _, ok := fields[key].(string); !ok && fields[key] != nil {
+				return undecodable(fields[key], "struct field jsonPatchOp."+key+" of type string")
+			}
+		default:
+			if len(p.Duplicates) < maxComplaints {
+				p.Duplicates = append(p.Duplicates, fmt.Sprintf("unknown field %q", fmt.Sprintf("[%d].%s", index, key)))
+			}
+		}
+	}
+	return nil
+}

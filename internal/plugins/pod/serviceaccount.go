@@ -1,0 +1,150 @@
+package pod
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+)
+
+const (
+	tokenVolume = "kube-api-access-"
+	tokenPath   = "/var/run/secrets/kubernetes.io/serviceaccount"
+)
+
+func isMirror(pod object) bool {
+	return jsonx.Get(pod, "metadata", "annotations", "kubernetes.io/config.mirror") != nil
+}
+
+// accountOf gives the default account of a new namespace a moment to appear.
+func accountOf(ctx context.Context, r *admission.Request) (object, error) {
+	name := jsonx.String(r.Object, "spec", "serviceAccountName")
+	for wait := time.Millisecond; ; wait *= 2 {
+		account, err := r.Client.Get(ctx, admission.Ref{Resource: "serviceaccounts", Namespace: r.Namespace, Name: name})
+		switch {
+		case err == nil:
+			return account, nil
+		case !apierrors.IsNotFound(err):
+			return nil, err
+		case name != "default" || wait > time.Second/2:
+			return nil, fmt.Errorf("error looking up service account %s/%s: serviceaccount %q not found", r.Namespace, name, name)
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func useServiceAccount(ctx context.Context, r *admission.Request) error {
+	if isMirror(r.Object) {
+		return nil
+	}
+	spec := jsonx.Ensure(r.Object, "spec")
+	if spec["serviceAccountName"] == nil {
+		spec["serviceAccountName"], spec["serviceAccount"] = "default", "default"
+	}
+	account, err := accountOf(ctx, r)
+	if err != nil {
+		return err
+	}
+	mount := spec["automountServiceAccountToken"]
+	if mount == nil {
+		mount = account["automountServiceAccountToken"]
+	}
+	if mount != false {
+		mountToken(r.Object)
+	}
+	if spec["imagePullSecrets"] == nil && account["imagePullSecrets"] != nil {
+		spec["imagePullSecrets"] = account["imagePullSecrets"]
+	}
+	return nil
+}
+
+// mountToken gives the token's volume to each container that has nothing at its path.
+func mountToken(pod object) {
+	name, present := tokenVolume+rand.String(5), false
+	for _, volume := range jsonx.Maps(pod, "spec", "volumes") {
+		if existing := jsonx.String(volume, "name"); !present && strings.HasPrefix(existing, tokenVolume) {
+			name, present = existing, true
+		}
+	}
+	needed := false
+	for _, c := range containersOf(pod) {
+		if !slices.ContainsFunc(jsonx.Maps(c, "volumeMounts"), func(m object) bool { return m["mountPath"] == tokenPath }) {
+			appendTo(c, "volumeMounts", object{"name": name, "readOnly": true, "mountPath": tokenPath})
+			needed = true
+		}
+	}
+	if needed && !present {
+		appendTo(jsonx.Ensure(pod, "spec"), "volumes", object{"name": name, "projected": object{"defaultMode": int64(0o644), "sources": []any{
+			object{"serviceAccountToken": object{"expirationSeconds": int64(3607), "path": "token"}},
+			object{"configMap": object{"name": "kube-root-ca.crt", "items": []any{object{"key": "ca.crt", "path": "ca.crt"}}}},
+			object{"downwardAPI": object{"items": []any{
+				object{"path": "namespace", "fieldRef": object{"apiVersion": "v1", "fieldPath": "metadata.namespace"}},
+			}}},
+		}}})
+	}
+}
+
+func checkServiceAccount(ctx context.Context, r *admission.Request) error {
+	name, secrets := jsonx.String(r.Object, "spec", "serviceAccountName"), secretsOf(r.Object)
+	switch mirror := isMirror(r.Object); {
+	case mirror && name != "":
+		return errors.New("a mirror pod may not reference service accounts")
+	case mirror && len(secrets) > 0:
+		return errors.New("a mirror pod may not reference secrets")
+	case mirror:
+		return nil
+	case name == "":
+		return fmt.Errorf("no service account specified for pod %s/%s", r.Namespace, r.Name)
+	}
+	account, err := accountOf(ctx, r)
+	if enforce, _ := strconv.ParseBool(jsonx.String(account, "metadata", "annotations", "kubernetes.io/enforce-mountable-secrets")); !enforce {
+		return err
+	}
+	for _, use := range secrets {
+		if !slices.ContainsFunc(jsonx.Maps(account, use.listed), func(s object) bool { return s["name"] == use.name }) {
+			return fmt.Errorf("%s is not allowed because service account %s does not reference that %s", use.where, name, strings.TrimSuffix(use.listed, "s"))
+		}
+	}
+	return nil
+}
+
+// A secretUse is a pod's reference to a Secret, and the list of its account that may allow it.
+type secretUse struct{ name, where, listed string }
+
+func secretsOf(pod object) (uses []secretUse) {
+	add := func(name, listed, format string, args ...any) {
+		if name != "" {
+			uses = append(uses, secretUse{name, fmt.Sprintf(format+"=%q", append(args, name)...), listed})
+		}
+	}
+	for _, volume := range jsonx.Maps(pod, "spec", "volumes") {
+		add(jsonx.String(volume, "secret", "secretName"), "secrets", "volume with secret.secretName")
+	}
+	for _, list := range [][2]string{{"initContainers", "init container"}, {"containers", "container"}} {
+		for _, c := range jsonx.Maps(pod, "spec", list[0]) {
+			for _, env := range jsonx.Maps(c, "env") {
+				add(jsonx.String(env, "valueFrom", "secretKeyRef", "name"), "secrets", "%s %s with envVar %s referencing secret.secretName", list[1], c["name"], env["name"])
+			}
+			for _, source := range jsonx.Maps(c, "envFrom") {
+				add(jsonx.String(source, "secretRef", "name"), "secrets", "%s %s with envFrom referencing secret.secretName", list[1], c["name"])
+			}
+		}
+	}
+	for i, secret := range jsonx.Maps(pod, "spec", "imagePullSecrets") {
+		add(jsonx.String(secret, "name"), "imagePullSecrets", "imagePullSecrets[%d].name", i)
+	}
+	return uses
+}

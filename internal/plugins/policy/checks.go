@@ -1,0 +1,135 @@
+package policy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/plugins/celadmit"
+)
+
+const (
+	maxMessageBytes    = 5 << 10
+	maxAnnotationBytes = 10 << 10
+)
+
+// checks are a policy's compiled expressions.
+type checks struct {
+	compiler    *celadmit.Compiler
+	conditions  celadmit.Conditions
+	validations []validation
+	annotations []annotation
+}
+
+type validation struct {
+	test, message *celadmit.Expression // message may be nil
+	fallback      string
+	reason        metav1.StatusReason
+}
+
+type annotation struct {
+	key   string
+	value *celadmit.Expression
+}
+
+func compile(spec map[string]any) *checks {
+	plain := &celadmit.Compiler{Params: spec["paramKind"] != nil}
+	c := &checks{conditions: plain.Conditions(jsonx.Maps(spec, "matchConditions")), compiler: plain.WithVariables()}
+	for _, v := range jsonx.Maps(spec, "variables") {
+		c.compiler.Define(jsonx.String(v, "name"), jsonx.String(v, "expression"))
+	}
+	for _, v := range jsonx.Maps(spec, "validations") {
+		text := jsonx.String(v, "expression")
+		compiled := validation{
+			test: c.compiler.Compile(text, celadmit.Bool), reason: metav1.StatusReason(jsonx.String(v, "reason")),
+			fallback: cmp.Or(strings.TrimSpace(jsonx.String(v, "message")), "failed expression: "+strings.TrimSpace(text)),
+		}
+		if message := jsonx.String(v, "messageExpression"); message != "" {
+			compiled.message = c.compiler.Compile(message, celadmit.String)
+		}
+		c.validations = append(c.validations, compiled)
+	}
+	for _, a := range jsonx.Maps(spec, "auditAnnotations") {
+		c.annotations = append(c.annotations, annotation{jsonx.String(a, "key"), c.compiler.Compile(jsonx.String(a, "valueExpression"), celadmit.StringOrNull)})
+	}
+	return c
+}
+
+// A failure is a validation that is false, or broken: without an answer.
+type failure struct {
+	index   int
+	message string
+	reason  metav1.StatusReason
+	broken  bool
+}
+
+// An outcome is what a policy says about a request, with one parameter.
+type outcome struct {
+	failures      []failure
+	annotations   [][2]string // keys and values
+	annotationErr error
+}
+
+func brokenBy(err error) outcome {
+	return outcome{failures: []failure{{message: err.Error(), broken: true}}}
+}
+
+func (c *checks) run(ctx context.Context, in celadmit.Input) (o outcome) {
+	early := in
+	early.Namespace = nil // conditions do not see it
+	if matches, err := c.conditions.Match(ctx, early); err != nil {
+		return brokenBy(err)
+	} else if !matches {
+		return o
+	}
+	e := c.compiler.Evaluate(ctx, in, celadmit.PolicyBudget)
+	for i, v := range c.validations {
+		switch result, err := e.Eval(v.test); {
+		case errors.Is(err, celadmit.ErrBudget):
+			return brokenBy(err)
+		case err != nil:
+			o.failures = append(o.failures, failure{index: i, message: err.Error(), broken: true})
+		case result != true:
+			o.failures = append(o.failures, failure{index: i, message: v.fallback, reason: v.reason})
+		}
+	}
+	for i, f := range o.failures {
+		if x := c.validations[f.index].message; x != nil && !f.broken {
+			text, _ := evalText(e, x) // the fallback stands in for one that fails
+			if text != "" && len(text) <= maxMessageBytes && !strings.Contains(text, "\n") {
+				o.failures[i].message = text
+			}
+		}
+	}
+	return c.annotate(ctx, in, o)
+}
+
+// annotate has a budget of its own and, as on the reference, no authorizer.
+func (c *checks) annotate(ctx context.Context, in celadmit.Input, o outcome) outcome {
+	if len(c.annotations) == 0 {
+		return o
+	}
+	in.NoAuthorizer = true
+	e := c.compiler.Evaluate(ctx, in, celadmit.PolicyBudget)
+	for _, a := range c.annotations {
+		switch text, err := evalText(e, a.value); {
+		case errors.Is(err, celadmit.ErrBudget):
+			return brokenBy(err)
+		case err != nil:
+			o.annotationErr = cmp.Or(o.annotationErr, err)
+		case text != "":
+			o.annotations = append(o.annotations, [2]string{a.key, text[:min(len(text), maxAnnotationBytes)]})
+		}
+	}
+	return o
+}
+
+func evalText(e *celadmit.Evaluation, x *celadmit.Expression) (string, error) {
+	result, err := e.Eval(x)
+	text, _ := result.(string)
+	return strings.TrimSpace(text), err
+}

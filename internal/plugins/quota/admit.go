@@ -1,0 +1,164 @@
+package quota
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/usage"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Admit has nothing to do: the chain calls Guard.
+func (*Keeper) Admit(context.Context, *admission.Request) error { return nil }
+
+// A charge is what one write would add to one quota.
+type charge struct {
+	quota object
+	names []string // of the quota's limits on the write's resource
+	adds  usage.List
+}
+
+// Guard refuses a write that would exceed a quota, or returns the guard under which it does not.
+func (k *Keeper) Guard(ctx context.Context, r *admission.Request) (guards []storage.Guard, err error) {
+	s := k.Store.Snapshot()
+	if r.Namespace == "" || r.Object == nil || r.Subresource != "" && r.Subresource != "resize" || s.Count(quotas) == 0 {
+		return nil, nil
+	}
+	resource := r.Resource.GroupResource().String()
+	charges, err := k.chargesOf(s, r, resource)
+	if err != nil {
+		return nil, err
+	}
+	var reported []charge
+	for _, c := range charges {
+		if !k.counts(c.quota) {
+			reported, err = append(reported, c), c.fitsStatus(c.quota)
+		} else if used, failure := k.used(s, c.quota, resource); failure != nil {
+			err = failure
+		} else if err = c.fits(used, usage.Read(c.quota, "spec", "hard")); guards == nil {
+			stored := k.Registry.FindStored(s, resource).Stored
+			guards = []storage.Guard{{Key: storage.Key{Resource: stored, Namespace: r.Namespace}, Revision: s.Revision()}}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range reported {
+		if !r.DryRun {
+			if _, err := k.Direct.Update(ctx, refOf(c.quota), c.book); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return guards, nil
+}
+
+func (k *Keeper) chargesOf(s *store.Snapshot, r *admission.Request, resource string) (charges []charge, err error) {
+	if k.Registry.FindStored(s, resource) == nil {
+		return nil, nil
+	}
+	after, before := footprintOf(resource, r.Object), footprintOf(resource, r.OldObject)
+	for entry := range s.Range(quotas, r.Namespace, storage.Key{}) {
+		c := charge{adds: usage.List{}}
+		if c.quota, err = decoded(entry); err != nil {
+			return nil, err
+		}
+		hard := jsonx.Map(c.quota, "status", "hard")
+		if k.counts(c.quota) {
+			hard = jsonx.Map(c.quota, "spec", "hard")
+		}
+		c.names = slices.DeleteFunc(slices.Sorted(maps.Keys(hard)), func(name string) bool { return resourceOf(name) != resource })
+		if len(c.names) == 0 || !after.in(c.quota) {
+			continue
+		}
+		if missing := unspecified(r.Object, c.names); resource == pods && r.OldObject == nil && missing != "" {
+			return nil, fmt.Errorf("failed quota: %s: must specify %s", entry.Key.Name, missing)
+		}
+		for _, name := range c.names {
+			more := after.uses[name].DeepCopy()
+			if r.OldObject != nil && before.in(c.quota) {
+				more.Sub(before.uses[name])
+			}
+			if more.Sign() > 0 {
+				c.adds[name] = more
+			}
+		}
+		if len(c.adds) > 0 {
+			charges = append(charges, c)
+		}
+	}
+	return charges, nil
+}
+
+// unspecified names the containers that leave open the CPU or memory which a quota limits.
+func unspecified(pod object, names []string) string {
+	var missing []string
+	for _, name := range names {
+		side, resource, ok := strings.Cut(name, ".")
+		if !ok {
+			side, resource = "requests", name
+		}
+		if resource != "cpu" && resource != "memory" || len(jsonx.Map(pod, "spec", "resources")) > 0 {
+			continue
+		}
+		var containers []string
+		for _, c := range slices.Concat(jsonx.Maps(pod, "spec", "containers"), jsonx.Maps(pod, "spec", "initContainers")) {
+			if jsonx.Get(c, "resources", side, resource) == nil {
+				containers = append(containers, jsonx.String(c, "name"))
+			}
+		}
+		if slices.Sort(containers); containers != nil {
+			missing = append(missing, name+" for: "+strings.Join(containers, ","))
+		}
+	}
+	return strings.Join(missing, "; ")
+}
+
+func (c charge) fits(used, hard usage.List) error {
+	total := usage.List{}
+	total.Add(used)
+	total.Add(c.adds)
+	exceeded := slices.DeleteFunc(c.adds.Names(), func(name string) bool {
+		sum := total[name]
+		limit, limited := hard[name]
+		return !limited || sum.Cmp(limit) <= 0
+	})
+	if len(exceeded) == 0 {
+		return nil
+	}
+	show := func(list usage.List) string {
+		texts := make([]string, len(exceeded))
+		for i, name := range exceeded {
+			texts[i] = name + "=" + list.Text(name)
+		}
+		return strings.Join(texts, ",")
+	}
+	return fmt.Errorf("exceeded quota: %s, requested: %s, used: %s, limited: %s", refOf(c.quota).Name, show(c.adds), show(used), show(hard))
+}
+
+func (c charge) fitsStatus(quota object) error {
+	used := usage.Read(quota, "status", "used")
+	for _, name := range c.names {
+		if _, known := used[name]; !known {
+			return fmt.Errorf("status unknown for quota: %s, resources: %s", refOf(quota).Name, strings.Join(c.names, ","))
+		}
+	}
+	return c.fits(used, usage.Read(quota, "status", "hard"))
+}
+
+// book adds the charge to the latest status of its quota.
+func (c charge) book(quota object) error {
+	if err := c.fitsStatus(quota); err != nil {
+		return err
+	}
+	used := usage.Read(quota, "status", "used")
+	used.Add(c.adds)
+	jsonx.Set(quota, used.Value(), "status", "used")
+	return nil
+}

@@ -1,0 +1,98 @@
+// Package quota enforces ResourceQuotas, and keeps their status.
+//
+// The reference charges each write to the quota's status and has a controller recount
+// now and then; a recount that misses a write in flight lets the next one overshoot.
+// Here admission counts what is stored, and the write is committed only if no object of its
+// resource has been written in that namespace since. The status is then only a report.
+//
+// If the controller is off, or a client writes a quota's status as kube-controller-manager
+// does, that status is the truth instead, and writes are charged to it as on the reference.
+package quota
+
+import (
+	"log/slog"
+	"slices"
+	"sync/atomic"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/object/usage"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+const quotas = "resourcequotas"
+
+// A Keeper is the plugin and the controller of one server.
+type Keeper struct {
+	Store    *store.Store
+	Registry *registry.Registry
+	// Direct writes without admission, and leaves no managedFields.
+	Direct admission.Client
+	Logger *slog.Logger
+
+	counting atomic.Bool
+}
+
+// Enable says that Run will be called.
+func (k *Keeper) Enable() { k.counting.Store(true) }
+
+// counts reports whether a quota's usage is the Keeper's to count.
+func (k *Keeper) counts(quota object) bool {
+	return k.counting.Load() && !slices.ContainsFunc(jsonx.Maps(quota, "metadata", "managedFields"),
+		func(entry object) bool { return entry["subresource"] == "status" })
+}
+
+// decoded returns a quota that is shared, and must not be changed.
+func decoded(entry *store.Entry) (object, error) {
+	return store.Memo(entry, quotas, func() (object, error) { return registry.Decode(entry) })
+}
+
+func refOf(quota object) admission.Ref {
+	return admission.Ref{
+		Resource: quotas, Subresource: "status",
+		Namespace: jsonx.String(quota, "metadata", "namespace"), Name: jsonx.String(quota, "metadata", "name"),
+	}
+}
+
+type footprintKey struct{}
+
+// used adds up what the objects of one resource use of a quota.
+func (k *Keeper) used(s *store.Snapshot, quota object, resource string) (usage.List, error) {
+	total, found := usage.List{}, k.Registry.FindStored(s, resource)
+	if found == nil {
+		return total, nil
+	}
+	entries := s.Range(found.Stored, refOf(quota).Namespace, storage.Key{})
+	if !sized(resource) {
+		n := 0
+		if footprintOf(resource, nil).in(quota) {
+			for range entries {
+				n++
+			}
+		}
+		return usage.List{"count/" + resource: usage.Count(n), resource: usage.Count(n)}, nil
+	}
+	limited := jsonx.Map(quota, "spec", "hard")
+	for entry := range entries {
+		f, err := store.Memo(entry, footprintKey{}, func() (*footprint, error) {
+			o, err := registry.Decode(entry)
+			return footprintOf(resource, o), err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !f.in(quota) {
+			continue
+		}
+		for name, quantity := range f.uses {
+			if limited[name] != nil {
+				sum := total[name]
+				sum.Add(quantity.DeepCopy())
+				total[name] = sum
+			}
+		}
+	}
+	return total, nil
+}

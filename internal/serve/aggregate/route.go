@@ -1,0 +1,53 @@
+package aggregate
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+)
+
+const openAPIPrefix = "/openapi/v3"
+
+// Serve answers an authorized request if an extension server is to, and reports whether it has.
+func (l *Layer) Serve(w http.ResponseWriter, r *http.Request, x *front.Exchange) bool {
+	group, version := x.Group, x.Version
+	if x.Resource == "" {
+		group, version = versionIn(x.Path)
+	}
+	switch group {
+	case "":
+		return false
+	case Group:
+		if x.Resource == Plural {
+			if err := l.register(r.Context()); err != nil {
+				l.Logger.Warn("the APIServices of the local groups could not be written", "error", err)
+			}
+		}
+		return false
+	}
+	snapshot := l.Store.Snapshot()
+	s := remoteOf(snapshot, group, version)
+	if s == nil && x.Resource != "" && l.Registry.Find(snapshot, group, x.Resource) != nil {
+		return false
+	}
+	if s == nil { // another replica may know of it
+		if snapshot, err := l.Store.Sync(r.Context()); err == nil {
+			s = remoteOf(snapshot, group, version)
+		}
+	}
+	if s != nil {
+		l.proxy(w, r, x, s)
+	}
+	return s != nil
+}
+
+// versionIn reads the path of a version's discovery or OpenAPI document.
+func versionIn(path string) (group, version string) {
+	below, ok := strings.CutPrefix(strings.TrimPrefix(path, openAPIPrefix), "/apis/")
+	group, version, _ = strings.Cut(strings.TrimSuffix(below, "/"), "/")
+	if !ok || version == "" || strings.Contains(version, "/") {
+		return "", ""
+	}
+	return group, version
+}

@@ -1,0 +1,80 @@
+package audit
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+)
+
+// requestObject returns a request's body as a JSON value, or nil if it has none that can be read.
+func requestObject(x *front.Exchange) any {
+	o := &x.Outcome
+	if len(o.Body) == 0 || o.View == nil {
+		return nil
+	}
+	if value, err := jsonx.Decode(o.Body); err == nil {
+		return value
+	}
+	media, err := wire.MediaOf(x.HTTP.Header.Get("Content-Type"))
+	if err != nil {
+		media = wire.YAML // an apply
+	}
+	if object, _, err := (wire.Body{Media: media, Data: o.Body}).Parse(codecOf(x)); err == nil {
+		return object
+	}
+	return nil
+}
+
+func codecOf(x *front.Exchange) kind.Codec {
+	switch sub := x.Outcome.View.Subresource(x.Subresource); {
+	case x.HTTP.Method == http.MethodDelete:
+		return codec.Of("meta.k8s.io/v1", "DeleteOptions")
+	case x.Subresource == "scale":
+		return codec.Of("autoscaling/v1", "Scale")
+	case sub != nil && sub.Input != nil:
+		return sub.Input.Versions[0].Codec
+	}
+	return x.Outcome.View.Version.Codec
+}
+
+func responseObject(o *rest.Outcome) any {
+	switch {
+	case o.Err != nil:
+		return status.Of(o.Err)
+	case o.Result != nil && o.Result.Status != nil:
+		return o.Result.Status
+	case o.Result != nil:
+		object, _ := registry.Decode(o.Result.Entry) // it has been sent, so it is whole
+		return object
+	case o.Page == nil:
+		return nil
+	}
+	items := []any{}
+	for entry, err := range o.Page.Entries {
+		if err == nil {
+			object, _ := registry.Decode(entry)
+			items = append(items, object)
+		}
+	}
+	return kind.Object{"apiVersion": o.Page.View.APIVersion, "kind": o.Page.View.Resource.ListName, "metadata": o.Page.Meta, "items": items}
+}
+
+func encode(value any, omitManagedFields bool) json.RawMessage {
+	if value == nil {
+		return nil
+	}
+	if object, ok := value.(kind.Object); ok && omitManagedFields {
+		for _, each := range append(jsonx.Maps(object, "items"), object) {
+			jsonx.Delete(each, "metadata", "managedFields")
+		}
+	}
+	return jsonx.Append(nil, value)
+}

@@ -1,0 +1,189 @@
+// Package front is what every request passes before it is routed:
+//
+//	parse path → authenticate → impersonate → limits → middleware → authorize
+package front
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
+)
+
+// An Exchange is what is known of one request. It travels in the request's context.
+type Exchange struct {
+	rest.Request
+	// RealUser presented the credential. Request.User differs under impersonation.
+	RealUser auth.User
+	Decision auth.Decision
+	Outcome  rest.Outcome
+	Progress
+
+	recorder recorder
+}
+
+type exchangeKey struct{}
+
+// ExchangeOf returns nil for a request that has not passed a Front.
+func ExchangeOf(r *http.Request) *Exchange {
+	x, _ := r.Context().Value(exchangeKey{}).(*Exchange)
+	return x
+}
+
+// LongRunning reports whether the request lasts for as long as its client likes.
+func (x *Exchange) LongRunning() bool {
+	switch x.Subresource {
+	case "attach", "exec", "log", "portforward", "proxy":
+		return true
+	}
+	return x.Verb == "watch" || x.Verb == "proxy" || x.Path == "/backup" || strings.HasPrefix(x.Path, "/debug/pprof/")
+}
+
+// Options are the parts of a Front. Errors are API errors.
+type Options struct {
+	Authenticate func(r *http.Request, what *auth.Request) (real, acting auth.User, err error)
+	Authorize    func(ctx context.Context, r *auth.Request) (auth.Decision, error)
+	// Middleware, if not nil, wraps all that follows authentication.
+	Middleware func(next http.Handler) http.Handler
+	Router     http.Handler
+	Limits     Limits
+	Observers  []Observer
+	Logger     *slog.Logger
+}
+
+// A Front is a server's outermost handler.
+type Front struct {
+	Options
+	authenticated http.Handler
+	seats         *seats
+}
+
+// New returns a Front.
+func New(o Options) *Front {
+	o.Limits.complete()
+	f := &Front{Options: o, seats: newSeats(o.Limits)}
+	if f.authenticated = http.HandlerFunc(f.authorize); o.Middleware != nil {
+		f.authenticated = o.Middleware(f.authenticated)
+	}
+	return f
+}
+
+func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	x := &Exchange{Request: rest.Parse(r.Method, r.URL), Progress: Progress{HTTP: r, Began: time.Now(), Header: w.Header()}}
+	x.recorder = recorder{w, x, f.Observers}
+	w = &x.recorder
+	defer f.finish(w, x)
+	w.Header()["Cache-Control"] = []string{"no-cache, private"}
+	ctx := context.WithValue(r.Context(), exchangeKey{}, x)
+	if x.LongRunning() {
+		var release func()
+		ctx, release = untilDrain(ctx)
+		defer release()
+	} else {
+		timeout, err := f.timeout(x)
+		if err != nil {
+			x.refuse(w, r, err)
+			return
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+		cutoff := rest.NewCutoff(http.NewResponseController(w))
+		cutoff.After(timeout + time.Second) // leaves time to say that the time is up
+		defer cutoff.Release()
+	}
+	if err := f.serve(w, r.WithContext(ctx), x); err != nil {
+		x.refuse(w, r, err)
+	}
+}
+
+func (f *Front) serve(w http.ResponseWriter, r *http.Request, x *Exchange) (err error) {
+	if x.RealUser, x.User, err = f.Authenticate(r, &x.Request.Request); err != nil {
+		f.Logger.Debug("a request was not authenticated", "error", err)
+		return err
+	}
+	x.Authenticated = true
+	for _, o := range f.Observers {
+		o.Received(x)
+	}
+	seat, err := f.seats.take(x)
+	if err != nil {
+		return err
+	}
+	defer seat.leave()
+	f.authenticated.ServeHTTP(w, r)
+	return nil
+}
+
+func (f *Front) authorize(w http.ResponseWriter, r *http.Request) {
+	x := ExchangeOf(r)
+	if x == nil {
+		status.Write(w, apierrors.NewInternalError(errors.New("a middleware dropped the request's context")))
+		return
+	}
+	decision, err := f.Authorize(r.Context(), &x.Request.Request)
+	if x.Decision, x.Decided = decision, true; err != nil {
+		x.refuse(w, r, err)
+		return
+	}
+	f.Router.ServeHTTP(w, r)
+}
+
+// refuse answers with an error's Status, unless the error has an answer of its own.
+func (x *Exchange) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	x.Outcome.Err = err
+	if own := http.Handler(nil); errors.As(err, &own) {
+		own.ServeHTTP(w, r)
+	} else {
+		status.Write(w, err)
+	}
+}
+
+func (f *Front) timeout(x *Exchange) (time.Duration, error) {
+	text := x.Query.Get("timeout")
+	if text == "" {
+		return f.Limits.RequestTimeout, nil
+	}
+	asked, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, apierrors.NewBadRequest(fmt.Sprintf("invalid timeout specified in the request URL - %v", err))
+	}
+	if asked <= 0 {
+		return f.Limits.RequestTimeout, nil
+	}
+	return min(asked, f.Limits.RequestTimeout), nil
+}
+
+// finish turns a panic, which would be a plugin's or a fault of the server's own, into a 500, and tells the observers.
+func (f *Front) finish(w http.ResponseWriter, x *Exchange) {
+	cause := recover()
+	if x.Panicked = cause != nil && cause != any(http.ErrAbortHandler); x.Panicked {
+		f.Logger.Error("a request panicked", "verb", x.Verb, "path", x.Path, "panic", cause, "stack", string(debug.Stack()))
+		if x.Code == 0 {
+			x.refuse(w, x.HTTP, apierrors.NewInternalError(fmt.Errorf("panic: %v", cause)))
+			cause = nil
+		}
+	}
+	if r := x.HTTP; r.ProtoMajor == 1 && r.ContentLength != 0 && x.Outcome.Body == nil {
+		// net/http reads the rest of the body after the handler, and would wait for it for ever.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(10 * time.Second))
+	}
+	x.Code = cmp.Or(x.Code, http.StatusOK)
+	for _, o := range f.Observers {
+		o.Finished(x)
+	}
+	if cause != nil {
+		panic(http.ErrAbortHandler) // the client must not take a part of a reply for the whole
+	}
+}

@@ -1,0 +1,150 @@
+// Package metrics serves /metrics, under the reference's names, from a registry of the server's own.
+package metrics
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+// maxSeries bounds the distinct label sets of requests, and of rejections. Only served resources
+// become labels, but definitions and webhooks may come and go; the later ones are counted as "other".
+const maxSeries = 4096
+
+// Metrics count a server's work in plain numbers, which become Prometheus' at a
+// scrape: a server that nobody scrapes pays next to nothing. It is a [front.Observer].
+type Metrics struct {
+	Store *store.Store
+
+	mu         sync.Mutex // guards all below
+	requests   map[subject]*series
+	rejections map[webhook.Rejection]uint64
+	inFlight   [2]int // reads, writes
+}
+
+type subject struct{ verb, group, version, resource, subresource, scope, dryRun string }
+
+type series struct {
+	codes   map[int]uint64
+	buckets [len(bounds)]uint64 // not cumulative
+	count   uint64
+	seconds float64
+	running int
+}
+
+var bounds = [...]float64{0.005, 0.025, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 45, 60}
+
+func subjectOf(x *front.Exchange) subject {
+	s := subject{verb: verbOf(x)}
+	if x.Outcome.View == nil {
+		return s
+	}
+	// These strings are the kind's own, so they keep no request alive.
+	s.group, s.version, s.resource, s.subresource = x.Outcome.View.Resource.Group, x.Outcome.View.Version.Name, x.Outcome.View.Resource.Plural, x.Subresource
+	switch s.scope = "cluster"; {
+	case x.Name != "" || x.Verb == "create":
+		s.scope = "resource"
+	case x.Namespace != "":
+		s.scope = "namespace"
+	}
+	if x.Query.Has("dryRun") {
+		s.dryRun = "All"
+	}
+	return s
+}
+
+func verbOf(x *front.Exchange) string {
+	switch method := x.HTTP.Method; {
+	case x.Verb == "list":
+		return "LIST"
+	case x.Verb == "watch":
+		return "WATCH"
+	case method == http.MethodPatch && strings.HasPrefix(x.HTTP.Header.Get("Content-Type"), "application/apply-patch"):
+		return "APPLY"
+	case method == http.MethodGet, method == http.MethodPost, method == http.MethodPut, method == http.MethodPatch, method == http.MethodDelete:
+		return method
+	}
+	return "other"
+}
+
+// seriesOf needs mu.
+func (m *Metrics) seriesOf(x *front.Exchange) *series {
+	s := subjectOf(x)
+	if m.requests[s] == nil && len(m.requests) >= maxSeries {
+		s = subject{verb: s.verb, resource: "other"}
+	}
+	if m.requests[s] == nil {
+		if m.requests == nil {
+			m.requests = map[subject]*series{}
+		}
+		s.subresource = strings.Clone(s.subresource)
+		m.requests[s] = &series{codes: map[int]uint64{}}
+	}
+	return m.requests[s]
+}
+
+// countInFlight needs mu.
+func (m *Metrics) countInFlight(x *front.Exchange, n int) {
+	switch {
+	case x.LongRunning():
+	case x.Verb == "get" || x.Verb == "list":
+		m.inFlight[0] += n
+	default:
+		m.inFlight[1] += n
+	}
+}
+
+// Received counts a request as in flight.
+func (m *Metrics) Received(x *front.Exchange) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.countInFlight(x, 1)
+}
+
+// Started counts a watch.
+func (m *Metrics) Started(x *front.Exchange) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.seriesOf(x).running++
+}
+
+// Finished counts a request and its time.
+func (m *Metrics) Finished(x *front.Exchange) {
+	seconds := time.Since(x.Began).Seconds()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if x.Authenticated {
+		m.countInFlight(x, -1)
+	}
+	s := m.seriesOf(x)
+	if x.Streaming {
+		s.running--
+	}
+	s.codes[x.Code]++
+	s.count, s.seconds = s.count+1, s.seconds+seconds
+	for i, bound := range bounds {
+		if seconds <= bound {
+			s.buckets[i]++
+			break
+		}
+	}
+}
+
+// Rejected counts a request that a webhook kept from going on.
+func (m *Metrics) Rejected(r webhook.Rejection) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.rejections == nil {
+		m.rejections = map[webhook.Rejection]uint64{}
+	}
+	if r.Code = min(r.Code, 600); m.rejections[r] == 0 && len(m.rejections) >= maxSeries {
+		r.Name = "other"
+	}
+	r.Name = strings.Clone(r.Name)
+	m.rejections[r]++
+}

@@ -1,0 +1,184 @@
+package rest
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+)
+
+// A Handler serves every resource path.
+type Handler struct {
+	Engine *engine.Engine
+
+	flushes atomic.Int64 // to watchers on the network
+}
+
+// An Outcome is what the audit log and the metrics learn of a request besides its reply.
+type Outcome struct {
+	// View is set if the path was that of a resource which exists.
+	View *registry.View
+	// Result, Page or Err is what the request was answered with, unless it was a watch.
+	Result *engine.Result
+	Page   *engine.Page
+	Err    error
+	// Body is the request's, if it was read.
+	Body []byte
+	// Annotations are those of admission.
+	Annotations map[string]string
+}
+
+// A call is one request being answered.
+type call struct {
+	*Request
+	w       http.ResponseWriter
+	r       *http.Request
+	engine  *engine.Engine
+	outcome *Outcome
+	flushes *atomic.Int64
+
+	ref  admission.Ref
+	view *registry.View
+	sub  *kind.Subresource // nil for the object itself, status and scale
+	form wire.Form
+}
+
+// Serve answers a request that has been authorized.
+func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, outcome *Outcome) {
+	c := &call{Request: what, w: w, r: r, engine: h.Engine, outcome: outcome, flushes: &h.flushes, form: wire.Form{Media: wire.JSON}}
+	c.ref = admission.Ref{Group: c.Group, Version: c.Version, Resource: c.Resource, Subresource: c.Subresource}
+	if c.Named {
+		c.ref.Name = c.Name
+	}
+	if c.InNamespace {
+		c.ref.Namespace = c.Namespace
+	}
+	var err error
+	if c.Version != "" {
+		c.view, err = h.Engine.View(r.Context(), &c.ref)
+	}
+	switch {
+	case err != nil:
+	case c.view != nil && c.inScope():
+		err = c.serve()
+	case h.Engine.Registry.Declares(c.Group):
+		if err = engine.NoSuchResource(); c.view != nil && !c.Named && !c.InNamespace {
+			err = methodNotAllowed()
+		}
+	default:
+		http.NotFound(w, r)
+	}
+	if err != nil {
+		c.fail(err)
+	}
+}
+
+// inScope reports whether the path has a namespace if and only if it needs one.
+func (c *call) inScope() bool {
+	if c.InNamespace || !c.view.Resource.Namespaced {
+		return c.InNamespace == c.view.Resource.Namespaced && (!c.InNamespace || c.Namespace != "")
+	}
+	return !c.Named && (c.Verb == "list" || c.Verb == "watch")
+}
+
+func (c *call) serve() error {
+	handle, err := c.route()
+	if warning := c.view.Version.Warning; warning != "" && (err == nil || c.view.Resource.Custom) {
+		c.warn([]string{warning})
+	}
+	if err != nil {
+		return err
+	}
+	c.outcome.View = c.view
+	if problems := objectmeta.PathSegment(c.ref.Name, false); c.Named && len(problems) > 0 {
+		return apierrors.NewBadRequest(fmt.Sprintf("Name parameter invalid: %q: %s", c.Name, strings.Join(problems, ", ")))
+	}
+	if c.sub == nil || c.sub.Connect == nil {
+		if err := c.negotiate(); err != nil {
+			return err
+		}
+	}
+	return handle(c)
+}
+
+// route picks the function for the request's verb, from what the kind declares.
+func (c *call) route() (func(*call) error, error) {
+	resource, version := c.view.Resource, c.view.Version
+	c.sub = c.view.Subresource(c.Subresource)
+	verbs := []string{"get", "update", "patch"}
+	switch {
+	case c.sub != nil && c.sub.Connect != nil:
+		if slices.Contains(c.sub.Verbs, c.Verb) {
+			return (*call).connect, nil
+		}
+		verbs = nil
+	case c.Deep && !resource.Custom:
+		return nil, engine.NoSuchResource()
+	case c.sub != nil && c.sub.Create != nil, resource.Review != nil && !c.Named:
+		if c.Verb == "create" {
+			return (*call).act, nil
+		}
+		verbs = nil
+	case c.sub != nil && c.sub.UpdateOnly:
+		verbs = verbs[1:2]
+	case c.sub != nil, c.Subresource == "status" && version.Status, c.Subresource == "scale" && version.Scale != nil:
+	case c.Subresource != "" && resource.Custom:
+		return nil, apierrors.NewNotFound(resource.GroupResource(), c.Name)
+	case c.Subresource != "", resource.Review != nil:
+		return nil, engine.NoSuchResource()
+	case resource.Custom:
+		verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+	case c.Named:
+		verbs = []string{"get", "watch", "update", "patch", "delete"}
+	case resource.NoDeleteCollection:
+		verbs = []string{"list", "watch", "create"}
+	default:
+		verbs = []string{"list", "watch", "create", "deletecollection"}
+	}
+	if !slices.Contains(verbs, c.Verb) {
+		if resource.Custom {
+			return nil, apierrors.NewMethodNotSupported(resource.GroupResource(), c.Verb)
+		}
+		return nil, methodNotAllowed()
+	}
+	return handlerOf(c.Verb), nil
+}
+
+func handlerOf(verb string) func(*call) error {
+	switch verb {
+	case "get":
+		return (*call).get
+	case "list":
+		return (*call).list
+	case "watch":
+		return (*call).watch
+	case "create":
+		return (*call).create
+	case "update":
+		return (*call).update
+	case "patch":
+		return (*call).patch
+	case "delete":
+		return (*call).delete
+	default:
+		return (*call).deleteCollection
+	}
+}
+
+func methodNotAllowed() error {
+	err := status.New(http.StatusMethodNotAllowed, metav1.StatusReasonMethodNotAllowed, "the server does not allow this method on the requested resource")
+	err.ErrStatus.Details = &metav1.StatusDetails{}
+	return err
+}

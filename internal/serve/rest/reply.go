@@ -1,0 +1,165 @@
+package rest
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+)
+
+var (
+	buffers     = sync.Pool{New: func() any { return new([]byte) }}
+	compressors = sync.Pool{New: func() any {
+		w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+		return w
+	}}
+)
+
+// release returns a buffer, which has grown into data, to the pool.
+func release(buffer *[]byte, data []byte) {
+	if cap(data) > cap(*buffer) && cap(data) <= 4*wire.SpillSize {
+		*buffer = data[:0]
+	}
+	buffers.Put(buffer)
+}
+
+func (c *call) negotiate() (err error) {
+	offer := wire.Offer{Protobuf: c.view.Version.Codec != nil, Table: c.sub == nil && c.view.Resource.Review == nil}
+	if c.form, err = wire.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
+		return err
+	}
+	if pretty := c.Query.Get("pretty"); pretty != "" {
+		c.form.Pretty, _ = strconv.ParseBool(pretty) // anything else means no
+	} else if agent := c.r.UserAgent(); strings.HasPrefix(agent, "curl") || strings.HasPrefix(agent, "Wget") || strings.HasPrefix(agent, "Mozilla") {
+		c.form.Pretty = true
+	}
+	if c.form.As != wire.AsTable {
+		return nil
+	}
+	switch c.form.Include = metav1.IncludeObjectPolicy(c.Query.Get("includeObject")); c.form.Include {
+	case "", metav1.IncludeMetadata, metav1.IncludeObject, metav1.IncludeNone:
+		return nil
+	}
+	return apierrors.NewBadRequest(fmt.Sprintf("Unable to convert to Table as requested: includeObject: Invalid value: %q: "+
+		"must be 'Metadata', 'Object', 'None', or empty", c.form.Include))
+}
+
+func (c *call) reply(result *engine.Result, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case result.Status != nil && result.Status.Code != 0:
+		return c.send(int(result.Status.Code), result)
+	case result.Created:
+		return c.send(http.StatusCreated, result)
+	}
+	return c.send(http.StatusOK, result)
+}
+
+func (c *call) send(code int, result *engine.Result) (err error) {
+	buffer := buffers.Get().(*[]byte)
+	var data []byte
+	defer func() { release(buffer, data) }()
+	if c.outcome.Result = result; result.Status != nil {
+		status.SetHeaders(c.w.Header(), result.Status)
+		data, err = c.form.Status(*buffer, result.Status)
+	} else {
+		encoder := wire.Encoder{Form: c.form, View: result.View}
+		data, err = encoder.Object(*buffer, result.Item)
+	}
+	if err == nil {
+		out := output{call: c, code: code}
+		out.finish(data)
+	}
+	return err
+}
+
+func (c *call) fail(err error) {
+	c.outcome.Err = err
+	s := status.Of(err)
+	if c.send(int(s.Code), &engine.Result{Status: &s}) != nil {
+		status.Write(c.w, err)
+	}
+}
+
+func (c *call) replyPage(page *engine.Page, err error) error {
+	if err != nil {
+		return err
+	}
+	buffer := buffers.Get().(*[]byte)
+	c.outcome.Page = page
+	encoder, out := wire.Encoder{Form: c.form, View: page.View}, output{call: c, code: http.StatusOK}
+	data, err := encoder.List(*buffer, &page.Meta, page.Entries, out.write)
+	defer release(buffer, data)
+	switch {
+	case err == nil:
+		out.finish(data)
+	case out.body != nil:
+		panic(http.ErrAbortHandler) // too late for a Status; the client must not take a part for the whole
+	}
+	return err
+}
+
+// An output sends a reply, compressed if it is large and the client allows.
+type output struct {
+	*call
+	code       int
+	body       io.Writer // nil until the headers are sent
+	compressor *gzip.Writer
+}
+
+func (o *output) write(data []byte) error {
+	if o.body == nil {
+		o.start(len(data), false)
+	}
+	_, err := o.body.Write(data)
+	return err
+}
+
+// finish sends the last data. Its errors mean that the client has gone.
+func (o *output) finish(data []byte) {
+	if o.body == nil {
+		o.start(len(data), true)
+	}
+	_, _ = o.body.Write(data)
+	if o.compressor != nil {
+		_ = o.compressor.Close()
+		o.compressor.Reset(nil)
+		compressors.Put(o.compressor)
+	}
+}
+
+func (o *output) start(size int, whole bool) {
+	header := o.w.Header()
+	header["Content-Type"] = []string{string(o.form.Media)}
+	o.body = o.w
+	if size >= wire.SpillSize && acceptsGzip(o.r.Header.Get("Accept-Encoding")) {
+		header.Set("Content-Encoding", "gzip")
+		header.Add("Vary", "Accept-Encoding")
+		o.compressor = compressors.Get().(*gzip.Writer)
+		o.compressor.Reset(o.w)
+		o.body = o.compressor
+	} else if whole {
+		header["Content-Length"] = []string{strconv.Itoa(size)}
+	}
+	o.w.WriteHeader(o.code)
+}
+
+func acceptsGzip(encodings string) bool {
+	for encoding := range strings.SplitSeq(encodings, ",") {
+		if strings.TrimSpace(encoding) == "gzip" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,207 @@
+package rest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+)
+
+func (c *call) get() error {
+	if isSet(c.Query, "export") {
+		return apierrors.NewBadRequest("the export parameter, deprecated since v1.14, is no longer supported")
+	}
+	return c.reply(c.engine.Get(c.r.Context(), &c.ref, c.Query.Get("resourceVersion")))
+}
+
+func (c *call) list() error {
+	q, err := c.listOptions()
+	if err != nil {
+		return err
+	}
+	return c.replyPage(c.engine.List(c.r.Context(), q))
+}
+
+func (c *call) create() error {
+	w, body, err := c.withObject("CreateOptions")
+	if err != nil {
+		return err
+	}
+	w.Change = engine.Create{Body: body}
+	return c.write(w)
+}
+
+func (c *call) update() error {
+	if !c.Named {
+		return apierrors.NewBadRequest("name must be provided")
+	}
+	w, body, err := c.withObject("UpdateOptions")
+	if err != nil {
+		return err
+	}
+	w.Change = engine.Replace{Body: body}
+	return c.write(w)
+}
+
+func (c *call) patch() error {
+	contentType, _, _ := strings.Cut(c.r.Header.Get("Content-Type"), ";")
+	patchType := types.PatchType(contentType)
+	accepted := []string{string(types.JSONPatchType), string(types.MergePatchType), string(types.ApplyYAMLPatchType)}
+	if c.view.Version.Codec != nil {
+		accepted = slices.Insert(accepted, 2, string(types.StrategicMergePatchType))
+	}
+	if !slices.Contains(accepted, contentType) {
+		err := wire.Unsupported(accepted...)
+		if !c.view.Resource.Custom {
+			err.ErrStatus.Message, err.ErrStatus.Details = "415: Unsupported Media Type", &metav1.StatusDetails{}
+		}
+		return err
+	}
+	if !c.Named {
+		return apierrors.NewBadRequest("name must be provided")
+	}
+	data, err := c.readBody()
+	if err != nil {
+		return err
+	}
+	var errs field.ErrorList
+	var change engine.Change = &engine.Patch{Type: patchType, Data: data}
+	if patchType == types.ApplyYAMLPatchType {
+		if change = (engine.Apply{Data: data, Force: isSet(c.Query, "force")}); c.Query.Get("fieldManager") == "" {
+			errs = append(errs, field.Required(field.NewPath("fieldManager"), "is required for apply patch"))
+		}
+	} else if c.Query.Has("force") {
+		errs = append(errs, field.Forbidden(field.NewPath("force"), "may not be specified for non-apply patch"))
+	}
+	w, err := c.writeOptions("PatchOptions", errs)
+	if err != nil {
+		return err
+	}
+	w.Change = change
+	return c.write(w)
+}
+
+func (c *call) delete() error {
+	w, err := c.deleteOptions()
+	if err != nil {
+		return err
+	}
+	result, err := c.engine.Write(c.r.Context(), w)
+	c.note(w)
+	if orphan := w.Delete.OrphanDependents; err == nil && result.Pending && orphan != nil && !*orphan { //nolint:staticcheck // clients still send it
+		return c.send(http.StatusAccepted, result)
+	}
+	return c.reply(result, err)
+}
+
+func (c *call) deleteCollection() error {
+	q, err := c.listOptions()
+	if err != nil {
+		return err
+	}
+	w, err := c.deleteOptions()
+	if err != nil {
+		return err
+	}
+	page, err := c.engine.DeleteCollection(c.r.Context(), q, w)
+	c.note(w)
+	return c.replyPage(page, err)
+}
+
+func (c *call) act() error {
+	w, body, err := c.withObject("CreateOptions")
+	if err != nil {
+		return err
+	}
+	result, err := c.engine.Act(c.r.Context(), w, body)
+	c.note(w)
+	return c.reply(result, err)
+}
+
+// connect shows admission the parameters as the options object. Reading a log is no CONNECT.
+func (c *call) connect() error {
+	var options kind.Object
+	if c.sub.Options != "" && slices.Contains(c.sub.Verbs, "create") {
+		options = kind.Object{}
+		for name, values := range c.Query {
+			switch name {
+			case "stdin", "stdout", "stderr", "tty":
+				if isSet(c.Query, name) {
+					options[name] = true
+				}
+			case "command":
+				options[name] = jsonx.FromStrings(values)
+			case "ports":
+				options[name] = portsOf(values)
+			case "container", "path":
+				options[name] = values[0]
+			}
+		}
+	}
+	w := &engine.Write{Ref: c.ref, User: c.User}
+	defer c.note(w)
+	return c.engine.Connect(c.r.Context(), w, options)
+}
+
+// portsOf returns the numbers in lists such as "80,443".
+func portsOf(lists []string) []any {
+	ports := []any{}
+	for text := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+		if port, err := strconv.ParseUint(text, 10, 16); err == nil {
+			ports = append(ports, int64(port))
+		}
+	}
+	return ports
+}
+
+func (c *call) write(w *engine.Write) error {
+	result, err := c.engine.Write(c.r.Context(), w)
+	c.note(w)
+	return c.reply(result, err)
+}
+
+func (c *call) note(w *engine.Write) {
+	c.warn(w.Warnings)
+	c.outcome.Annotations = w.Annotations
+}
+
+// withObject reads a request whose body is an object.
+func (c *call) withObject(options string) (w *engine.Write, body wire.Body, err error) {
+	if body.Media, err = wire.MediaOf(c.r.Header.Get("Content-Type")); err != nil {
+		return nil, body, err
+	}
+	if body.Data, err = c.readBody(); err != nil {
+		return nil, body, err
+	}
+	w, err = c.writeOptions(options, nil)
+	return w, body, err
+}
+
+func (c *call) readBody() ([]byte, error) {
+	if c.r.ContentLength == 0 && c.r.Body == http.NoBody || c.r.Body == nil {
+		return nil, nil
+	}
+	const trusted = 64 << 10 // of a Content-Length, before any of the body has come
+	body := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), trusted)+bytes.MinRead))
+	if _, err := body.ReadFrom(io.LimitReader(c.r.Body, wire.MaxBody+1)); err != nil {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("the body of the request could not be read: %v", err))
+	}
+	if body.Len() > wire.MaxBody {
+		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", wire.MaxBody))
+	}
+	c.outcome.Body = body.Bytes()
+	return body.Bytes(), nil
+}

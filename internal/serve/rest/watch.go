@@ -1,0 +1,119 @@
+package rest
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/wire"
+)
+
+const (
+	// A watch without a timeout of its own lasts between one and two of these, so that clients do not all return at once.
+	watchLife = 30 * time.Minute
+	// watchPatience is how long a client may take over one write before its watch is cut.
+	watchPatience = time.Minute
+	// eventBatch is how much a watcher gathers, when it is behind, before it writes.
+	eventBatch = 64 << 10
+)
+
+func (c *call) watch() error {
+	q, err := c.listOptions()
+	if err != nil {
+		return err
+	}
+	contentType, err := c.form.StreamType()
+	if err != nil {
+		return err
+	}
+	life := watchLife + rand.N(watchLife)
+	if seconds, _ := number(c.Query, "timeoutSeconds"); seconds != nil && *seconds != 0 {
+		life = time.Duration(max(min(*seconds, 1<<31), -1)) * time.Second
+	}
+	w, err := c.engine.Watch(c.r.Context(), q)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(c.r.Context(), life)
+	defer cancel()
+	c.w.Header().Set("Content-Type", contentType)
+	c.w.WriteHeader(http.StatusOK)
+
+	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: wire.Encoder{Form: c.form, View: w.View()}, unflushed: true}
+	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
+		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
+	}
+	s.stall = NewCutoff(s.control)
+	defer s.stall.Release()
+	if err := w.Run(ctx, s); err != nil {
+		failure := status.Of(err)
+		_ = s.add(s.encoder.ErrorEvent(s.pending(), &failure))
+	}
+	_ = s.Flush() // the client has gone
+	return nil
+}
+
+// A stream is a watch's engine.Sink. It has a buffer only while it has events to send.
+type stream struct {
+	w         http.ResponseWriter
+	control   *http.ResponseController
+	encoder   wire.Encoder
+	stall     *Cutoff
+	pace      *pace // nil for no waiting
+	buffer    *[]byte
+	unflushed bool
+}
+
+func (s *stream) pending() []byte {
+	if s.buffer == nil {
+		s.buffer = buffers.Get().(*[]byte)
+	}
+	return *s.buffer
+}
+
+func (s *stream) Gather(ctx context.Context) {
+	if s.pace != nil {
+		s.pace.wait(ctx)
+	}
+}
+
+func (s *stream) Event(eventType watch.EventType, it wire.Item) error {
+	return s.add(s.encoder.Event(s.pending(), eventType, it))
+}
+
+func (s *stream) Bookmark(revision int64, endsInitial bool) error {
+	return s.add(s.encoder.Bookmark(s.pending(), revision, endsInitial))
+}
+
+func (s *stream) add(data []byte, err error) error {
+	if err != nil {
+		return err
+	}
+	if *s.buffer, s.unflushed = data, true; len(data) >= eventBatch {
+		return s.Flush()
+	}
+	return nil
+}
+
+func (s *stream) Flush() error {
+	if !s.unflushed {
+		return nil
+	}
+	if s.pace != nil {
+		s.pace.flushed()
+	}
+	s.stall.After(watchPatience)
+	defer s.stall.Cancel()
+	_, err := s.w.Write(s.pending())
+	if *s.buffer = (*s.buffer)[:0]; cap(*s.buffer) <= 4*wire.SpillSize {
+		buffers.Put(s.buffer)
+	}
+	if s.buffer, s.unflushed = nil, false; err != nil {
+		return err
+	}
+	return s.control.Flush()
+}

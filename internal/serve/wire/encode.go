@@ -1,0 +1,147 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+// An Item is an object as its view shows it. Revision is the resourceVersion
+// to report, and zero for an object that was never stored.
+type Item struct {
+	Entry    *store.Entry
+	Revision int64
+}
+
+func (it Item) appendJSON(dst []byte) []byte {
+	if it.Revision == 0 {
+		return append(dst, it.Entry.Data...)
+	}
+	return it.Entry.AppendJSON(dst, it.Revision)
+}
+
+func (it Item) decode() (kind.Object, error) {
+	object, err := jsonx.DecodeObject(it.Entry.Data)
+	if err == nil && it.Revision != 0 {
+		jsonx.Set(object, strconv.FormatInt(it.Revision, 10), "metadata", "resourceVersion")
+	}
+	return object, err
+}
+
+// An Encoder writes the objects of one view in one form, for one request.
+type Encoder struct {
+	Form
+	View *registry.View
+
+	headed bool // whether a table has had its columns: a watch sends them once
+}
+
+// Object appends a whole reply that holds one object.
+func (e *Encoder) Object(dst []byte, it Item) ([]byte, error) {
+	start := len(dst)
+	dst, err := e.object(dst, it)
+	if err != nil {
+		return nil, err
+	}
+	return e.finish(dst, start)
+}
+
+// object appends an object in JSON, or in protobuf with its envelope.
+func (e *Encoder) object(dst []byte, it Item) ([]byte, error) {
+	switch {
+	case e.As == AsMetadataList && e.View.Version.Codec != nil:
+		resource := e.View.Resource
+		return nil, NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.GoPackage() + "." + resource.Name + ")")
+	case e.As == AsMetadataList:
+		return nil, errors.New("content is not a list")
+	case e.As == AsTable:
+		dst = e.appendTableHead(dst, &metav1.ListMeta{ResourceVersion: version(it.Revision)})
+		dst, err := e.appendRow(dst, it)
+		return append(dst, "]}"...), err
+	case e.Media != Protobuf:
+		return e.appendJSON(dst, it)
+	}
+	message, err := e.appendMessage(make([]byte, 0, len(it.Entry.Data)), it)
+	if e.As != "" {
+		return appendEnvelope(dst, e.MetaVersion, AsMetadata, message), err
+	}
+	return appendEnvelope(dst, e.View.APIVersion, e.View.Resource.Name, message), err
+}
+
+// appendJSON appends the object, or only its metadata.
+func (e *Encoder) appendJSON(dst []byte, it Item) ([]byte, error) {
+	if e.As == "" {
+		return it.appendJSON(dst), nil
+	}
+	object, err := it.decode()
+	return jsonx.AppendObject(dst, e.metadataOf(object)), err
+}
+
+func (e *Encoder) metadataOf(object kind.Object) kind.Object {
+	return kind.Object{"apiVersion": e.MetaVersion, "kind": AsMetadata, "metadata": object["metadata"]}
+}
+
+func (e *Encoder) appendMessage(dst []byte, it Item) ([]byte, error) {
+	object, err := it.decode()
+	if err != nil {
+		return nil, err
+	}
+	if e.As != "" {
+		return codec.Of("meta.k8s.io/v1", AsMetadata).AppendProto(dst, e.metadataOf(object))
+	}
+	return e.View.Version.Codec.AppendProto(dst, object)
+}
+
+// finish turns the JSON at dst[start:] into the form's text.
+func (f *Form) finish(dst []byte, start int) ([]byte, error) {
+	switch {
+	case f.Media == Protobuf:
+		return dst, nil
+	case (f.Media == YAML || f.Pretty) && !indentable(dst[start:]):
+	case f.Media == YAML:
+		text, err := yaml.JSONToYAML(dst[start:])
+		return append(dst[:start], text...), err
+	case f.Pretty:
+		var text bytes.Buffer
+		err := json.Indent(&text, dst[start:], "", "  ")
+		return append(dst[:start], text.Bytes()...), err
+	}
+	return append(dst, '\n'), nil
+}
+
+// Status appends a whole reply that holds a Status.
+func (f *Form) Status(dst []byte, s *metav1.Status) ([]byte, error) {
+	start := len(dst)
+	dst, err := f.status(dst, s)
+	if err != nil {
+		return nil, err
+	}
+	return f.finish(dst, start)
+}
+
+func (f *Form) status(dst []byte, s *metav1.Status) ([]byte, error) {
+	s.APIVersion, s.Kind = "v1", "Status"
+	if f.Media == Protobuf {
+		message, err := s.Marshal()
+		return appendEnvelope(dst, s.APIVersion, s.Kind, message), err
+	}
+	text, err := json.Marshal(s)
+	return append(dst, text...), err
+}
+
+func version(revision int64) string {
+	if revision == 0 {
+		return ""
+	}
+	return strconv.FormatInt(revision, 10)
+}

@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+)
+
+// appendTableHead appends a Table up to its first row.
+func (e *Encoder) appendTableHead(dst []byte, meta *metav1.ListMeta) []byte {
+	var columns []metav1.TableColumnDefinition
+	if !e.headed {
+		columns, e.headed = e.View.Printer().Columns(), true
+	}
+	dst = appendListHead(dst, e.MetaVersion, AsTable, meta, false)
+	return append(appendPlain(append(dst, `"columnDefinitions":`...), columns), `,"rows":[`...)
+}
+
+func (e *Encoder) appendRow(dst []byte, it Item) ([]byte, error) {
+	object, err := it.decode()
+	if err != nil {
+		return nil, err
+	}
+	dst = jsonx.Append(append(dst, `{"cells":`...), e.View.Printer().Cells(object))
+	if conditionsOf := e.View.Version.RowConditions; conditionsOf != nil {
+		if conditions := conditionsOf(object); len(conditions) > 0 {
+			dst = appendPlain(append(dst, `,"conditions":`...), conditions)
+		}
+	}
+	dst = append(dst, `,"object":`...)
+	switch e.Include {
+	case metav1.IncludeNone:
+		dst = append(dst, "null"...)
+	case metav1.IncludeObject:
+		dst = it.appendJSON(dst)
+	default:
+		dst = jsonx.AppendObject(dst, e.metadataOf(object))
+	}
+	return append(dst, '}'), nil
+}
+
+// appendPlain appends structs of strings and numbers, whose encoding cannot fail.
+func appendPlain[T metav1.TableColumnDefinition | metav1.TableRowCondition](dst []byte, values []T) []byte {
+	text, _ := json.Marshal(values)
+	return append(dst, text...)
+}

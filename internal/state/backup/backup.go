@@ -1,0 +1,48 @@
+// Package backup writes and reads a copy of every object at one revision. Format 1 is:
+//
+//	"coracle backup 1\n"
+//	revision  8 bytes
+//	count     8 bytes
+//	objects   for each, a length of 4 bytes and a record (package record)
+//	checksum  SHA-256 of all before it
+//
+// Numbers are big-endian.
+package backup
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
+	"io"
+
+	"github.com/coracle-k8s/coracle/internal/state/record"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+const (
+	magic  = "coracle backup "
+	format = "1"
+)
+
+// Write writes a backup of a state. It calls progress with the objects written and their total.
+func Write(w io.Writer, state storage.State, progress func(done, total int)) error {
+	sum := sha256.New()
+	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 64<<10)
+	buffer := binary.BigEndian.AppendUint64([]byte(magic+format+"\n"), uint64(state.Revision))
+	if _, err := out.Write(binary.BigEndian.AppendUint64(buffer, uint64(len(state.Objects)))); err != nil {
+		return err
+	}
+	for i, r := range state.Objects {
+		buffer = record.Append(buffer[:4], r)
+		binary.BigEndian.PutUint32(buffer, uint32(len(buffer)-4))
+		if _, err := out.Write(buffer); err != nil {
+			return err
+		}
+		progress(i+1, len(state.Objects))
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	_, err := w.Write(sum.Sum(nil))
+	return err
+}

@@ -1,0 +1,56 @@
+package backup
+
+import (
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Path is where a server offers its backup.
+const Path = "/backup"
+
+// stallTimeout ends the download of a client that has stopped reading, and so lets go of its snapshot.
+const stallTimeout = time.Minute
+
+// Handler streams a backup of every write acknowledged before the request. It holds up no writer.
+// It checks no permission, and the backup holds every Secret. It answers an error of the Store
+// through fail.
+func Handler(s *store.Store, fail func(http.ResponseWriter, *http.Request, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		snapshot, err := s.Sync(r.Context())
+		if err != nil {
+			fail(w, r, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Cache-Control", "no-store")
+		out := impatient{w, http.NewResponseController(w)}
+		_ = Write(out, stateOf(snapshot), func(int, int) {}) // the client has gone, or finds the end missing
+		_ = out.control.SetWriteDeadline(time.Time{})        // the connection may serve another request
+	})
+}
+
+// stateOf shares the snapshot's bytes.
+func stateOf(snapshot *store.Snapshot) storage.State {
+	state := storage.State{Revision: snapshot.Revision()}
+	for resource := range snapshot.Resources() {
+		for e := range snapshot.Range(resource, "", storage.Key{}) {
+			state.Objects = append(state.Objects, storage.Record{Key: e.Key, Revision: e.Revision, Value: e.Data})
+		}
+	}
+	return state
+}
+
+// impatient gives each write a deadline of its own.
+type impatient struct {
+	io.Writer
+	control *http.ResponseController
+}
+
+func (w impatient) Write(p []byte) (int, error) {
+	_ = w.control.SetWriteDeadline(time.Now().Add(stallTimeout)) // not every writer has deadlines
+	return w.Writer.Write(p)
+}
