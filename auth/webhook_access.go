@@ -7,7 +7,7 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 
-	"github.com/coracle-k8s/coracle/internal/base/selectors"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
 // Authorizer returns an authorizer that sends requests to the service in SubjectAccessReviews.
@@ -57,10 +57,10 @@ func (w accessWebhook) spec(r *Request) *accessSpec {
 		Namespace: r.Namespace, Verb: r.Verb, Group: r.Group, Version: cmp.Or(r.Version, "*"),
 		Resource: r.Resource, Subresource: r.Subresource, Name: r.Name,
 	}
-	if requirements := selectors.Fields(r.FieldSelector); len(requirements) > 0 {
+	if requirements := objectmeta.FieldRequirements(r.FieldSelector); len(requirements) > 0 {
 		spec.Resource.FieldSelector = &authorizationv1.FieldSelectorAttributes{Requirements: requirements}
 	}
-	if requirements := selectors.Labels(r.LabelSelector); len(requirements) > 0 {
+	if requirements := objectmeta.LabelRequirements(r.LabelSelector); len(requirements) > 0 {
 		spec.Resource.LabelSelector = &authorizationv1.LabelSelectorAttributes{Requirements: requirements}
 	}
 	return spec

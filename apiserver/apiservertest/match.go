@@ -11,8 +11,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 // A Match chooses requests for resources. A field that is empty matches any.
@@ -77,15 +78,15 @@ func nameOf(r *http.Request, what *auth.Request) string {
 		return what.Name
 	}
 	// A body that cannot be read or parsed has no name, and is the server's to refuse.
-	data, _ := io.ReadAll(io.LimitReader(r.Body, wire.MaxBody+1))
+	data, _ := io.ReadAll(io.LimitReader(r.Body, body.MaxSize+1))
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(data), r.Body))
-	media, _ := wire.MediaOf(r.Header.Get("Content-Type"))
-	_, name := identify(wire.Body{Media: media, Data: data})
+	media, _ := body.MediaOf(r.Header.Get("Content-Type"))
+	_, name := identify(body.Body{Media: media, Data: data})
 	return name
 }
 
 // identify returns nothing for an object that cannot be parsed.
-func identify(body wire.Body) (namespace, name string) {
-	object, _, _ := body.Parse(codec.Of("meta.k8s.io/v1", wire.AsMetadata))
+func identify(sent body.Body) (namespace, name string) {
+	object, _, _ := sent.Parse(codec.Of("meta.k8s.io/v1", reply.AsMetadata))
 	return jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name")
 }

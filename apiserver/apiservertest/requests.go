@@ -11,8 +11,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // loggedRequests is how many a failed test shows.
@@ -28,7 +28,7 @@ type requestLog struct {
 type loggedRequest struct {
 	user, verb, path string
 	code             int
-	failure          wire.Body
+	failure          body.Body
 	faulted          atomic.Bool
 }
 
@@ -74,7 +74,7 @@ func (r *loggedReply) Write(data []byte) (int, error) {
 	}
 	if r.request.code >= http.StatusBadRequest {
 		r.log.mu.Lock()
-		r.request.failure = wire.Body{Media: wire.Media(r.Header().Get("Content-Type")), Data: append(r.request.failure.Data, data...)}
+		r.request.failure = body.Body{Media: body.Media(r.Header().Get("Content-Type")), Data: append(r.request.failure.Data, data...)}
 		r.log.mu.Unlock()
 	}
 	return r.ResponseWriter.Write(data)

@@ -14,7 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 // HoldEvents keeps events from the chosen watches, open or to come, until the fault is
@@ -110,9 +111,9 @@ func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.
 
 	next.ServeHTTP(s, r.WithContext(s.ctx))
 	if s.streaming && errors.Is(context.Cause(s.ctx), errExpired) {
-		encoder := wire.Encoder{Form: wire.Form{Media: wire.JSON}}
+		encoder := reply.Encoder{Form: reply.Form{Media: body.JSON}}
 		if s.isProtobuf() {
-			encoder.Media = wire.Protobuf
+			encoder.Media = body.Protobuf
 		}
 		if event, err := encoder.ErrorEvent(nil, &apierrors.NewResourceExpired("too old resource version").ErrStatus); err == nil {
 			_, _ = w.Write(event) // the client has gone
@@ -127,7 +128,7 @@ func listsFirst(r *http.Request) bool {
 }
 
 func (s *stream) isProtobuf() bool {
-	return strings.HasPrefix(s.Header().Get("Content-Type"), string(wire.Protobuf))
+	return strings.HasPrefix(s.Header().Get("Content-Type"), string(body.Protobuf))
 }
 
 func (s *stream) WriteHeader(code int) {
@@ -210,13 +211,13 @@ func (s *stream) isAbout(event []byte, m *Match) bool {
 		return true
 	}
 	var parsed metav1.WatchEvent
-	body := wire.Body{Media: wire.JSON}
+	sent := body.Body{Media: body.JSON}
 	if s.isProtobuf() {
-		body.Media, _ = wire.Protobuf, parsed.Unmarshal(event[min(lengthSize, len(event)):])
+		sent.Media, _ = body.Protobuf, parsed.Unmarshal(event[min(lengthSize, len(event)):])
 	} else {
 		_ = json.Unmarshal(event, &parsed)
 	}
-	body.Data = parsed.Object.Raw
-	namespace, name := identify(body)
+	sent.Data = parsed.Object.Raw
+	namespace, name := identify(sent)
 	return is(m.Namespace, namespace) && is(m.Name, name)
 }

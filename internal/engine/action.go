@@ -12,9 +12,9 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // begin starts the one attempt at a request that commits nothing itself.
@@ -45,7 +45,7 @@ func (a *attempt) admitBothPhases(ctx context.Context, between func() error) err
 }
 
 // Act answers a POST whose object is not stored: a review, or the input of a subresource such as eviction.
-func (e *Engine) Act(ctx context.Context, w *Write, body wire.Body) (*Result, error) {
+func (e *Engine) Act(ctx context.Context, w *Write, sent body.Body) (*Result, error) {
 	a, err := e.begin(ctx, w)
 	if err != nil {
 		return nil, err
@@ -55,8 +55,8 @@ func (e *Engine) Act(ctx context.Context, w *Write, body wire.Body) (*Result, er
 	if sub != nil {
 		a.face = registry.Detached(sub.Input)
 	}
-	w.Change = Create{body}
-	if a.review.Object, err = a.decode(ctx, body); err != nil {
+	w.Change = Create{sent}
+	if a.review.Object, err = a.decode(ctx, sent); err != nil {
 		return nil, err
 	}
 	if err := a.checkNamespace(a.review.Object); err != nil {

@@ -15,9 +15,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/internal/object/patch"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 	structural "github.com/coracle-k8s/coracle/schema"
 )
 
@@ -28,7 +28,7 @@ type Change interface {
 }
 
 // Create makes an object from a body.
-type Create struct{ Body wire.Body }
+type Create struct{ Body body.Body }
 
 func (c Create) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	object, err := a.decode(ctx, c.Body)
@@ -44,7 +44,7 @@ func (c Create) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 }
 
 // Replace puts a body in the place of an object.
-type Replace struct{ Body wire.Body }
+type Replace struct{ Body body.Body }
 
 func (c Replace) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	object, err := a.decode(ctx, c.Body)
@@ -139,7 +139,7 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if a.stored == nil && a.Subresource != "" {
 		return nil, notFound(a.view, a.Name)
 	}
-	configuration, complaints, err := wire.ParseConfiguration(c.Data)
+	configuration, complaints, err := body.ParseConfiguration(c.Data)
 	if err != nil {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("error decoding YAML: %v", err))
 	}

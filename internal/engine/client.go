@@ -11,8 +11,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // SystemWrite returns a Write by the server itself.
@@ -83,11 +83,11 @@ func (e *Engine) create(ctx context.Context, ref admission.Ref, object kind.Obje
 		typed["apiVersion"], typed["kind"] = view.APIVersion, view.Resource.Name
 	}
 	maps.Copy(typed, object)
-	body := wire.Body{Media: wire.JSON, Data: jsonx.AppendObject(nil, typed)}
-	w := SystemWrite(ref, Create{body})
+	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
+	w := SystemWrite(ref, Create{sent})
 	w.unwatched = unwatched
 	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
-		return e.Act(ctx, w, body)
+		return e.Act(ctx, w, sent)
 	}
 	if ref.Subresource != "" {
 		return nil, NoSuchResource()

@@ -15,16 +15,16 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/apply"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // decode returns a body's object, pruned and defaulted.
-func (a *attempt) decode(ctx context.Context, body wire.Body) (kind.Object, error) {
+func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, error) {
 	want := a.face.Resource.Name
-	object, complaints, err := body.Parse(a.face.Version.Codec)
-	if unrecognized := (wire.UnrecognizedError{}); errors.As(err, &unrecognized) {
-		return nil, body.Unrecognized(want, err)
+	object, complaints, err := sent.Parse(a.face.Version.Codec)
+	if unrecognized := (body.UnrecognizedError{}); errors.As(err, &unrecognized) {
+		return nil, sent.Unrecognized(want, err)
 	}
 	name, apiVersion := jsonx.String(object, "kind"), jsonx.String(object, "apiVersion")
 	if err == nil && a.face.Version.Codec != nil {
@@ -33,7 +33,7 @@ func (a *attempt) decode(ctx context.Context, body wire.Body) (kind.Object, erro
 	switch {
 	case err != nil:
 	case name == "":
-		return nil, body.Unrecognized(want, fmt.Errorf("Object 'Kind' is missing in '%s'", body.Data)) //nolint:staticcheck // the reference's words
+		return nil, sent.Unrecognized(want, fmt.Errorf("Object 'Kind' is missing in '%s'", sent.Data)) //nolint:staticcheck // the reference's words
 	case apiVersion != a.face.APIVersion:
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion))
 	default:
@@ -125,7 +125,7 @@ func (a *attempt) complain(complaints, unknown []string) error {
 		return errors.New("strict decoding error: " + strings.Join(complaints, ", "))
 	}
 	for _, complaint := range complaints {
-		a.warn(wire.Warnings(complaint)...)
+		a.warn(body.Warnings(complaint)...)
 	}
 	return nil
 }

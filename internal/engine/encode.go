@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 )
 
 const (
@@ -32,7 +32,7 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	delete(meta, "resourceVersion")
 	limit := maxStored
 	if a.view.Version.Codec != nil {
-		limit = wire.MaxBody
+		limit = body.MaxSize
 	}
 
 	buffer := scratch.Get().(*[]byte)

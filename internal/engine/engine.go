@@ -17,7 +17,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -36,7 +35,7 @@ type Engine struct {
 
 // A Result is the answer to a request about one object: an Item of View, or else a Status.
 type Result struct {
-	wire.Item
+	Item
 	View    *registry.View
 	Status  *metav1.Status
 	Created bool
@@ -48,7 +47,7 @@ type Result struct {
 func unstored(view *registry.View, object kind.Object, revision int64) *Result {
 	jsonx.Delete(object, "metadata", "resourceVersion")
 	entry := store.NewEntry(storage.Key{}, revision, jsonx.AppendObject(nil, object))
-	return &Result{Item: wire.Item{Entry: entry, Revision: revision}, View: view}
+	return &Result{Item: Item{Entry: entry, Revision: revision}, View: view}
 }
 
 func shown(ctx context.Context, view *registry.View, stored *store.Entry) (*Result, error) {
@@ -56,7 +55,7 @@ func shown(ctx context.Context, view *registry.View, stored *store.Entry) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Item: wire.Item{Entry: entry, Revision: entry.Revision}, View: view}, nil
+	return &Result{Item: Item{Entry: entry, Revision: entry.Revision}, View: view}, nil
 }
 
 // NoSuchResource is the error for a resource that is not served.

@@ -10,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/kinds/crd"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -22,7 +20,7 @@ const bookmarkInterval = time.Minute
 type Sink interface {
 	// Gather is called when there are new events, before they are read. It may wait for more.
 	Gather(ctx context.Context)
-	Event(eventType watch.EventType, it wire.Item) error
+	Event(eventType watch.EventType, it Item) error
 	Bookmark(revision int64, endsInitial bool) error
 	Flush() error
 }
@@ -138,7 +136,7 @@ func (w *Watch) awaitRedefinition() (changed <-chan struct{}, current bool) {
 	if view, _, _ := w.engine.resolve(snapshot, &w.query.Ref); view != w.View() {
 		return nil, false
 	}
-	definitions, err := w.engine.Store.Watch(crd.Resource, snapshot.Revision())
+	definitions, err := w.engine.Store.Watch(registry.DefinitionResource, snapshot.Revision())
 	if err != nil {
 		return nil, false
 	}
@@ -153,7 +151,7 @@ func (w *Watch) sendInitial(ctx context.Context, sink Sink) error {
 	w.initial = nil // or it would keep old objects for as long as the watch runs
 	for entry, err := range w.selector.stream(ctx, w.selector.candidates(snapshot, storage.Key{})) {
 		if err == nil {
-			err = sink.Event(watch.Added, wire.Item{Entry: entry, Revision: entry.Revision})
+			err = sink.Event(watch.Added, Item{Entry: entry, Revision: entry.Revision})
 		}
 		if err != nil {
 			return err
@@ -197,11 +195,11 @@ func (w *Watch) send(ctx context.Context, change store.Change, sink Sink) error 
 	}
 	switch {
 	case after != nil && before != nil:
-		return sink.Event(watch.Modified, wire.Item{Entry: after, Revision: change.Revision})
+		return sink.Event(watch.Modified, Item{Entry: after, Revision: change.Revision})
 	case after != nil:
-		return sink.Event(watch.Added, wire.Item{Entry: after, Revision: change.Revision})
+		return sink.Event(watch.Added, Item{Entry: after, Revision: change.Revision})
 	case before != nil:
-		return sink.Event(watch.Deleted, wire.Item{Entry: before, Revision: change.Revision})
+		return sink.Event(watch.Deleted, Item{Entry: before, Revision: change.Revision})
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
 type validator = func(context.Context, *kind.Request) field.ErrorList
@@ -42,7 +41,7 @@ func validateRole(_ context.Context, r *kind.Request) (errs field.ErrorList) {
 		errs = append(errs, field.Required(at, "at least one clusterRoleSelector required if aggregationRule is non-nil"))
 	}
 	for i, s := range jsonx.Maps(r.Object, "aggregationRule", "clusterRoleSelectors") {
-		errs = append(errs, match.ValidateSelector(s, at.Index(i))...)
+		errs = append(errs, objectmeta.ValidateSelector(s, at.Index(i))...)
 		if _, err := metav1.LabelSelectorAsSelector(selectors[i]); err != nil {
 			errs = append(errs, field.Invalid(at.Index(i), nil, "invalid label selector."))
 		}

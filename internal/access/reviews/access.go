@@ -12,7 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/selectors"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
 func (v reviewer) selfAccess(ctx context.Context, r *kind.Request) error {
@@ -73,10 +73,10 @@ func readRequest(spec map[string]any) (r *auth.Request, problems []string) {
 		}
 		return cmp.Or(fromRequirements, jsonx.String(a, name, "rawSelector"))
 	}
-	text, whole := selectors.FieldText(fieldRequirements(a))
+	text, whole := objectmeta.FieldText(fieldRequirements(a))
 	_, err := fields.ParseSelector(jsonx.String(a, "fieldSelector", "rawSelector"))
 	r.FieldSelector = selector("fieldSelector", text, whole, err)
-	text, whole = selectors.LabelText(requirements(a, "labelSelector"))
+	text, whole = objectmeta.LabelText(requirements(a, "labelSelector"))
 	_, err = labels.Parse(jsonx.String(a, "labelSelector", "rawSelector"))
 	r.LabelSelector = selector("labelSelector", text, whole, err)
 	return r, problems

@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -58,7 +58,7 @@ func (c *collector) Observe(change store.Change, q *control.Queue) {
 	if change.After == nil {
 		delete(c.undecided, key)
 	}
-	if key.Resource == crd.Resource {
+	if key.Resource == registry.DefinitionResource {
 		for waiting := range c.undecided {
 			q.Add(waiting)
 		}

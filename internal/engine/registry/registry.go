@@ -12,17 +12,27 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/kinds/crd"
-	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
+
+// DefinitionResource is the stored resource of CustomResourceDefinitions. A definition's name is the stored resource of its objects.
+const DefinitionResource = "customresourcedefinitions.apiextensions.k8s.io"
+
+// Definitions reads stored CustomResourceDefinitions.
+type Definitions interface {
+	// Compile returns the kind that a definition declares, or nil if it is not established.
+	// It returns the same pointer for as long as the kind does not change.
+	Compile(definition *store.Entry) (*kind.Kind, error)
+	// Terminating reports whether the definition's objects are being deleted.
+	Terminating(definition *store.Entry) bool
+}
 
 // A Registry finds kinds.
 type Registry struct {
 	static      map[schema.GroupResource]*Resource
 	staticKinds []*kind.Kind
-	definitions *crd.Definitions
+	definitions Definitions
 	logger      *slog.Logger
 
 	mu     sync.RWMutex
@@ -37,14 +47,9 @@ type compiled struct {
 	resource   *Resource // nil unless established
 }
 
-type catalog struct {
-	changed int64
-	*discovery.Catalog
-}
-
 // New returns a registry of the given kinds and of all definitions. Objects
 // stored up to revision may come from a program with other schemas.
-func New(kinds []kind.Kind, definitions *crd.Definitions, revision int64, logger *slog.Logger) (*Registry, error) {
+func New(kinds []kind.Kind, definitions Definitions, revision int64, logger *slog.Logger) (*Registry, error) {
 	r := &Registry{
 		static:      make(map[schema.GroupResource]*Resource, len(kinds)),
 		staticKinds: make([]*kind.Kind, len(kinds)),
@@ -94,7 +99,7 @@ func (r *Registry) Lookup(s *store.Snapshot, group, plural string) (*Resource, *
 	if resource := r.static[name]; resource != nil {
 		return resource, nil
 	}
-	definition := s.Get(storage.Key{Resource: crd.Resource, Name: name.String()})
+	definition := s.Get(storage.Key{Resource: DefinitionResource, Name: name.String()})
 	if definition == nil {
 		return nil, nil
 	}
@@ -138,7 +143,7 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 
 // forgetDeleted keeps the table in proportion to the definitions that exist.
 func (r *Registry) forgetDeleted(s *store.Snapshot) {
-	if len(r.custom) < 2*s.Count(crd.Resource)+8 {
+	if len(r.custom) < 2*s.Count(DefinitionResource)+8 {
 		return
 	}
 	for name, c := range r.custom {
@@ -161,7 +166,7 @@ func (r *Registry) FindKind(s *store.Snapshot, group, name string) *Resource {
 			return r.Find(s, group, k.Plural)
 		}
 	}
-	for definition := range s.Range(crd.Resource, "", storage.Key{}) {
+	for definition := range s.Range(DefinitionResource, "", storage.Key{}) {
 		if candidate := schema.ParseGroupResource(definition.Key.Name); candidate.Group == group {
 			if resource := r.Find(s, group, candidate.Resource); resource != nil && resource.Name == name {
 				return resource
@@ -182,23 +187,4 @@ func (r *Registry) Declares(group string) bool {
 		}
 	}
 	return false
-}
-
-// Catalog returns all kinds of a snapshot: the same pointer for as long as no definition changes.
-func (r *Registry) Catalog(s *store.Snapshot) *discovery.Catalog {
-	changed := s.Changed(crd.Resource)
-	if c := r.catalog.Load(); c != nil && c.changed == changed {
-		return c.Catalog
-	}
-	c := &discovery.Catalog{Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
-	for definition := range s.Range(crd.Resource, "", storage.Key{}) {
-		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Custom {
-			c.Custom = append(c.Custom, resource.Kind)
-			if crd.Terminating(definition) {
-				c.Terminating[resource.Kind] = true
-			}
-		}
-	}
-	r.catalog.Store(&catalog{changed, c})
-	return c
 }

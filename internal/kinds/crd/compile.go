@@ -9,7 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/schemacache"
+	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -130,7 +130,7 @@ func compileVersion(fields kind.Object) kind.Version {
 
 func lazySchema(text []byte) func() *schema.Schema {
 	return sync.OnceValue(func() *schema.Schema {
-		e, err := schemacache.Parse(text)
+		e, err := conform.Parse(text)
 		if err != nil {
 			// The text was parsed before it was stored, so it is damaged. Keep what is there, and accept nothing new.
 			return &schema.Schema{PreserveUnknownFields: true, Not: &schema.Schema{}}

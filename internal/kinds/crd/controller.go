@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -59,12 +60,12 @@ type cleaner struct {
 // follow looks at every definition, and then at each that changes. It returns only with an error.
 func (c *controller) follow(ctx context.Context) error {
 	snapshot := c.options.Store.Snapshot()
-	cursor, err := c.options.Store.Watch(Resource, snapshot.Revision())
+	cursor, err := c.options.Store.Watch(registry.DefinitionResource, snapshot.Revision())
 	if err != nil {
 		return err
 	}
 	changed := sets.New[string]()
-	for e := range snapshot.Range(Resource, "", storage.Key{}) {
+	for e := range snapshot.Range(registry.DefinitionResource, "", storage.Key{}) {
 		changed.Insert(e.Key.Name)
 	}
 	for {

@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -22,9 +23,6 @@ const (
 	plural     = "customresourcedefinitions"
 	kindName   = "CustomResourceDefinition"
 	apiVersion = group + "/v1"
-
-	// Resource is the stored resource of the definitions. A definition's name is the stored resource of its objects.
-	Resource = plural + "." + group
 )
 
 // A ConvertFunc is a kind's Convert.
@@ -62,7 +60,7 @@ func New(o Options) *Definitions {
 		o.Logger = slog.New(slog.DiscardHandler)
 	}
 	if o.Shadowed == nil {
-		o.Shadowed = func(stored string) bool { return stored == Resource }
+		o.Shadowed = func(stored string) bool { return stored == registry.DefinitionResource }
 	}
 	return &Definitions{options: o, settling: make(chan struct{}, 1), compiled: map[string]compiled{}}
 }
@@ -102,4 +100,6 @@ func ownVersion(name string) kind.Version {
 	}
 }
 
-func keyOf(name string) storage.Key { return storage.Key{Resource: Resource, Name: name} }
+func keyOf(name string) storage.Key {
+	return storage.Key{Resource: registry.DefinitionResource, Name: name}
+}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/schemacache"
+	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -71,7 +71,7 @@ func (s *summary) violations() string {
 	text, _ := store.Memo(s.entry, violationsKey{}, func() (string, error) {
 		var errs field.ErrorList
 		for i, v := range s.versions() {
-			if e, err := schemacache.Parse(v.schema); err == nil { // it fails where there is no schema
+			if e, err := conform.Parse(v.schema); err == nil { // it fails where there is no schema
 				errs = append(errs, e.Root.CheckStructure(specPath("versions").Index(i).Child("schema", "openAPIV3Schema"))...)
 			}
 		}
@@ -109,7 +109,7 @@ func (d *Definitions) validatorOf(root *schema.Schema) validateFunc {
 			return func(_ context.Context, r *kind.Request) field.ErrorList { return newErrors(validator, r) }
 		}
 	}
-	rules := schemacache.Rules(root)
+	rules := conform.Rules(root)
 	return func(ctx context.Context, r *kind.Request) (errs field.ErrorList) {
 		switch {
 		case r.OldObject == nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -58,7 +59,7 @@ func (d *Definitions) settle(ctx context.Context, group string) error {
 
 // definitionsOf tells a group's definitions by their names, and so does not look into the others.
 func (d *Definitions) definitionsOf(snapshot *store.Snapshot, group string) (definitions []*summary) {
-	for e := range snapshot.Range(Resource, "", storage.Key{}) {
+	for e := range snapshot.Range(registry.DefinitionResource, "", storage.Key{}) {
 		if groupOf(e.Key.Name) != group {
 			continue
 		}

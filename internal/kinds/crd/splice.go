@@ -7,6 +7,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -21,7 +22,7 @@ const serverManager = "kube-apiserver"
 func (d *Definitions) storeStatus(ctx context.Context, snapshot *store.Snapshot, s *summary, next status) error {
 	w := storage.Write{Key: s.entry.Key, Revision: s.entry.Revision, Value: s.withStatus(next)}
 	if !next.accepted.equal(s.status.accepted) {
-		w.Guards = []storage.Guard{{Key: storage.Key{Resource: Resource}, Revision: snapshot.Revision()}}
+		w.Guards = []storage.Guard{{Key: storage.Key{Resource: registry.DefinitionResource}, Revision: snapshot.Revision()}}
 	}
 	_, err := d.options.Store.Commit(ctx, w)
 	return err

@@ -129,7 +129,7 @@ func (s *summary) versions() (versions []storedVersion) {
 }
 
 // Terminating reports whether a stored definition's objects are being deleted.
-func Terminating(e *store.Entry) bool {
+func (*Definitions) Terminating(e *store.Entry) bool {
 	if !e.Terminating() {
 		return false
 	}

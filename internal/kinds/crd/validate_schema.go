@@ -11,7 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/schemacache"
+	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -20,8 +20,8 @@ func schemaOf(version kind.Object) kind.Object {
 }
 
 // parseSchema goes by the same canonical text as a stored definition has, so both find one entry of the cache.
-func parseSchema(root kind.Object) (*schemacache.Entry, error) {
-	return schemacache.Parse(jsonx.Append(nil, root))
+func parseSchema(root kind.Object) (*conform.Entry, error) {
+	return conform.Parse(jsonx.Append(nil, root))
 }
 
 func hasStatus(version kind.Object) bool { return jsonx.Map(version, "subresources", "status") != nil }

@@ -7,7 +7,6 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/cel"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/object/schemacache"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -28,7 +27,7 @@ func New(v *kind.Version) *Checker {
 		}
 		return v.Schema()
 	})
-	c.rules = sync.OnceValue(func() *cel.Rules { return schemacache.Rules(c.schema()) })
+	c.rules = sync.OnceValue(func() *cel.Rules { return Rules(c.schema()) })
 	return c
 }
 

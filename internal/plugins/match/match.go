@@ -1,5 +1,6 @@
 // Package match decides which webhooks and policies a request concerns, and
-// shows them the request at the version that they ask for.
+// shows them the request at the version that they ask for. It also compiles and evaluates
+// their CEL expressions about it: matchConditions, and the rest of a policy.
 package match
 
 import (

@@ -2,14 +2,12 @@ package match
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
 // Default fills in the selectors, matchPolicy and scopes of what [CriteriaOf] reads.
@@ -34,14 +32,6 @@ func OneOf(object map[string]any, path *field.Path, name string, values ...strin
 		return field.ErrorList{field.NotSupported(path.Child(name), value, values)}
 	}
 	return nil
-}
-
-// Invalid turns the complaints about a value into errors.
-func Invalid(path *field.Path, value string, complaints []string) (errs field.ErrorList) {
-	for _, complaint := range complaints {
-		errs = append(errs, field.Invalid(path, value, complaint))
-	}
-	return errs
 }
 
 // ValidateRule checks a rule with operations, but for its resourceNames.
@@ -96,36 +86,6 @@ func validateResources(resources []string, path *field.Path) (errs field.ErrorLi
 	}
 	if seen["*"] && plain {
 		errs = append(errs, field.Invalid(path, resources, "if '*' is present, must not specify other resources without subresources"))
-	}
-	return errs
-}
-
-// ValidateSelector checks a LabelSelector.
-func ValidateSelector(selector map[string]any, path *field.Path) (errs field.ErrorList) {
-	set := jsonx.Map(selector, "matchLabels")
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		value := jsonx.String(set, key)
-		errs = append(errs, Invalid(path.Child("matchLabels"), key, objectmeta.QualifiedName(key))...)
-		errs = append(errs, Invalid(path.Child("matchLabels"), value, objectmeta.LabelValue(value))...)
-	}
-	for i, term := range jsonx.Maps(selector, "matchExpressions") {
-		path, key, values := path.Child("matchExpressions").Index(i), jsonx.String(term, "key"), jsonx.Strings(term, "values")
-		switch operator := jsonx.String(term, "operator"); operator {
-		case "In", "NotIn":
-			if len(values) == 0 {
-				errs = append(errs, field.Required(path.Child("values"), "must be specified when `operator` is 'In' or 'NotIn'"))
-			}
-		case "Exists", "DoesNotExist":
-			if len(values) > 0 {
-				errs = append(errs, field.Forbidden(path.Child("values"), "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"))
-			}
-		default:
-			errs = append(errs, field.Invalid(path.Child("operator"), operator, "not a valid selector operator"))
-		}
-		errs = append(errs, Invalid(path.Child("key"), key, objectmeta.QualifiedName(key))...)
-		for j, value := range values {
-			errs = append(errs, Invalid(path.Child("values").Index(j), value, objectmeta.LabelValue(value))...)
-		}
 	}
 	return errs
 }

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/plugins/celadmit"
+	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
 const (
@@ -19,25 +19,25 @@ const (
 
 // checks are a policy's compiled expressions.
 type checks struct {
-	compiler    *celadmit.Compiler
-	conditions  celadmit.Conditions
+	compiler    *match.Compiler
+	conditions  match.Conditions
 	validations []validation
 	annotations []annotation
 }
 
 type validation struct {
-	test, message *celadmit.Expression // message may be nil
+	test, message *match.Expression // message may be nil
 	fallback      string
 	reason        metav1.StatusReason
 }
 
 type annotation struct {
 	key   string
-	value *celadmit.Expression
+	value *match.Expression
 }
 
 func compile(spec map[string]any) *checks {
-	plain := &celadmit.Compiler{Params: spec["paramKind"] != nil}
+	plain := &match.Compiler{Params: spec["paramKind"] != nil}
 	c := &checks{conditions: plain.Conditions(jsonx.Maps(spec, "matchConditions")), compiler: plain.WithVariables()}
 	for _, v := range jsonx.Maps(spec, "variables") {
 		c.compiler.Define(jsonx.String(v, "name"), jsonx.String(v, "expression"))
@@ -45,16 +45,16 @@ func compile(spec map[string]any) *checks {
 	for _, v := range jsonx.Maps(spec, "validations") {
 		text := jsonx.String(v, "expression")
 		compiled := validation{
-			test: c.compiler.Compile(text, celadmit.Bool), reason: metav1.StatusReason(jsonx.String(v, "reason")),
+			test: c.compiler.Compile(text, match.Bool), reason: metav1.StatusReason(jsonx.String(v, "reason")),
 			fallback: cmp.Or(strings.TrimSpace(jsonx.String(v, "message")), "failed expression: "+strings.TrimSpace(text)),
 		}
 		if message := jsonx.String(v, "messageExpression"); message != "" {
-			compiled.message = c.compiler.Compile(message, celadmit.String)
+			compiled.message = c.compiler.Compile(message, match.String)
 		}
 		c.validations = append(c.validations, compiled)
 	}
 	for _, a := range jsonx.Maps(spec, "auditAnnotations") {
-		c.annotations = append(c.annotations, annotation{jsonx.String(a, "key"), c.compiler.Compile(jsonx.String(a, "valueExpression"), celadmit.StringOrNull)})
+		c.annotations = append(c.annotations, annotation{jsonx.String(a, "key"), c.compiler.Compile(jsonx.String(a, "valueExpression"), match.StringOrNull)})
 	}
 	return c
 }
@@ -78,7 +78,7 @@ func brokenBy(err error) outcome {
 	return outcome{failures: []failure{{message: err.Error(), broken: true}}}
 }
 
-func (c *checks) run(ctx context.Context, in celadmit.Input) (o outcome) {
+func (c *checks) run(ctx context.Context, in match.Input) (o outcome) {
 	early := in
 	early.Namespace = nil // conditions do not see it
 	if matches, err := c.conditions.Match(ctx, early); err != nil {
@@ -86,10 +86,10 @@ func (c *checks) run(ctx context.Context, in celadmit.Input) (o outcome) {
 	} else if !matches {
 		return o
 	}
-	e := c.compiler.Evaluate(ctx, in, celadmit.PolicyBudget)
+	e := c.compiler.Evaluate(ctx, in, match.PolicyBudget)
 	for i, v := range c.validations {
 		switch result, err := e.Eval(v.test); {
-		case errors.Is(err, celadmit.ErrBudget):
+		case errors.Is(err, match.ErrBudget):
 			return brokenBy(err)
 		case err != nil:
 			o.failures = append(o.failures, failure{index: i, message: err.Error(), broken: true})
@@ -109,15 +109,15 @@ func (c *checks) run(ctx context.Context, in celadmit.Input) (o outcome) {
 }
 
 // annotate has a budget of its own and, as on the reference, no authorizer.
-func (c *checks) annotate(ctx context.Context, in celadmit.Input, o outcome) outcome {
+func (c *checks) annotate(ctx context.Context, in match.Input, o outcome) outcome {
 	if len(c.annotations) == 0 {
 		return o
 	}
 	in.NoAuthorizer = true
-	e := c.compiler.Evaluate(ctx, in, celadmit.PolicyBudget)
+	e := c.compiler.Evaluate(ctx, in, match.PolicyBudget)
 	for _, a := range c.annotations {
 		switch text, err := evalText(e, a.value); {
-		case errors.Is(err, celadmit.ErrBudget):
+		case errors.Is(err, match.ErrBudget):
 			return brokenBy(err)
 		case err != nil:
 			o.annotationErr = cmp.Or(o.annotationErr, err)
@@ -128,7 +128,7 @@ func (c *checks) annotate(ctx context.Context, in celadmit.Input, o outcome) out
 	return o
 }
 
-func evalText(e *celadmit.Evaluation, x *celadmit.Expression) (string, error) {
+func evalText(e *match.Evaluation, x *match.Expression) (string, error) {
 	result, err := e.Eval(x)
 	text, _ := result.(string)
 	return strings.TrimSpace(text), err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/plugins/celadmit"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -68,7 +67,7 @@ func apply(ctx context.Context, m *match.Matcher, p bound, v *verdict) error {
 	if err != nil {
 		return err
 	}
-	var in celadmit.Input
+	var in match.Input
 	evaluate := func(b *binding) error {
 		if _, matches, err := m.Match(&b.criteria); err != nil || !matches {
 			return err

@@ -15,7 +15,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
-	"github.com/coracle-k8s/coracle/internal/plugins/celadmit"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
@@ -44,7 +43,7 @@ func validatePolicy(_ context.Context, r *kind.Request) field.ErrorList {
 }
 
 func validateExpressions(r *kind.Request, spec kind.Object, path *field.Path) field.ErrorList {
-	c := &celadmit.Compiler{Params: spec["paramKind"] != nil, Stored: celadmit.HeldBy(r.OldObject)}
+	c := &match.Compiler{Params: spec["paramKind"] != nil, Stored: match.HeldBy(r.OldObject)}
 	errs := c.CheckConditions(jsonx.Maps(spec, "matchConditions"), path.Child("matchConditions"))
 	for i, variable := range jsonx.Maps(spec, "variables") {
 		if i == 0 {
@@ -65,7 +64,7 @@ func validateExpressions(r *kind.Request, spec kind.Object, path *field.Path) fi
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
-func validateVariable(c *celadmit.Compiler, variable kind.Object, path *field.Path) (errs field.ErrorList) {
+func validateVariable(c *match.Compiler, variable kind.Object, path *field.Path) (errs field.ErrorList) {
 	name, text := jsonx.String(variable, "name"), jsonx.String(variable, "expression")
 	if blank(name) {
 		errs = append(errs, field.Required(path.Child("name"), "name is not specified"))
@@ -78,15 +77,15 @@ func validateVariable(c *celadmit.Compiler, variable kind.Object, path *field.Pa
 	return append(errs, c.Define(name, text).Errors(path.Child("expression"))...)
 }
 
-func validateValidation(c *celadmit.Compiler, v kind.Object, path *field.Path) (errs field.ErrorList) {
+func validateValidation(c *match.Compiler, v kind.Object, path *field.Path) (errs field.ErrorList) {
 	const mustNotBeBlank = "must be non-empty if specified"
 	if text := jsonx.String(v, "expression"); blank(text) {
 		errs = append(errs, field.Required(path.Child("expression"), "expression is not specified"))
 	} else {
-		errs = c.Compile(text, celadmit.Bool).Errors(path.Child("expression"))
+		errs = c.Compile(text, match.Bool).Errors(path.Child("expression"))
 	}
 	if text := jsonx.String(v, "messageExpression"); !blank(text) {
-		errs = append(errs, c.Compile(text, celadmit.String).Errors(path.Child("messageExpression"))...)
+		errs = append(errs, c.Compile(text, match.String).Errors(path.Child("messageExpression"))...)
 	} else if text != "" {
 		errs = append(errs, field.Invalid(path.Child("messageExpression"), text, mustNotBeBlank))
 	}
@@ -98,7 +97,7 @@ func validateValidation(c *celadmit.Compiler, v kind.Object, path *field.Path) (
 	return append(errs, match.OneOf(v, path, "reason", "Forbidden", "Invalid", "RequestEntityTooLarge")...)
 }
 
-func validateAnnotations(c *celadmit.Compiler, policy string, annotations []kind.Object, path *field.Path) (errs field.ErrorList) {
+func validateAnnotations(c *match.Compiler, policy string, annotations []kind.Object, path *field.Path) (errs field.ErrorList) {
 	if len(annotations) > maxAuditAnnotations {
 		errs = append(errs, field.Invalid(path, annotations, "must not have more than 20 auditAnnotations"))
 	}
@@ -106,7 +105,7 @@ func validateAnnotations(c *celadmit.Compiler, policy string, annotations []kind
 	for i, annotation := range annotations {
 		at, key := path.Index(i), jsonx.String(annotation, "key")
 		if full := policy + "/" + key; policy != "" {
-			errs = append(errs, match.Invalid(at.Child("key"), full, objectmeta.QualifiedName(full))...)
+			errs = append(errs, objectmeta.Invalid(at.Child("key"), full, objectmeta.QualifiedName(full))...)
 		} else {
 			errs = append(errs, field.Invalid(at.Child("key"), key, "requires metadata.name be non-empty"))
 		}
@@ -116,7 +115,7 @@ func validateAnnotations(c *celadmit.Compiler, policy string, annotations []kind
 		case len(strings.TrimSpace(text)) > maxValueExpressionBytes:
 			errs = append(errs, field.Required(at.Child("valueExpression"), "must not exceed 5120 bytes in length"))
 		default:
-			errs = append(errs, c.Compile(text, celadmit.StringOrNull).Errors(at.Child("valueExpression"))...)
+			errs = append(errs, c.Compile(text, match.StringOrNull).Errors(at.Child("valueExpression"))...)
 		}
 		if seen[key] {
 			errs = append(errs, field.Duplicate(at.Child("key"), key))
@@ -158,13 +157,13 @@ func validateParamKind(params kind.Object, path *field.Path) (errs field.ErrorLi
 // validateMatch checks matchConstraints or matchResources, which may be nil.
 func validateMatch(criteria kind.Object, path *field.Path) field.ErrorList {
 	errs := slices.Concat(match.OneOf(criteria, path, "matchPolicy", "Equivalent", "Exact"),
-		match.ValidateSelector(jsonx.Map(criteria, "namespaceSelector"), path.Child("namespaceSelector")),
-		match.ValidateSelector(jsonx.Map(criteria, "objectSelector"), path.Child("objectSelector")))
+		objectmeta.ValidateSelector(jsonx.Map(criteria, "namespaceSelector"), path.Child("namespaceSelector")),
+		objectmeta.ValidateSelector(jsonx.Map(criteria, "objectSelector"), path.Child("objectSelector")))
 	for _, list := range []string{"resourceRules", "excludeResourceRules"} {
 		for i, rule := range jsonx.Maps(criteria, list) {
 			at, seen := path.Child(list).Index(i), map[string]bool{}
 			for j, name := range jsonx.Strings(rule, "resourceNames") {
-				errs = append(errs, match.Invalid(at.Child("resourceNames").Index(j), name, objectmeta.PathSegment(name, false))...)
+				errs = append(errs, objectmeta.Invalid(at.Child("resourceNames").Index(j), name, objectmeta.PathSegment(name, false))...)
 				if seen[name] {
 					errs = append(errs, field.Duplicate(at.Child("resourceNames").Index(j), name))
 				}

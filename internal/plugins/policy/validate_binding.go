@@ -17,7 +17,7 @@ func validateBinding(_ context.Context, r *kind.Request) (errs field.ErrorList) 
 	if name := jsonx.String(spec, "policyName"); name == "" {
 		errs = append(errs, field.Required(path.Child("policyName"), ""))
 	} else {
-		errs = match.Invalid(path.Child("policyName"), name, objectmeta.Subdomain(name, false))
+		errs = objectmeta.Invalid(path.Child("policyName"), name, objectmeta.Subdomain(name, false))
 	}
 	if ref := jsonx.Map(spec, "paramRef"); ref != nil {
 		errs = append(errs, validateParamRef(ref, path.Child("paramRef"))...)
@@ -28,8 +28,8 @@ func validateBinding(_ context.Context, r *kind.Request) (errs field.ErrorList) 
 
 func validateParamRef(ref kind.Object, path *field.Path) (errs field.ErrorList) {
 	name, selector := jsonx.String(ref, "name"), jsonx.Map(ref, "selector")
-	errs = append(match.Invalid(path.Child("name"), name, objectmeta.PathSegment(name, false)),
-		match.ValidateSelector(selector, path.Child("selector"))...)
+	errs = append(objectmeta.Invalid(path.Child("name"), name, objectmeta.PathSegment(name, false)),
+		objectmeta.ValidateSelector(selector, path.Child("selector"))...)
 	switch {
 	case name != "" && selector != nil:
 		const detail = "name and selector are mutually exclusive"

@@ -28,18 +28,8 @@ type Options struct {
 	// Credentials of mutating and of validating webhooks may be nil.
 	MutatingCredentials, ValidatingCredentials callout.CredentialsFunc
 	// OnRejection, if not nil, is told each request that a webhook refuses or fails.
-	OnRejection func(Rejection)
+	OnRejection func(admit.Rejection)
 	Logger      *slog.Logger
-}
-
-// A Rejection is a request that a webhook kept from going on.
-type Rejection struct {
-	Name      string
-	Mutating  bool
-	Operation admission.Operation
-	Code      int32
-	// Failed says that the webhook gave no usable answer.
-	Failed bool
 }
 
 // Plugins returns the mutating and the validating plugin.

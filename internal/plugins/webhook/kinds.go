@@ -97,8 +97,8 @@ func validateHook(hook kind.Object, path *field.Path) (errs field.ErrorList) {
 		match.OneOf(hook, path, "matchPolicy", "Equivalent", "Exact"),
 		match.OneOf(hook, path, "sideEffects", "None", "NoneOnDryRun"),
 		match.OneOf(hook, path, "reinvocationPolicy", "IfNeeded", "Never"),
-		match.ValidateSelector(jsonx.Map(hook, "namespaceSelector"), path.Child("namespaceSelector")),
-		match.ValidateSelector(jsonx.Map(hook, "objectSelector"), path.Child("objectSelector")),
+		objectmeta.ValidateSelector(jsonx.Map(hook, "namespaceSelector"), path.Child("namespaceSelector")),
+		objectmeta.ValidateSelector(jsonx.Map(hook, "objectSelector"), path.Child("objectSelector")),
 		callout.Validate(path.Child("clientConfig"), jsonx.Map(hook, "clientConfig")),
 		validateConditions(jsonx.Maps(hook, "matchConditions"), path.Child("matchConditions")))
 }
@@ -116,7 +116,7 @@ func validateReviewVersions(versions []string, path *field.Path) (errs field.Err
 			continue
 		}
 		seen[version] = true
-		errs = append(errs, match.Invalid(path.Index(i), version, objectmeta.DNS1035Label(version, false))...)
+		errs = append(errs, objectmeta.Invalid(path.Index(i), version, objectmeta.DNS1035Label(version, false))...)
 	}
 	if !slices.ContainsFunc(versions, isReviewVersion) {
 		errs = append(errs, field.Invalid(path, versions, "must include at least one of v1, v1beta1"))

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
@@ -135,7 +136,7 @@ func (c *caller) failed(r *admission.Request, h *hook, place string, cause error
 
 func (c *caller) reject(r *admission.Request, h *hook, err error, failed bool) error {
 	if c.OnRejection != nil {
-		c.OnRejection(Rejection{Name: h.name, Mutating: c.mutating, Operation: r.Operation, Code: status.Of(err).Code, Failed: failed})
+		c.OnRejection(admit.Rejection{Name: h.name, Mutating: c.mutating, Operation: r.Operation, Code: status.Of(err).Code, Failed: failed})
 	}
 	return err
 }

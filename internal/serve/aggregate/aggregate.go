@@ -15,7 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/serve/discovery"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -117,13 +117,13 @@ func remoteOf(s *store.Snapshot, group, version string) *service {
 
 // merged is a catalog with the remote versions, and what it was made from.
 type merged struct {
-	local, catalog *discovery.Catalog
+	local, catalog *registry.Catalog
 	changed        int64
 	reports        int
 }
 
 // Catalog returns all that is served, here or elsewhere.
-func (l *Layer) Catalog() *discovery.Catalog {
+func (l *Layer) Catalog() *registry.Catalog {
 	s := l.Store.Snapshot()
 	local := l.Registry.Catalog(s)
 	if s.Count(resource) == 0 {
@@ -146,14 +146,14 @@ func (l *Layer) Catalog() *discovery.Catalog {
 }
 
 // describe is called with mu held.
-func (l *Layer) describe(s *service) discovery.Remote {
+func (l *Layer) describe(s *service) registry.Remote {
 	var o offer
 	if b := l.backends[s.name]; b != nil {
 		o = b.offer
 	}
 	groupPriority, _ := jsonx.Int(s.spec, "groupPriorityMinimum")
 	versionPriority, _ := jsonx.Int(s.spec, "versionPriority")
-	return discovery.Remote{
+	return registry.Remote{
 		Group: s.group, Version: s.version, GroupPriority: int(groupPriority), VersionPriority: int(versionPriority),
 		Resources: o.resources, Stale: !o.current, OpenAPIHash: o.openAPIHash,
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -54,7 +54,7 @@ func (c *controller) Observe(change store.Change, q *control.Queue) {
 		} else if before.verdict.status == "True" && after.verdict.status != "True" {
 			q.AddAt(key, time.Now().Add(retryInterval))
 		}
-	case crd.Resource:
+	case registry.DefinitionResource:
 		q.Add(localKey())
 	case servicesResource, slicesResource:
 		for name, s := range c.remote {
@@ -84,7 +84,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	q.Cancel(key)
 	c.forget(key.Name)
 	if delete(c.remote, key.Name); len(c.remote) == 0 {
-		q.Follow(crd.Resource)
+		q.Follow(registry.DefinitionResource)
 	}
 	if found == nil || found.verdict == localVerdict() {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -26,7 +27,7 @@ const (
 
 // A registration is a state in which the local APIServices were found to be right.
 type registration struct {
-	catalog *discovery.Catalog
+	catalog *registry.Catalog
 	changed int64
 }
 
@@ -96,9 +97,9 @@ func (l *Layer) repairs(s *store.Snapshot, wanted map[string]kind.Object) (write
 	return writes
 }
 
-func localServices(catalog *discovery.Catalog) map[string]kind.Object {
+func localServices(catalog *registry.Catalog) map[string]kind.Object {
 	services := map[string]kind.Object{}
-	for _, g := range catalog.Groups() {
+	for _, g := range discovery.Groups(catalog) {
 		if g.Name == Group {
 			continue
 		}

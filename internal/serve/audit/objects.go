@@ -6,12 +6,12 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 // requestObject returns a request's body as a JSON value, or nil if it has none that can be read.
@@ -23,11 +23,11 @@ func requestObject(x *front.Exchange) any {
 	if value, err := jsonx.Decode(o.Body); err == nil {
 		return value
 	}
-	media, err := wire.MediaOf(x.HTTP.Header.Get("Content-Type"))
+	media, err := body.MediaOf(x.HTTP.Header.Get("Content-Type"))
 	if err != nil {
-		media = wire.YAML // an apply
+		media = body.YAML // an apply
 	}
-	if object, _, err := (wire.Body{Media: media, Data: o.Body}).Parse(codecOf(x)); err == nil {
+	if object, _, err := (body.Body{Media: media, Data: o.Body}).Parse(codecOf(x)); err == nil {
 		return object
 	}
 	return nil

@@ -8,30 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
-
-// A Catalog is the kinds that are served at one moment. A new state of affairs has a new pointer.
-type Catalog struct {
-	// Static are the built-in kinds and the embedder's; Custom those of established CRDs, by name.
-	// A kind that has not changed keeps its pointer from one Catalog to the next.
-	Static, Custom []*kind.Kind
-	// Terminating are those of Custom whose CRD is being deleted.
-	Terminating map[*kind.Kind]bool
-	// Remote are the versions that extension servers serve. Each hides the local one of its name.
-	Remote []Remote
-}
-
-// A Remote is a version of a group that an extension server serves.
-type Remote struct {
-	Group, Version                 string
-	GroupPriority, VersionPriority int
-	// Resources are APIResourceDiscovery objects, as JSON values.
-	Resources []any
-	// Stale says that the server could not be asked.
-	Stale bool
-	// OpenAPIHash changes with its OpenAPI v3 document, and is empty if it has none.
-	OpenAPIHash string
-}
 
 // A Group is an API group, with its preferred version first.
 type Group struct {
@@ -43,8 +21,8 @@ type Group struct {
 // A Version is one version of a group.
 type Version struct {
 	Group, Name string
-	Resources   []Resource // by name
-	Remote      *Remote    // nil if the version is served here
+	Resources   []Resource       // by name
+	Remote      *registry.Remote // nil if the version is served here
 	Priority    int
 }
 
@@ -161,7 +139,7 @@ func (s groupSet) add(kinds []*kind.Kind, custom bool, terminating map[*kind.Kin
 }
 
 // Groups arranges the catalog's kinds, in the order in which clients are to prefer them.
-func (c *Catalog) Groups() []*Group {
+func Groups(c *registry.Catalog) []*Group {
 	set := groupSet{}
 	set.add(c.Static, false, nil)
 	set.add(c.Custom, true, c.Terminating)

@@ -10,12 +10,13 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
 // Options are what a Handler depends on.
 type Options struct {
-	Catalog func() *Catalog
+	Catalog func() *registry.Catalog
 	// NotFound answers for a group or version that the Catalog lacks, or that is remote.
 	NotFound http.Handler
 }
@@ -31,7 +32,7 @@ func New(o Options) *Handler { return &Handler{options: o} }
 
 // An edition is the documents of one catalog.
 type edition struct {
-	catalog *Catalog
+	catalog *registry.Catalog
 	named   []*Group // all but the core group
 	byName  map[string]*Group
 	replies sync.Map // of replyKey to *Reply
@@ -48,7 +49,7 @@ func (h *Handler) edition() *edition {
 		return e
 	}
 	e := &edition{catalog: catalog, byName: map[string]*Group{"": {}}}
-	for _, g := range catalog.Groups() {
+	for _, g := range Groups(catalog) {
 		e.byName[g.Name] = g
 		if g.Name != "" {
 			e.named = append(e.named, g)
@@ -101,7 +102,7 @@ func (e *edition) page(path, host string) page {
 	case v.Remote != nil:
 		return page{}
 	}
-	return page{legacy: func() object { return e.catalog.resourceList(v) }, getOnly: v.Static()}
+	return page{legacy: func() object { return resourceList(e.catalog, v) }, getOnly: v.Static()}
 }
 
 // Static reports whether the version has a kind that no CRD defines.

@@ -10,12 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
-func sampleCatalog() *Catalog {
+func sampleCatalog() *registry.Catalog {
 	v1 := []kind.Version{{Name: "v1"}}
 	old := &kind.Kind{Group: "example.com", Name: "Old", Plural: "olds", Versions: []kind.Version{{Name: "v1beta1"}, {Name: "v3", Unserved: true}}}
-	return &Catalog{
+	return &registry.Catalog{
 		Static: []*kind.Kind{
 			{Name: "Event", Plural: "events", Versions: v1},
 			{Group: "events.k8s.io", Name: "Event", Plural: "events", StoredAs: "events", Versions: v1},
@@ -24,7 +25,7 @@ func sampleCatalog() *Catalog {
 			old, {Group: "example.com", Name: "Widget", Plural: "widgets", Versions: []kind.Version{{Name: "v1", Scale: &kind.Scale{}}}},
 		},
 		Terminating: map[*kind.Kind]bool{old: true},
-		Remote:      []Remote{{Group: "metrics.example", Version: "v1", GroupPriority: 2000, Stale: true}},
+		Remote:      []registry.Remote{{Group: "metrics.example", Version: "v1", GroupPriority: 2000, Stale: true}},
 	}
 }
 
@@ -37,8 +38,8 @@ func get(h http.Handler, path string, header ...string) *httptest.ResponseRecord
 	return w
 }
 
-func handlerOf(c **Catalog) *Handler {
-	return New(Options{Catalog: func() *Catalog { return *c }, NotFound: http.NotFoundHandler()})
+func handlerOf(c **registry.Catalog) *Handler {
+	return New(Options{Catalog: func() *registry.Catalog { return *c }, NotFound: http.NotFoundHandler()})
 }
 
 func TestDocuments(t *testing.T) {
@@ -78,7 +79,7 @@ func TestETagFollowsTheContent(t *testing.T) {
 	if code := get(h, "/apis", "If-None-Match", etag).Code; code != http.StatusNotModified {
 		t.Errorf("with the same kinds: %d, want 304", code)
 	}
-	catalog = &Catalog{Static: catalog.Static}
+	catalog = &registry.Catalog{Static: catalog.Static}
 	if code := get(h, "/apis", "If-None-Match", etag).Code; code != http.StatusOK {
 		t.Errorf("with other kinds: %d, want 200", code)
 	}

@@ -1,6 +1,9 @@
 package discovery
 
-import "github.com/coracle-k8s/coracle/internal/base/jsonx"
+import (
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
+)
 
 type object = map[string]any
 
@@ -43,14 +46,14 @@ func groupDocument(g *Group) object {
 	return o
 }
 
-func (c *Catalog) resourceList(v *Version) object {
+func resourceList(c *registry.Catalog, v *Version) object {
 	list := []any{}
 	for _, r := range v.Resources {
 		k := r.Kind
 		o := object{"name": k.Plural, "singularName": r.singular(), "namespaced": k.Namespaced, "kind": k.Name}
 		r.addTraits(o)
 		if k.Review == nil {
-			o["storageVersionHash"] = c.storageVersionHash(k)
+			o["storageVersionHash"] = storageVersionHash(c, k)
 		}
 		list = append(list, o)
 		for _, s := range r.Subresources() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
 // A Resource is a kind at one version.
@@ -87,7 +88,7 @@ func (r Resource) foreign(s Subresource) bool {
 }
 
 // storageVersionHash returns a token that changes when a kind's objects are stored at another version.
-func (c *Catalog) storageVersionHash(k *kind.Kind) string {
+func storageVersionHash(c *registry.Catalog, k *kind.Kind) string {
 	if k.StoredAs != "" {
 		plural, group, _ := strings.Cut(k.StoredAs, ".")
 		if i := slices.IndexFunc(c.Static, func(o *kind.Kind) bool { return o.Plural == plural && o.Group == group }); i >= 0 {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -23,7 +23,7 @@ type Metrics struct {
 
 	mu         sync.Mutex // guards all below
 	requests   map[subject]*series
-	rejections map[webhook.Rejection]uint64
+	rejections map[admit.Rejection]uint64
 	inFlight   [2]int // reads, writes
 }
 
@@ -136,11 +136,11 @@ func (m *Metrics) Finished(x *front.Exchange) {
 }
 
 // Rejected counts a request that a webhook kept from going on.
-func (m *Metrics) Rejected(r webhook.Rejection) {
+func (m *Metrics) Rejected(r admit.Rejection) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.rejections == nil {
-		m.rejections = map[webhook.Rejection]uint64{}
+		m.rejections = map[admit.Rejection]uint64{}
 	}
 	if r.Code = min(r.Code, 600); m.rejections[r] == 0 && len(m.rejections) >= maxSeries {
 		r.Name = "other"

@@ -10,6 +10,7 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 )
@@ -22,18 +23,18 @@ const (
 
 // A Handler builds each document at first use, and again when its kinds change.
 type Handler struct {
-	catalog func() *discovery.Catalog
+	catalog func() *registry.Catalog
 
 	mu     sync.Mutex // guards latest
 	latest *edition
 }
 
 // New returns a handler for the kinds of the latest catalog.
-func New(catalog func() *discovery.Catalog) *Handler { return &Handler{catalog: catalog} }
+func New(catalog func() *registry.Catalog) *Handler { return &Handler{catalog: catalog} }
 
 // An edition is the documents of one catalog.
 type edition struct {
-	catalog   *discovery.Catalog
+	catalog   *registry.Catalog
 	documents map[string]*document // by path
 	index     func() *discovery.Reply
 }
@@ -82,10 +83,10 @@ func (h *Handler) edition() *edition {
 	return h.latest
 }
 
-func newEdition(catalog *discovery.Catalog, previous map[string]*document) *edition {
+func newEdition(catalog *registry.Catalog, previous map[string]*document) *edition {
 	e := &edition{catalog: catalog, documents: map[string]*document{}}
 	var all []*discovery.Version
-	for _, g := range catalog.Groups() {
+	for _, g := range discovery.Groups(catalog) {
 		for _, v := range g.Versions {
 			if v.Remote != nil {
 				continue

@@ -12,8 +12,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
-	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -30,8 +30,8 @@ func customKind(t *testing.T, group, name, spec string) *kind.Kind {
 	}
 }
 
-func catalogWith(custom ...*kind.Kind) *discovery.Catalog {
-	c := &discovery.Catalog{Custom: custom}
+func catalogWith(custom ...*kind.Kind) *registry.Catalog {
+	c := &registry.Catalog{Custom: custom}
 	for _, k := range core.Kinds() {
 		c.Static = append(c.Static, &k)
 	}
@@ -40,7 +40,7 @@ func catalogWith(custom ...*kind.Kind) *discovery.Catalog {
 
 func handlerWith(custom ...*kind.Kind) *Handler {
 	c := catalogWith(custom...)
-	return New(func() *discovery.Catalog { return c })
+	return New(func() *registry.Catalog { return c })
 }
 
 func get(h *Handler, url, accept string) *httptest.ResponseRecorder {
@@ -102,7 +102,7 @@ func TestEveryReferenceResolves(t *testing.T) {
 
 func TestHashFollowsTheSchema(t *testing.T) {
 	catalog := catalogWith(customKind(t, "example.com", "Widget", `{type: string}`))
-	h := New(func() *discovery.Catalog { return catalog })
+	h := New(func() *registry.Catalog { return catalog })
 	link := func() string {
 		return jsonx.String(getObject(t, h, v3Path), "paths", "apis/example.com/v1", "serverRelativeURL")
 	}

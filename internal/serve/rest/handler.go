@@ -14,9 +14,10 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 // A Handler serves every resource path.
@@ -52,12 +53,12 @@ type call struct {
 	ref  admission.Ref
 	view *registry.View
 	sub  *kind.Subresource // nil for the object itself, status and scale
-	form wire.Form
+	form reply.Form
 }
 
 // Serve answers a request that has been authorized.
 func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, outcome *Outcome) {
-	c := &call{Request: what, w: w, r: r, engine: h.Engine, outcome: outcome, flushes: &h.flushes, form: wire.Form{Media: wire.JSON}}
+	c := &call{Request: what, w: w, r: r, engine: h.Engine, outcome: outcome, flushes: &h.flushes, form: reply.Form{Media: body.JSON}}
 	c.ref = admission.Ref{Group: c.Group, Version: c.Version, Resource: c.Resource, Subresource: c.Subresource}
 	if c.Named {
 		c.ref.Name = c.Name

@@ -21,9 +21,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
 )
 
 const maxManagerName = 128
@@ -131,12 +131,12 @@ func (c *call) deleteOptions() (*engine.Write, error) {
 }
 
 func (c *call) decodeDeleteOptions(data []byte, o *metav1.DeleteOptions) error {
-	media, err := wire.MediaOf(c.r.Header.Get("Content-Type"))
+	media, err := body.MediaOf(c.r.Header.Get("Content-Type"))
 	if err != nil {
 		return err
 	}
 	format := codec.Of("meta.k8s.io/v1", "DeleteOptions")
-	object, _, err := wire.Body{Media: media, Data: data}.Parse(format)
+	object, _, err := body.Body{Media: media, Data: data}.Parse(format)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 var (
@@ -27,15 +27,15 @@ var (
 
 // release returns a buffer, which has grown into data, to the pool.
 func release(buffer *[]byte, data []byte) {
-	if cap(data) > cap(*buffer) && cap(data) <= 4*wire.SpillSize {
+	if cap(data) > cap(*buffer) && cap(data) <= 4*reply.SpillSize {
 		*buffer = data[:0]
 	}
 	buffers.Put(buffer)
 }
 
 func (c *call) negotiate() (err error) {
-	offer := wire.Offer{Protobuf: c.view.Version.Codec != nil, Table: c.sub == nil && c.view.Resource.Review == nil}
-	if c.form, err = wire.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
+	offer := reply.Offer{Protobuf: c.view.Version.Codec != nil, Table: c.sub == nil && c.view.Resource.Review == nil}
+	if c.form, err = reply.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
 		return err
 	}
 	if pretty := c.Query.Get("pretty"); pretty != "" {
@@ -43,7 +43,7 @@ func (c *call) negotiate() (err error) {
 	} else if agent := c.r.UserAgent(); strings.HasPrefix(agent, "curl") || strings.HasPrefix(agent, "Wget") || strings.HasPrefix(agent, "Mozilla") {
 		c.form.Pretty = true
 	}
-	if c.form.As != wire.AsTable {
+	if c.form.As != reply.AsTable {
 		return nil
 	}
 	switch c.form.Include = metav1.IncludeObjectPolicy(c.Query.Get("includeObject")); c.form.Include {
@@ -74,7 +74,7 @@ func (c *call) send(code int, result *engine.Result) (err error) {
 		status.SetHeaders(c.w.Header(), result.Status)
 		data, err = c.form.Status(*buffer, result.Status)
 	} else {
-		encoder := wire.Encoder{Form: c.form, View: result.View}
+		encoder := reply.Encoder{Form: c.form, View: result.View}
 		data, err = encoder.Object(*buffer, result.Item)
 	}
 	if err == nil {
@@ -98,7 +98,7 @@ func (c *call) replyPage(page *engine.Page, err error) error {
 	}
 	buffer := buffers.Get().(*[]byte)
 	c.outcome.Page = page
-	encoder, out := wire.Encoder{Form: c.form, View: page.View}, output{call: c, code: http.StatusOK}
+	encoder, out := reply.Encoder{Form: c.form, View: page.View}, output{call: c, code: http.StatusOK}
 	data, err := encoder.List(*buffer, &page.Meta, page.Entries, out.write)
 	defer release(buffer, data)
 	switch {
@@ -143,7 +143,7 @@ func (o *output) start(size int, whole bool) {
 	header := o.w.Header()
 	header["Content-Type"] = []string{string(o.form.Media)}
 	o.body = o.w
-	if size >= wire.SpillSize && acceptsGzip(o.r.Header.Get("Accept-Encoding")) {
+	if size >= reply.SpillSize && acceptsGzip(o.r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		header.Add("Vary", "Accept-Encoding")
 		o.compressor = compressors.Get().(*gzip.Writer)

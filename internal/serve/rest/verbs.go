@@ -17,7 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 )
 
 func (c *call) get() error {
@@ -36,11 +36,11 @@ func (c *call) list() error {
 }
 
 func (c *call) create() error {
-	w, body, err := c.withObject("CreateOptions")
+	w, sent, err := c.withObject("CreateOptions")
 	if err != nil {
 		return err
 	}
-	w.Change = engine.Create{Body: body}
+	w.Change = engine.Create{Body: sent}
 	return c.write(w)
 }
 
@@ -48,11 +48,11 @@ func (c *call) update() error {
 	if !c.Named {
 		return apierrors.NewBadRequest("name must be provided")
 	}
-	w, body, err := c.withObject("UpdateOptions")
+	w, sent, err := c.withObject("UpdateOptions")
 	if err != nil {
 		return err
 	}
-	w.Change = engine.Replace{Body: body}
+	w.Change = engine.Replace{Body: sent}
 	return c.write(w)
 }
 
@@ -64,7 +64,7 @@ func (c *call) patch() error {
 		accepted = slices.Insert(accepted, 2, string(types.StrategicMergePatchType))
 	}
 	if !slices.Contains(accepted, contentType) {
-		err := wire.Unsupported(accepted...)
+		err := body.Unsupported(accepted...)
 		if !c.view.Resource.Custom {
 			err.ErrStatus.Message, err.ErrStatus.Details = "415: Unsupported Media Type", &metav1.StatusDetails{}
 		}
@@ -122,11 +122,11 @@ func (c *call) deleteCollection() error {
 }
 
 func (c *call) act() error {
-	w, body, err := c.withObject("CreateOptions")
+	w, sent, err := c.withObject("CreateOptions")
 	if err != nil {
 		return err
 	}
-	result, err := c.engine.Act(c.r.Context(), w, body)
+	result, err := c.engine.Act(c.r.Context(), w, sent)
 	c.note(w)
 	return c.reply(result, err)
 }
@@ -179,15 +179,15 @@ func (c *call) note(w *engine.Write) {
 }
 
 // withObject reads a request whose body is an object.
-func (c *call) withObject(options string) (w *engine.Write, body wire.Body, err error) {
-	if body.Media, err = wire.MediaOf(c.r.Header.Get("Content-Type")); err != nil {
-		return nil, body, err
+func (c *call) withObject(options string) (w *engine.Write, sent body.Body, err error) {
+	if sent.Media, err = body.MediaOf(c.r.Header.Get("Content-Type")); err != nil {
+		return nil, sent, err
 	}
-	if body.Data, err = c.readBody(); err != nil {
-		return nil, body, err
+	if sent.Data, err = c.readBody(); err != nil {
+		return nil, sent, err
 	}
 	w, err = c.writeOptions(options, nil)
-	return w, body, err
+	return w, sent, err
 }
 
 func (c *call) readBody() ([]byte, error) {
@@ -195,13 +195,13 @@ func (c *call) readBody() ([]byte, error) {
 		return nil, nil
 	}
 	const trusted = 64 << 10 // of a Content-Length, before any of the body has come
-	body := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), trusted)+bytes.MinRead))
-	if _, err := body.ReadFrom(io.LimitReader(c.r.Body, wire.MaxBody+1)); err != nil {
+	sent := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), trusted)+bytes.MinRead))
+	if _, err := sent.ReadFrom(io.LimitReader(c.r.Body, body.MaxSize+1)); err != nil {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("the body of the request could not be read: %v", err))
 	}
-	if body.Len() > wire.MaxBody {
-		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", wire.MaxBody))
+	if sent.Len() > body.MaxSize {
+		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", body.MaxSize))
 	}
-	c.outcome.Body = body.Bytes()
-	return body.Bytes(), nil
+	c.outcome.Body = sent.Bytes()
+	return sent.Bytes(), nil
 }

@@ -8,8 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/serve/wire"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 const (
@@ -43,7 +44,7 @@ func (c *call) watch() error {
 	c.w.Header().Set("Content-Type", contentType)
 	c.w.WriteHeader(http.StatusOK)
 
-	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: wire.Encoder{Form: c.form, View: w.View()}, unflushed: true}
+	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: reply.Encoder{Form: c.form, View: w.View()}, unflushed: true}
 	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
 		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
 	}
@@ -61,7 +62,7 @@ func (c *call) watch() error {
 type stream struct {
 	w         http.ResponseWriter
 	control   *http.ResponseController
-	encoder   wire.Encoder
+	encoder   reply.Encoder
 	stall     *Cutoff
 	pace      *pace // nil for no waiting
 	buffer    *[]byte
@@ -81,7 +82,7 @@ func (s *stream) Gather(ctx context.Context) {
 	}
 }
 
-func (s *stream) Event(eventType watch.EventType, it wire.Item) error {
+func (s *stream) Event(eventType watch.EventType, it engine.Item) error {
 	return s.add(s.encoder.Event(s.pending(), eventType, it))
 }
 
@@ -109,7 +110,7 @@ func (s *stream) Flush() error {
 	s.stall.After(watchPatience)
 	defer s.stall.Cancel()
 	_, err := s.w.Write(s.pending())
-	if *s.buffer = (*s.buffer)[:0]; cap(*s.buffer) <= 4*wire.SpillSize {
+	if *s.buffer = (*s.buffer)[:0]; cap(*s.buffer) <= 4*reply.SpillSize {
 		buffers.Put(s.buffer)
 	}
 	if s.buffer, s.unflushed = nil, false; err != nil {

@@ -1,4 +1,4 @@
-package celadmit
+package match
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package wire
+package reply
 
 // indentable reports whether indenting a JSON text leaves it of about the same size.
 // Many values at a great depth would take gigabytes; those are sent as they are, which is YAML too.

@@ -1,6 +1,4 @@
-// Package celadmit compiles and evaluates CEL expressions about an admission
-// request: the matchConditions of webhooks and policies, and the rest of a policy.
-package celadmit
+package match
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package wire
+package body
 
 import (
 	"bytes"
@@ -16,8 +16,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
-// MaxBody is the size of the largest request body.
-const MaxBody = 3 << 20
+// MaxSize is the size of the largest request body.
+const MaxSize = 3 << 20
 
 // A Body is a request's object, not yet parsed.
 type Body struct {
@@ -175,7 +175,7 @@ func checkAliases(data []byte) error {
 	if err := yamlv2.Unmarshal(data, &value); err != nil {
 		return err
 	}
-	if textSize(value) > 4*MaxBody {
+	if textSize(value) > 4*MaxSize {
 		return errors.New("yaml: document contains excessive aliasing")
 	}
 	return nil

@@ -1,4 +1,4 @@
-package wire
+package reply
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -28,7 +30,7 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 	if e.As != "" {
 		apiVersion, name = e.MetaVersion, e.As
 	}
-	if e.Media == Protobuf {
+	if e.Media == body.Protobuf {
 		message, err := e.listMessage(meta, entries)
 		return appendEnvelope(dst, apiVersion, name, message), err
 	}
@@ -45,9 +47,9 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 			dst = append(dst, ',')
 		}
 		if empty = false; err == nil {
-			dst, err = appendItem(dst, Item{entry, entry.Revision})
+			dst, err = appendItem(dst, engine.Item{Entry: entry, Revision: entry.Revision})
 		}
-		if err == nil && len(dst) >= SpillSize && e.Media == JSON && !e.Pretty {
+		if err == nil && len(dst) >= SpillSize && e.Media == body.JSON && !e.Pretty {
 			dst, err = dst[:0], spill(dst)
 		}
 		if err != nil {
@@ -61,7 +63,7 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 }
 
 // appendListItem leaves out the apiVersion and kind of a typed object, as the reference does.
-func (e *Encoder) appendListItem(dst []byte, it Item) ([]byte, error) {
+func (e *Encoder) appendListItem(dst []byte, it engine.Item) ([]byte, error) {
 	start := len(dst)
 	dst, err := e.appendJSON(dst, it)
 	if err == nil && e.As == "" && e.View.Version.Codec != nil {
@@ -95,7 +97,7 @@ func (e *Encoder) listMessage(meta *metav1.ListMeta, entries iter.Seq2[*store.En
 	message := appendField(nil, 1, part)
 	for entry, err := range entries {
 		if err == nil {
-			part, err = e.appendMessage(part[:0], Item{entry, entry.Revision})
+			part, err = e.appendMessage(part[:0], engine.Item{Entry: entry, Revision: entry.Revision})
 		}
 		if err != nil {
 			return nil, err

@@ -1,16 +1,15 @@
-package celadmit
+package match
 
 import (
 	"context"
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/object/cellib"
-	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
 // An Input is what expressions are asked about.
 type Input struct {
-	Request *match.Shown
+	Request *Shown
 	// Params and Namespace are null to expressions if they are nil.
 	Params, Namespace map[string]any
 	// NoAuthorizer makes it an error to use the variable authorizer.
@@ -25,7 +24,7 @@ func (in Input) question(ctx context.Context, aboutResource bool) cellib.Questio
 	}}
 	if aboutResource {
 		q.Group, q.Version, q.Resource, q.Subresource = r.Resource.Group, "*", r.Resource.Resource, r.Subresource
-		q.Namespace, q.Name = match.NamespaceOf(r), r.Name
+		q.Namespace, q.Name = NamespaceOf(r), r.Name
 	}
 	return q
 }

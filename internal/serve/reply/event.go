@@ -1,4 +1,4 @@
-package wire
+package reply
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -13,16 +15,16 @@ import (
 // StreamType is the Content-Type of a watch.
 func (f *Form) StreamType() (string, error) {
 	switch f.Media {
-	case JSON:
-		return string(JSON), nil
-	case Protobuf:
-		return string(Protobuf) + ";stream=watch", nil
+	case body.JSON:
+		return string(body.JSON), nil
+	case body.Protobuf:
+		return string(body.Protobuf) + ";stream=watch", nil
 	}
 	return "", NotAcceptable("only the following media types are accepted: application/json;stream=watch, application/vnd.kubernetes.protobuf;stream=watch")
 }
 
 // Event appends a watch event.
-func (e *Encoder) Event(dst []byte, eventType watch.EventType, it Item) ([]byte, error) {
+func (e *Encoder) Event(dst []byte, eventType watch.EventType, it engine.Item) ([]byte, error) {
 	return e.event(dst, eventType, func(dst []byte) ([]byte, error) { return e.object(dst, it) })
 }
 
@@ -42,11 +44,11 @@ func (e *Encoder) Bookmark(dst []byte, revision int64, endsInitial bool) ([]byte
 			return nil, err
 		}
 	}
-	return e.Event(dst, watch.Bookmark, Item{store.NewEntry(storage.Key{}, revision, jsonx.AppendObject(nil, object)), revision})
+	return e.Event(dst, watch.Bookmark, engine.Item{Entry: store.NewEntry(storage.Key{}, revision, jsonx.AppendObject(nil, object)), Revision: revision})
 }
 
 func (e *Encoder) event(dst []byte, eventType watch.EventType, appendObject func([]byte) ([]byte, error)) ([]byte, error) {
-	if e.Media == Protobuf {
+	if e.Media == body.Protobuf {
 		object, err := appendObject(nil)
 		return appendFrame(dst, string(eventType), object), err
 	}

@@ -1,4 +1,4 @@
-package wire
+package reply
 
 import (
 	"encoding/json"
@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
 )
 
 // appendTableHead appends a Table up to its first row.
@@ -18,8 +19,8 @@ func (e *Encoder) appendTableHead(dst []byte, meta *metav1.ListMeta) []byte {
 	return append(appendPlain(append(dst, `"columnDefinitions":`...), columns), `,"rows":[`...)
 }
 
-func (e *Encoder) appendRow(dst []byte, it Item) ([]byte, error) {
-	object, err := it.decode()
+func (e *Encoder) appendRow(dst []byte, it engine.Item) ([]byte, error) {
+	object, err := it.Decode()
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +35,7 @@ func (e *Encoder) appendRow(dst []byte, it Item) ([]byte, error) {
 	case metav1.IncludeNone:
 		dst = append(dst, "null"...)
 	case metav1.IncludeObject:
-		dst = it.appendJSON(dst)
+		dst = it.AppendJSON(dst)
 	default:
 		dst = jsonx.AppendObject(dst, e.metadataOf(object))
 	}

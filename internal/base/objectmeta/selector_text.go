@@ -1,9 +1,4 @@
-// Package selectors translates between the text of a selector and the
-// requirements that an access review has in its place.
-//
-// What cannot be translated is left out. That makes the request look wider than
-// it is, which can lead an authorizer to refuse it but never to allow it.
-package selectors
+package objectmeta
 
 import (
 	"strings"
@@ -14,8 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 )
 
-// Fields returns the requirements of a field selector.
-func Fields(text string) (list []metav1.FieldSelectorRequirement) {
+// This file translates between the text of a selector and the requirements that an access
+// review has in its place. What cannot be translated is left out. That makes the request look
+// wider than it is, which can lead an authorizer to refuse it but never to allow it.
+
+// FieldRequirements returns the requirements of a field selector.
+func FieldRequirements(text string) (list []metav1.FieldSelectorRequirement) {
 	selector, err := fields.ParseSelector(text)
 	if err != nil {
 		return nil
@@ -30,8 +29,8 @@ func Fields(text string) (list []metav1.FieldSelectorRequirement) {
 	return list
 }
 
-// Labels returns the requirements of a label selector.
-func Labels(text string) (list []metav1.LabelSelectorRequirement) {
+// LabelRequirements returns the requirements of a label selector.
+func LabelRequirements(text string) (list []metav1.LabelSelectorRequirement) {
 	requirements, err := labels.ParseToRequirements(text)
 	if err != nil {
 		return nil

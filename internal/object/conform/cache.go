@@ -1,9 +1,4 @@
-// Package schemacache shares parsed schemas, the verdicts on them and their
-// compiled rules among the servers of a process, by the hash of their text.
-//
-// It is the only state that servers share. It holds plain values behind a mutex,
-// and no channel, timer or context, so servers in different synctest bubbles can use it.
-package schemacache
+package conform
 
 import (
 	"container/list"
@@ -14,6 +9,10 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/schema"
 )
+
+// The cache shares parsed schemas, the verdicts on them and their compiled rules among the
+// servers of a process, by the hash of their text. It holds plain values behind a mutex, and no
+// channel, timer or context, so servers in different synctest bubbles can use it.
 
 const (
 	// capacity bounds the summed weight of the entries. What is parsed takes a few times as much memory.

@@ -1,7 +1,9 @@
-package wire
+package body
 
 import (
 	"testing"
+
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
@@ -20,7 +22,8 @@ func addTexts(f *testing.F) {
 // FuzzBody checks that whatever is read, in any media type, is JSON that reads back.
 func FuzzBody(f *testing.F) {
 	addTexts(f)
-	f.Add(appendEnvelope(nil, "v1", "Pod", appendField(nil, 1, appendField(nil, 1, []byte("a")))))
+	envelope, _ := (&runtime.Unknown{TypeMeta: runtime.TypeMeta{APIVersion: "v1", Kind: "Pod"}, Raw: []byte("\n\x03\n\x01a")}).Marshal()
+	f.Add(append([]byte(ProtobufPrefix), envelope...))
 	pod := codec.Of("v1", "Pod")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, media := range []Media{JSON, YAML, Protobuf} {

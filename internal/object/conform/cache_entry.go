@@ -1,4 +1,4 @@
-package schemacache
+package conform
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package wire
+package reply
 
 import (
 	"bytes"
@@ -11,32 +11,11 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
-	"github.com/coracle-k8s/coracle/internal/state/store"
 )
-
-// An Item is an object as its view shows it. Revision is the resourceVersion
-// to report, and zero for an object that was never stored.
-type Item struct {
-	Entry    *store.Entry
-	Revision int64
-}
-
-func (it Item) appendJSON(dst []byte) []byte {
-	if it.Revision == 0 {
-		return append(dst, it.Entry.Data...)
-	}
-	return it.Entry.AppendJSON(dst, it.Revision)
-}
-
-func (it Item) decode() (kind.Object, error) {
-	object, err := jsonx.DecodeObject(it.Entry.Data)
-	if err == nil && it.Revision != 0 {
-		jsonx.Set(object, strconv.FormatInt(it.Revision, 10), "metadata", "resourceVersion")
-	}
-	return object, err
-}
 
 // An Encoder writes the objects of one view in one form, for one request.
 type Encoder struct {
@@ -47,7 +26,7 @@ type Encoder struct {
 }
 
 // Object appends a whole reply that holds one object.
-func (e *Encoder) Object(dst []byte, it Item) ([]byte, error) {
+func (e *Encoder) Object(dst []byte, it engine.Item) ([]byte, error) {
 	start := len(dst)
 	dst, err := e.object(dst, it)
 	if err != nil {
@@ -57,7 +36,7 @@ func (e *Encoder) Object(dst []byte, it Item) ([]byte, error) {
 }
 
 // object appends an object in JSON, or in protobuf with its envelope.
-func (e *Encoder) object(dst []byte, it Item) ([]byte, error) {
+func (e *Encoder) object(dst []byte, it engine.Item) ([]byte, error) {
 	switch {
 	case e.As == AsMetadataList && e.View.Version.Codec != nil:
 		resource := e.View.Resource
@@ -68,7 +47,7 @@ func (e *Encoder) object(dst []byte, it Item) ([]byte, error) {
 		dst = e.appendTableHead(dst, &metav1.ListMeta{ResourceVersion: version(it.Revision)})
 		dst, err := e.appendRow(dst, it)
 		return append(dst, "]}"...), err
-	case e.Media != Protobuf:
+	case e.Media != body.Protobuf:
 		return e.appendJSON(dst, it)
 	}
 	message, err := e.appendMessage(make([]byte, 0, len(it.Entry.Data)), it)
@@ -79,11 +58,11 @@ func (e *Encoder) object(dst []byte, it Item) ([]byte, error) {
 }
 
 // appendJSON appends the object, or only its metadata.
-func (e *Encoder) appendJSON(dst []byte, it Item) ([]byte, error) {
+func (e *Encoder) appendJSON(dst []byte, it engine.Item) ([]byte, error) {
 	if e.As == "" {
-		return it.appendJSON(dst), nil
+		return it.AppendJSON(dst), nil
 	}
-	object, err := it.decode()
+	object, err := it.Decode()
 	return jsonx.AppendObject(dst, e.metadataOf(object)), err
 }
 
@@ -91,8 +70,8 @@ func (e *Encoder) metadataOf(object kind.Object) kind.Object {
 	return kind.Object{"apiVersion": e.MetaVersion, "kind": AsMetadata, "metadata": object["metadata"]}
 }
 
-func (e *Encoder) appendMessage(dst []byte, it Item) ([]byte, error) {
-	object, err := it.decode()
+func (e *Encoder) appendMessage(dst []byte, it engine.Item) ([]byte, error) {
+	object, err := it.Decode()
 	if err != nil {
 		return nil, err
 	}
@@ -105,10 +84,10 @@ func (e *Encoder) appendMessage(dst []byte, it Item) ([]byte, error) {
 // finish turns the JSON at dst[start:] into the form's text.
 func (f *Form) finish(dst []byte, start int) ([]byte, error) {
 	switch {
-	case f.Media == Protobuf:
+	case f.Media == body.Protobuf:
 		return dst, nil
-	case (f.Media == YAML || f.Pretty) && !indentable(dst[start:]):
-	case f.Media == YAML:
+	case (f.Media == body.YAML || f.Pretty) && !indentable(dst[start:]):
+	case f.Media == body.YAML:
 		text, err := yaml.JSONToYAML(dst[start:])
 		return append(dst[:start], text...), err
 	case f.Pretty:
@@ -131,7 +110,7 @@ func (f *Form) Status(dst []byte, s *metav1.Status) ([]byte, error) {
 
 func (f *Form) status(dst []byte, s *metav1.Status) ([]byte, error) {
 	s.APIVersion, s.Kind = "v1", "Status"
-	if f.Media == Protobuf {
+	if f.Media == body.Protobuf {
 		message, err := s.Marshal()
 		return appendEnvelope(dst, s.APIVersion, s.Kind, message), err
 	}

@@ -1,0 +1,33 @@
+package engine
+
+import (
+	"strconv"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+// An Item is an object as its view shows it. Revision is the resourceVersion
+// to report, and zero for an object that was never stored.
+type Item struct {
+	Entry    *store.Entry
+	Revision int64
+}
+
+// AppendJSON appends the object with its resourceVersion.
+func (it Item) AppendJSON(dst []byte) []byte {
+	if it.Revision == 0 {
+		return append(dst, it.Entry.Data...)
+	}
+	return it.Entry.AppendJSON(dst, it.Revision)
+}
+
+// Decode returns the object with its resourceVersion.
+func (it Item) Decode() (kind.Object, error) {
+	object, err := jsonx.DecodeObject(it.Entry.Data)
+	if err == nil && it.Revision != 0 {
+		jsonx.Set(object, strconv.FormatInt(it.Revision, 10), "metadata", "resourceVersion")
+	}
+	return object, err
+}
