@@ -1,5 +1,5 @@
-# "make test" needs only Go. e2e, record and bench also need the real Kubernetes
-# programs, which they install into .tools with micromamba.
+# "make test" needs only Go. e2e, corpus, kinds, record and bench also need the real
+# Kubernetes programs, which they install into .tools with micromamba.
 
 export GOFLAGS += -trimpath
 TOOLS := $(CURDIR)/.tools
@@ -11,7 +11,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress soak corpus record bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus kinds record bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -38,6 +38,10 @@ soak: build
 # Sends both servers the CRDs and manifests in the folder CORPUS, with mutants of them, and compares.
 corpus: build $(REFERENCE)/etcd
 	cd test && go run ./parity corpus -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS) $(abspath $(CORPUS))
+
+# Sends both servers variants of every built-in kind, and compares.
+kinds: build $(REFERENCE)/etcd
+	cd test && go run ./parity kinds -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS)
 
 # Records the reference's answers anew: to all cases, or to CASES=testdata/NAME.yaml.
 CASES ?= testdata/*.yaml

@@ -54,16 +54,6 @@ type outcome struct {
 	behaviour, wording string // the first difference
 }
 
-// A pair is the reference and the server that is compared with it.
-type pair [2]*conversation
-
-func both(do func(side int)) {
-	var wg sync.WaitGroup
-	wg.Go(func() { do(0) })
-	do(1)
-	wg.Wait()
-}
-
 func corpus(args []string) error {
 	var target launch.Target
 	flags := flag.NewFlagSet("parity corpus", flag.ExitOnError)
@@ -80,24 +70,9 @@ func corpus(args []string) error {
 		return err
 	}
 
-	targets := [2]launch.Target{{Reference: target.Reference}, {Coracle: target.Coracle}}
-	if target.Coracle == "" {
-		targets[1] = targets[0]
-	}
-	var servers pair
-	var errs [2]error
-	both(func(side int) {
-		var server *launch.Server
-		if server, errs[side] = launch.Start(targets[side]); errs[side] == nil {
-			servers[side] = &conversation{server: server, client: server.Client(), reference: targets[side].Coracle == ""}
-		}
-	})
-	for _, v := range servers {
-		if v != nil {
-			defer v.server.Stop()
-		}
-	}
-	if err := errors.Join(errs[:]...); err != nil {
+	servers, err := startPair(target)
+	defer servers.stop()
+	if err != nil {
 		return err
 	}
 	if err := servers.install(kinds); err != nil {
@@ -233,13 +208,10 @@ func (k *kind) path(version string) string {
 // exercise sends k's requests one at a time: dry-run creates first, then real
 // creates of some accepted objects, each followed by dry-run updates.
 func (k *kind) exercise(servers pair, g generator, mutants int) {
-	for side, v := range servers {
-		own := *v
-		own.vars, servers[side] = object{}, &own
-	}
+	servers = servers.fork()
 	ask := func(label, method, path string, body object, stored []byte) (replies [2]reply, accepted bool) {
 		request := encode(body)
-		both(func(side int) { replies[side] = servers[side].send(method, path, request, Step{}) })
+		replies = servers.send(method, path, request)
 		return replies, k.record(label+", "+method+" "+path, outcome{request: request, stored: stored}, replies)
 	}
 	accepted := map[string][]object{}
@@ -364,11 +336,7 @@ func reportCorpus(kinds []*kind, floor float64) error {
 		if err != nil {
 			return err
 		}
-		file := filepath.Join(dir, fmt.Sprint(i+1))
-		err, saved := os.WriteFile(file+".json", f.request, 0o644), file+".json"
-		if f.stored != nil {
-			err, saved = errors.Join(err, os.WriteFile(file+".stored.json", f.stored, 0o644)), saved+" after creating "+file+".stored.json"
-		}
+		saved, err := saveRequest(filepath.Join(dir, fmt.Sprint(i+1)), f.request, f.stored)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@
 //	parity record -reference DIR FILE.yaml...
 //	parity check  -coracle BINARY [-run REGEXP] FILE.yaml...
 //	parity corpus -reference DIR [-coracle BINARY] [-seed N] [-mutants N] [-min PERCENT] FOLDER...
+//	parity kinds  -reference DIR [-coracle BINARY] [-seed N] [-only KIND,...] [-n N] [-min FRACTION]
 package main
 
 import (
@@ -29,8 +30,11 @@ func run(args []string) error {
 	if len(args) > 0 && args[0] == "corpus" {
 		return corpus(args[1:])
 	}
+	if len(args) > 0 && args[0] == "kinds" {
+		return builtinKinds(args[1:])
+	}
 	if len(args) == 0 || !slices.Contains([]string{"record", "check"}, args[0]) {
-		return errors.New("usage: parity record|check -coracle BINARY|-reference DIR [-run REGEXP] FILE.yaml..., or parity corpus")
+		return errors.New("usage: parity record|check -coracle BINARY|-reference DIR [-run REGEXP] FILE.yaml..., or parity corpus|kinds")
 	}
 	recording := args[0] == "record"
 	target := launch.Target{Controllers: true}

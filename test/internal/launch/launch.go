@@ -17,10 +17,11 @@ import (
 
 // Target names the server to start. Exactly one of Coracle and Reference is set.
 type Target struct {
-	Coracle     string   // path of the coracle binary
-	Reference   string   // folder with etcd, kube-apiserver and kube-controller-manager
-	Controllers bool     // reference only: also run garbage collection and its kin
-	Flags       []string // further API server flags
+	Coracle         string   // path of the coracle binary
+	Reference       string   // folder with etcd, kube-apiserver and kube-controller-manager
+	Controllers     bool     // reference only: also run garbage collection and its kin
+	ServiceAccounts bool     // leave the ServiceAccount admission plugin on
+	Flags           []string // further API server flags
 }
 
 // Bind adds -coracle and -reference to fs.
@@ -102,8 +103,10 @@ func (s *Server) Restart() error {
 		"--service-account-key-file=" + s.path("sa.key"),
 		"--service-account-signing-key-file=" + s.path("sa.key"),
 		"--service-cluster-ip-range=10.0.0.0/16",
-		"--disable-admission-plugins=ServiceAccount",
 	}, s.target.Flags...)
+	if !s.target.ServiceAccounts {
+		flags = append(flags, "--disable-admission-plugins=ServiceAccount")
+	}
 
 	began := time.Now()
 	var err error
