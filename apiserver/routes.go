@@ -94,7 +94,7 @@ func checkPaths(paths map[string]http.Handler) error {
 // caughtUp lets a replica learn of the others' definitions first. If it cannot, what it knows is the best answer.
 func (s *Server) caughtUp(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = s.store.Sync(r.Context())
+		s.store.CatchUp(r.Context())
 		next.ServeHTTP(w, r)
 	})
 }

@@ -35,8 +35,8 @@ type Aggregator struct {
 
 // A settlement is the latest state in which there was nothing to do.
 type settlement struct {
-	revision, changed int64
-	selectors         []labels.Selector // of all aggregated roles
+	changed   int64
+	selectors []labels.Selector // of all aggregated roles
 }
 
 // aggregating marks the context of the aggregator's own writes.
@@ -85,7 +85,7 @@ func (a *Aggregator) settle(ctx context.Context) error {
 			return nil
 		}
 		all := slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{}))
-		next := &settlement{revision: snapshot.Revision(), changed: snapshot.Changed(clusterRoles)}
+		next := &settlement{changed: snapshot.Changed(clusterRoles)}
 		var errs []error
 		for _, e := range all {
 			if aggregates(e) {
@@ -109,7 +109,7 @@ func (a *Aggregator) settle(ctx context.Context) error {
 func (a *Aggregator) record(next *settlement) {
 	for {
 		last := a.settled.Load()
-		if last != nil && last.revision >= next.revision || a.settled.CompareAndSwap(last, next) {
+		if last != nil && last.changed >= next.changed || a.settled.CompareAndSwap(last, next) {
 			return
 		}
 	}

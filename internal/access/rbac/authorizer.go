@@ -33,11 +33,7 @@ func (a *Authorizer) Authorize(ctx context.Context, r *auth.Request) (auth.Decis
 	if d.Verdict == auth.Allow {
 		return d, nil
 	}
-	latest, err := a.store.Sync(ctx)
-	if err != nil {
-		return auth.Decision{}, err
-	}
-	if latest.Revision() != v.snapshot.Revision() {
+	if a.store.CatchUp(ctx) != v.snapshot {
 		d = a.view().decide(r)
 	}
 	return d, nil

@@ -17,6 +17,7 @@ import (
 // decision nor the write of a binding costs more as other bindings are added. Roles need no index:
 // they are found by name in the snapshot.
 type index struct {
+	epoch    int
 	revision int64
 	changed  [2]int64
 	grants   *btree.BTreeG[item]
@@ -73,8 +74,8 @@ func (a *Authorizer) view() view {
 
 // advance returns the index of a later snapshot. The receiver may be nil.
 func (x *index) advance(s *store.Store, to *store.Snapshot) *index {
-	next := &index{revision: to.Revision(), changed: bindingsChanged(to)}
-	if x != nil {
+	next := &index{epoch: to.Epoch(), revision: to.Revision(), changed: bindingsChanged(to)}
+	if x != nil && x.epoch == next.epoch {
 		next.grants = x.grants.Clone()
 		if next.replay(s, clusterRoleBindings, x.revision) && next.replay(s, roleBindings, x.revision) {
 			return next

@@ -32,6 +32,7 @@ var errInvalidated = errors.New("service account token has been invalidated")
 // A credential is a token whose signature is good. Only that is remembered:
 // its times and its objects are checked at every request, so a revocation is in force at once.
 type credential struct {
+	ring    *keyring // that verified it
 	claims  jwt.Claims
 	user    auth.User
 	objects []object    // that must still exist
@@ -91,18 +92,29 @@ func (t *Tokens) checkAudience(ctx context.Context, have []string) error {
 // credential returns nil and no error for a token of another issuer.
 func (t *Tokens) credential(ctx context.Context, token string) (*credential, error) {
 	digest := sha256.Sum256([]byte(token))
-	if c, ok := t.verified().Get(digest); ok {
+	if c, ok := t.verified().Get(digest); ok && c.(*credential).ring == t.currentKeys() {
 		return c.(*credential), nil
 	}
 	if issuer := unverifiedIssuer(token); issuer != secretIssuer && !slices.Contains(t.Issuers, issuer) {
 		return nil, nil
 	}
-	verified, err := t.verify(ctx, token)
+	ring, err := t.keys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	verified, err := ring.verify(token)
+	if err != nil && ring.stored != nil { // another replica may have seen a restore first
+		t.store.CatchUp(ctx)
+		if ring, err = t.keys(ctx); err == nil {
+			verified, err = ring.verify(token)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	c, err := newCredential(verified)
 	if err == nil {
+		c.ring = ring
 		t.verified().Add(digest, c, time.Hour)
 	}
 	return c, err
@@ -117,14 +129,10 @@ func unverifiedIssuer(token string) string {
 	return c.Issuer
 }
 
-func (t *Tokens) verify(ctx context.Context, token string) (*claims, error) {
+func (ring *keyring) verify(token string) (*claims, error) {
 	parsed, err := jwt.ParseSigned(token, []jose.SignatureAlgorithm{jose.RS256, jose.ES256, jose.ES384, jose.ES512})
 	if err != nil {
 		return nil, errors.New("service account token is not signed with RSA or ECDSA")
-	}
-	ring, err := t.keys(ctx)
-	if err != nil {
-		return nil, err
 	}
 	for _, key := range ring.public {
 		if c := new(claims); parsed.Claims(key.Key, c) == nil {

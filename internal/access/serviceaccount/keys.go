@@ -31,6 +31,7 @@ const KeyResource = "signingkeys.coracle.internal"
 type keyring struct {
 	signer jose.Signer
 	public []jose.JSONWebKey
+	stored *store.Entry // that holds the signing key; nil if the key is configured
 }
 
 func newKeyring(private crypto.Signer, others []crypto.PublicKey) (*keyring, error) {
@@ -79,38 +80,61 @@ func algorithmOf(key crypto.PublicKey) (jose.SignatureAlgorithm, error) {
 	return "", fmt.Errorf("a service account key must be RSA, or ECDSA on P-256, P-384 or P-521, not %T", key)
 }
 
+func storedKeyName() storage.Key { return storage.Key{Resource: KeyResource, Name: "service-accounts"} }
+
+// currentKeys returns the keyring if one has been made and its stored key has not been replaced since, as a restore does.
+func (t *Tokens) currentKeys() *keyring {
+	ring := t.ring.Load()
+	if ring == nil || ring.stored != nil && ring.stored != t.store.Snapshot().Get(storedKeyName()) {
+		return nil
+	}
+	return ring
+}
+
 // keys returns the server's keys, and generates the signing key if there is none.
-func (t *Tokens) keys(ctx context.Context) (*keyring, error) {
-	if ring := t.ring.Load(); ring != nil {
+func (t *Tokens) keys(ctx context.Context) (_ *keyring, err error) {
+	if ring := t.currentKeys(); ring != nil {
 		return ring, nil
 	}
-	private, err := t.SigningKey, error(nil)
+	private := t.SigningKey
+	var stored *store.Entry
 	if private == nil {
-		if private, err = storedKey(ctx, t.store); err != nil {
+		if stored, err = ensureStoredKey(ctx, t.store); err != nil {
+			return nil, err
+		}
+		if private, err = parseKey(stored.Data); err != nil {
 			return nil, err
 		}
 	}
 	ring, err := newKeyring(private, t.Keys)
-	if err == nil {
-		t.ring.Store(ring)
-	}
-	return ring, err
-}
-
-func storedKey(ctx context.Context, s *store.Store) (crypto.Signer, error) {
-	key := storage.Key{Resource: KeyResource, Name: "service-accounts"}
-	var data []byte
-	err := follow.Write(ctx, s, key, func(old *store.Entry) (_ []byte, err error) {
-		if old != nil {
-			data = old.Data
-		} else {
-			data, err = generateKey(key)
-		}
-		return data, err
-	})
 	if err != nil {
 		return nil, err
 	}
+	ring.stored = stored
+	t.ring.Store(ring)
+	return ring, nil
+}
+
+// ensureStoredKey returns the entry of the signing key, which it generates if there is none.
+func ensureStoredKey(ctx context.Context, s *store.Store) (*store.Entry, error) {
+	key := storedKeyName()
+	for {
+		if stored := s.Snapshot().Get(key); stored != nil {
+			return stored, nil
+		}
+		err := follow.Write(ctx, s, key, func(old *store.Entry) ([]byte, error) {
+			if old != nil {
+				return old.Data, nil
+			}
+			return generateKey(key)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func parseKey(data []byte) (crypto.Signer, error) {
 	object, _ := jsonx.DecodeObject(data)
 	der, _ := base64.StdEncoding.DecodeString(jsonx.String(object, "privateKey"))
 	private, _ := x509.ParsePKCS8PrivateKey(der)

@@ -35,7 +35,7 @@ func (v *View) writesAreSettled() bool {
 
 // Verbatim reports whether a stored entry is already what the view shows.
 func (v *View) Verbatim(e *store.Entry) bool {
-	return (e.Revision > v.Resource.since || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.settled()
+	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.settled()
 }
 
 // Calls reports whether showing an object may call out for a conversion. Such

@@ -114,7 +114,7 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 	r.mu.RLock()
 	known := r.custom[name]
 	r.mu.RUnlock()
-	if known != nil && known.definition.Revision == definition.Revision {
+	if known != nil && known.definition.Compare(definition) == 0 {
 		return known.resource
 	}
 	k, err := r.definitions.Compile(definition)
@@ -134,7 +134,7 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 		fresh.resource = newResource(k, definition.Revision)
 		fresh.resource.Custom = true
 	}
-	if known == nil || known.definition.Revision < definition.Revision {
+	if known == nil || known.definition.Compare(definition) < 0 {
 		r.forgetDeleted(s)
 		r.custom[name] = fresh
 	}
@@ -147,7 +147,7 @@ func (r *Registry) forgetDeleted(s *store.Snapshot) {
 		return
 	}
 	for name, c := range r.custom {
-		if c.definition.Revision <= s.Revision() && s.Get(c.definition.Key) == nil {
+		if c.definition.Epoch() < s.Epoch() || c.definition.Revision <= s.Revision() && s.Get(c.definition.Key) == nil {
 			delete(r.custom, name)
 		}
 	}

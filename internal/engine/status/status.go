@@ -30,6 +30,10 @@ func Of(err error) metav1.Status {
 	case errors.As(err, &api):
 	case errors.Is(err, storage.ErrUnknownOutcome):
 		api = apierrors.NewTimeoutError(err.Error(), 0)
+	case errors.Is(err, store.ErrUnreachable):
+		unavailable := apierrors.NewServiceUnavailable(err.Error())
+		unavailable.ErrStatus.Details = &metav1.StatusDetails{RetryAfterSeconds: 1} // so client-go outlasts a restart of etcd
+		api = unavailable
 	case errors.Is(err, storage.ErrUnavailable), errors.Is(err, storage.ErrClosed):
 		api = apierrors.NewServiceUnavailable(err.Error())
 	case errors.Is(err, store.ErrCompacted):

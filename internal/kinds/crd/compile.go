@@ -14,17 +14,18 @@ import (
 	"github.com/coracle-k8s/coracle/schema"
 )
 
-// compiled is a kind, and all that it was made from: a generation stands for its spec.
+// compiled is a kind, and all that it was made from: within one epoch of the store, a generation stands for its spec.
 type compiled struct {
 	kind       *kind.Kind
 	uid        string
 	generation int64
 	accepted   names
+	epoch      int
 	revision   int64
 }
 
 func (c compiled) serves(s *summary) bool {
-	return c.kind != nil && c.uid == s.entry.UID() && c.generation == s.generation && c.accepted.equal(s.status.accepted)
+	return c.kind != nil && c.epoch == s.entry.Epoch() && c.uid == s.entry.UID() && c.generation == s.generation && c.accepted.equal(s.status.accepted)
 }
 
 // Compile returns the kind that a stored definition serves, under its accepted names, or nil if it is not
@@ -52,8 +53,9 @@ func (d *Definitions) Compile(e *store.Entry) (*kind.Kind, error) {
 		return known.kind, nil
 	}
 	// A request on an old snapshot must not displace what is newer, nor bring back what forget has dropped.
-	if known.revision < e.Revision && d.options.Store.Snapshot().Get(e.Key) != nil {
-		d.compiled[s.name()] = compiled{k, strings.Clone(e.UID()), s.generation, s.status.accepted, e.Revision}
+	newer := known.epoch < e.Epoch() || known.epoch == e.Epoch() && known.revision < e.Revision
+	if newer && d.options.Store.Snapshot().Get(e.Key) != nil {
+		d.compiled[s.name()] = compiled{k, strings.Clone(e.UID()), s.generation, s.status.accepted, e.Epoch(), e.Revision}
 	}
 	return k, nil
 }

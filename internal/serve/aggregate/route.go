@@ -32,9 +32,7 @@ func (l *Layer) Serve(w http.ResponseWriter, r *http.Request, x *front.Exchange)
 		return false
 	}
 	if s == nil { // another replica may know of it
-		if snapshot, err := l.Store.Sync(r.Context()); err == nil {
-			s = remoteOf(snapshot, group, version)
-		}
+		s = remoteOf(l.Store.CatchUp(r.Context()), group, version)
 	}
 	if s != nil {
 		l.proxy(w, r, x, s)

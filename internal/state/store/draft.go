@@ -17,6 +17,7 @@ const (
 // A draft is the next Snapshot while it is being made. It shares with its base
 // whatever it does not change, and copies a node once however many changes touch it.
 type draft struct {
+	base   *Snapshot
 	tables *btree.BTreeG[table]
 	open   map[string]*table
 }
@@ -26,7 +27,7 @@ func emptySnapshot() *Snapshot {
 }
 
 func newDraft(base *Snapshot) draft {
-	return draft{tables: clone(base.tables), open: map[string]*table{}}
+	return draft{base: base, tables: clone(base.tables), open: map[string]*table{}}
 }
 
 // clone leaves a published tree as it is, so that forks may clone it at the same
@@ -67,5 +68,5 @@ func (d draft) finish(revision int64) *Snapshot {
 	for _, t := range d.open {
 		d.tables.ReplaceOrInsert(*t)
 	}
-	return &Snapshot{revision: revision, tables: d.tables}
+	return &Snapshot{revision: revision, epoch: d.base.epoch, shift: d.base.shift, tables: d.tables}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"sync/atomic"
 
@@ -19,6 +20,9 @@ type Entry struct {
 	// writes it: apiVersion, kind and metadata come first, in that order.
 	Data []byte
 
+	epoch    int32
+	reloaded bool
+
 	meta  atomic.Pointer[metadata] // read from Data on first use
 	memos atomic.Pointer[memo]
 }
@@ -29,7 +33,20 @@ func NewEntry(key storage.Key, revision int64, data []byte) *Entry {
 }
 
 // With returns an entry of e's key and revision that holds other canonical bytes. It is in no Store.
-func (e *Entry) With(data []byte) *Entry { return NewEntry(e.Key, e.Revision, data) }
+func (e *Entry) With(data []byte) *Entry {
+	return &Entry{Key: e.Key, Revision: e.Revision, Data: data, epoch: e.epoch, reloaded: e.reloaded}
+}
+
+// Compare orders two states of one object by when they reached the Store. Zero means that they are the same state.
+func (e *Entry) Compare(other *Entry) int {
+	return cmp.Or(cmp.Compare(e.epoch, other.epoch), cmp.Compare(e.Revision, other.Revision))
+}
+
+// Epoch is that of the snapshots that hold the entry.
+func (e *Entry) Epoch() int { return int(e.epoch) }
+
+// Reloaded reports whether the entry came with a reload. If so, any program may have written it, whatever its revision.
+func (e *Entry) Reloaded() bool { return e.reloaded }
 
 // UID returns metadata.uid.
 func (e *Entry) UID() string { return e.metadata().uid }

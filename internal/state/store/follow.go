@@ -11,17 +11,21 @@ import (
 type follower struct{ *Store }
 
 func (f follower) Reset(state storage.State) {
-	previous := f.Snapshot()
-	if previous.revision != 0 {
+	previous, empty := f.Snapshot(), emptySnapshot()
+	reload := previous.revision != 0
+	if reload {
+		empty.epoch, empty.shift = previous.epoch+1, previous.shift+max(0, previous.revision+1-state.Revision)
 		f.logger.Warn("storage missed changes and was loaded again; watches start over", "revision", state.Revision)
 	}
-	d := newDraft(emptySnapshot())
+	d := newDraft(empty)
 	previous.tables.Ascend(func(t table) bool {
 		d.edit(t.resource, state.Revision)
 		return true
 	})
 	for _, r := range state.Objects {
-		d.edit(r.Key.Resource, state.Revision).set(r.Key, NewEntry(r.Key, r.Revision, r.Value))
+		e := empty.newEntry(r.Key, r.Revision, r.Value)
+		e.reloaded = reload
+		d.edit(r.Key.Resource, state.Revision).set(r.Key, e)
 	}
 	f.restart(d.finish(state.Revision))
 }
@@ -34,7 +38,7 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 	for _, r := range records {
 		c := Change{Revision: r.Revision}
 		if r.Value != nil {
-			c.After = NewEntry(r.Key, r.Revision, r.Value)
+			c.After = previous.newEntry(r.Key, r.Revision, r.Value)
 		}
 		if c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After); c.Before != nil {
 			c.Before.memos.Store(nil) // the history's bound does not count them
@@ -62,4 +66,6 @@ func (s *Store) restart(snapshot *Snapshot) {
 	defer s.mu.Unlock()
 	s.snapshot.Store(snapshot)
 	s.history.restart(snapshot.revision)
+	close(s.reloaded)
+	s.reloaded = make(chan struct{})
 }

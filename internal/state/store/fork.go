@@ -54,7 +54,7 @@ func (s *Snapshot) revisionOf(key storage.Key) (revision int64) {
 			revision = max(revision, e.Revision)
 		}
 	default:
-		revision = s.Changed(key.Resource)
+		revision = s.table(key.Resource).changed
 	}
 	return revision
 }

@@ -13,6 +13,8 @@ import (
 // A Snapshot is the immutable state at one revision. It holds no goroutine, channel or timer.
 type Snapshot struct {
 	revision int64
+	epoch    int32
+	shift    int64 // added to revisions by Changed, so that it rises even if a reload goes back in time
 	tables   *btree.BTreeG[table]
 }
 
@@ -26,6 +28,14 @@ type table struct {
 
 // Revision is the revision of the last change that the snapshot holds, or a later one.
 func (s *Snapshot) Revision() int64 { return s.revision }
+
+// Epoch counts the reloads before the snapshot. The log connects only snapshots of one epoch.
+func (s *Snapshot) Epoch() int { return int(s.epoch) }
+
+// newEntry makes an entry of the snapshot's epoch.
+func (s *Snapshot) newEntry(key storage.Key, revision int64, data []byte) *Entry {
+	return &Entry{Key: key, Revision: revision, Data: data, epoch: s.epoch}
+}
 
 func (s *Snapshot) table(resource string) table {
 	t, _ := s.tables.Get(table{resource: resource})
@@ -111,10 +121,14 @@ func (s *Snapshot) Count(resource string) int {
 	return 0
 }
 
-// Changed is a number that differs between two snapshots of one Store if the resource's objects do:
-// the key under which to cache an index. It is zero for a resource that has never had an object.
-// As a revision, it suits a storage.Guard on the whole resource.
-func (s *Snapshot) Changed(resource string) int64 { return s.table(resource).changed }
+// Changed is the key under which to cache an index of a resource: a number that rises with each change to
+// its objects, and with each reload. It is zero for a resource that has never had an object, and is not a revision.
+func (s *Snapshot) Changed(resource string) int64 {
+	if changed := s.table(resource).changed; changed != 0 {
+		return changed + s.shift
+	}
+	return 0
+}
 
 // Resources yields the resources that have objects, in order.
 func (s *Snapshot) Resources() iter.Seq[string] {

@@ -4,6 +4,11 @@
 // is durable. A snapshot and the log that leads up to it are published under one
 // lock: a watch from a snapshot's revision neither misses nor repeats a change.
 // Reading a snapshot takes no lock, and a Store starts no goroutine or timer.
+//
+// A Backend that has missed changes, or whose data was replaced, loads everything again. That
+// starts a new epoch, in which a revision may stand for other contents than before. So whatever
+// is derived from the Store is cached under [Snapshot.Changed], [Entry.Compare] or [Memo], which
+// tell epochs apart, and never under a bare revision.
 package store
 
 import (
@@ -45,9 +50,12 @@ type Store struct {
 	snapshot atomic.Pointer[Snapshot] // stored under mu
 	unwanted atomic.Int64             // the revision up to which the Backend may compact
 
-	mu      sync.Mutex // guards the fields below
-	history history
-	closed  bool
+	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
+
+	mu       sync.Mutex // guards the fields below
+	history  history
+	reloaded chan struct{} // closed and replaced by each reload
+	closed   bool
 }
 
 // Open loads the Backend. Close closes it, and so does Open if it fails.
@@ -62,9 +70,10 @@ func Open(ctx context.Context, backend storage.Backend, options Options) (*Store
 
 func newStore(options Options) *Store {
 	s := &Store{
-		logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
-		opened: time.Now(),
-		ready:  make(chan struct{}),
+		logger:   cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
+		opened:   time.Now(),
+		ready:    make(chan struct{}),
+		reloaded: make(chan struct{}),
 		history: history{
 			maxAge:     cmp.Or(options.HistoryAge, 5*time.Minute),
 			maxBytes:   cmp.Or(options.HistoryBytes, 64<<20),
@@ -79,13 +88,12 @@ func newStore(options Options) *Store {
 // Snapshot returns the latest state that this process has seen.
 func (s *Store) Snapshot() *Snapshot { return s.snapshot.Load() }
 
-// Sync returns a state that holds every write acknowledged so far, on any replica.
-// On a Backend that one process has to itself, it costs no more than Snapshot.
-func (s *Store) Sync(ctx context.Context) (*Snapshot, error) {
-	if err := s.backend.Sync(ctx); err != nil {
-		return nil, err
-	}
-	return s.Snapshot(), nil
+// Reloaded returns a channel that is closed when the next epoch has begun. Any object may be
+// gone by then, including those that a server writes at its start.
+func (s *Store) Reloaded() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.reloaded
 }
 
 // WaitFor returns a state at the revision or later, or ctx's error. It also fails as Sync does.
@@ -94,7 +102,7 @@ func (s *Store) WaitFor(ctx context.Context, revision int64) (*Snapshot, error) 
 		return now, nil
 	}
 	// Another replica may have named a revision at which no object changed, and which no change brings here.
-	if err := s.backend.Sync(ctx); err != nil {
+	if _, err := s.Sync(ctx); err != nil {
 		return nil, err
 	}
 	for {
@@ -134,17 +142,19 @@ func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
 	}
 	w.Key, w.Value = keepKey(w.Key, before), keepValue(w.Value)
 	revision, err := s.backend.Commit(ctx, w)
+	s.report(ctx, "writes", &s.writesFail, err)
 	if err != nil {
 		return nil, err
 	}
 	s.backend.Compact(s.unwanted.Load())
+	now := s.Snapshot()
 	if w.Value == nil {
-		return NewEntry(w.Key, revision, before.Data), nil
+		return now.newEntry(w.Key, revision, before.Data), nil
 	}
-	if e := s.Snapshot().Get(w.Key); e != nil && e.Revision == revision {
+	if e := now.Get(w.Key); e != nil && e.Revision == revision {
 		return e, nil
 	}
-	return NewEntry(w.Key, revision, w.Value), nil
+	return now.newEntry(w.Key, revision, w.Value), nil
 }
 
 // keepKey returns a key that is cheap to keep: the caller's may be cut from a whole request.
@@ -163,9 +173,6 @@ func keepValue(value []byte) []byte {
 	}
 	return value
 }
-
-// Health says why the storage cannot serve now, or is nil.
-func (s *Store) Health(ctx context.Context) error { return s.backend.Health(ctx) }
 
 // Close ends the cursors, closes the Backend, and returns when every goroutine has.
 func (s *Store) Close() error {

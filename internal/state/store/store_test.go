@@ -197,14 +197,16 @@ func TestExpireSparesCursorsThatMissedNothing(t *testing.T) {
 }
 
 func TestResetEndsCursorsAndChangesEveryResource(t *testing.T) {
-	for _, revision := range []int64{1, 99} {
+	for _, revision := range []int64{1, 2, 99} {
 		s := open(t, Options{})
 		before := write(t, s, key("widgets", "a"), "1")
 		cursor := watch(t, s, "widgets", before)
 		ready := cursor.Ready()
+		changed, reloaded := s.Snapshot().Changed("widgets"), s.Reloaded()
 		follower{s}.Reset(storage.State{Revision: revision})
 		<-ready
-		if _, _, err := cursor.Poll(); !errors.Is(err, ErrCompacted) || s.Snapshot().Changed("widgets") != revision {
+		<-reloaded
+		if _, _, err := cursor.Poll(); !errors.Is(err, ErrCompacted) || s.Snapshot().Changed("widgets") <= changed {
 			t.Errorf("after a reset to %d: Poll = %v, Changed = %d", revision, err, s.Snapshot().Changed("widgets"))
 		}
 		if _, _, err := watch(t, s, "widgets", revision).Poll(); err != nil || len(slices.Collect(s.Snapshot().Resources())) != 0 {
