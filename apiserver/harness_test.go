@@ -1,26 +1,23 @@
 package apiserver_test
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"io"
 	"net"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/yaml"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 const (
@@ -45,21 +42,16 @@ const (
 
 // A caller sends requests to a server as one user. Any goroutine may use do and open.
 type caller struct {
-	*apiserver.Server
-	t    testing.TB
-	http *http.Client
-	host string
+	*servertest.Server
+	t      testing.TB
+	client *servertest.Client
 }
 
 // boot starts a server with manifests, and returns its administrator.
 func boot(t testing.TB, config apiserver.Config, manifests ...string) *caller {
 	t.Helper()
-	server, err := apiserver.New(config)
-	check(t, err)
-	t.Cleanup(func() { check(t, server.Close()) })
-	c := (&caller{Server: server, t: t}).through(server.RESTConfig())
-	check(t, c.apply(manifests...))
-	return c
+	server := servertest.Start(t, config, manifests...)
+	return &caller{server, t, server.Client}
 }
 
 func check(t testing.TB, err error) {
@@ -70,21 +62,14 @@ func check(t testing.TB, err error) {
 }
 
 func (c *caller) through(config *rest.Config) *caller {
-	client, err := rest.HTTPClientFor(config)
-	check(c.t, err)
-	return &caller{c.Server, c.t, client, config.Host}
+	return &caller{c.Server, c.t, servertest.NewClient(c.t, config)}
 }
 
 func (c *caller) as(user string) *caller { return c.through(c.RESTConfigFor(auth.User{Name: user})) }
 
 func (c *caller) anonymous() *caller { return c.through(rest.AnonymousClientConfig(c.RESTConfig())) }
 
-func (c *caller) apply(manifests ...string) error {
-	if len(manifests) == 0 {
-		return nil
-	}
-	return c.Apply(c.t.Context(), fstest.MapFS{"m.yaml": {Data: []byte(strings.Join(manifests, "\n---\n"))}})
-}
+func (c *caller) apply(manifests ...string) error { return c.ApplyText(manifests...) }
 
 // listen serves TLS on loopback until stop, which returns when Serve has. The server's Config.TLS must be localTLS.
 func (c *caller) listen(address string) (config *rest.Config, stop func() error) {
@@ -128,52 +113,19 @@ func (a answer) object() map[string]any {
 
 func (a answer) revision() string { return jsonx.String(a.object(), "metadata", "resourceVersion") }
 
-// open leaves the reply unread. Without a Content-Type among the header's
-// names and values, the body is sent as JSON, and may be written in YAML.
 func (c *caller) open(method, path, body string, header ...string) (*http.Response, error) {
-	h := http.Header{}
-	for i := 0; i < len(header); i += 2 {
-		h.Set(header[i], header[i+1])
-	}
-	if h.Get("Content-Type") == "" && body != "" {
-		h.Set("Content-Type", cmp.Or(map[string]string{"PATCH": "application/merge-patch+json"}[method], "application/json"))
-		if !strings.HasPrefix(body, `{"`) {
-			text, err := yaml.YAMLToJSON([]byte(body))
-			if err != nil {
-				return nil, err
-			}
-			body = string(text)
-		}
-	}
-	request, err := http.NewRequestWithContext(c.t.Context(), method, c.host+path, strings.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = h
-	return c.http.Do(request)
+	return c.client.Open(method, path, body, header...)
 }
 
 func (c *caller) do(method, path, body string, header ...string) answer {
-	response, err := c.open(method, path, body, header...)
-	if err != nil {
-		return answer{text: err.Error()}
-	}
-	defer func() { _ = response.Body.Close() }()
-	text, err := io.ReadAll(response.Body)
-	if err != nil {
-		return answer{text: err.Error()}
-	}
-	return answer{response.StatusCode, response.Header, string(text)}
+	a := c.client.Do(method, path, body, header...)
+	return answer{a.Code, a.Header, a.Text}
 }
 
-// want is do for a request whose code is known.
 func (c *caller) want(code int, method, path, body string, header ...string) answer {
 	c.t.Helper()
-	a := c.do(method, path, body, header...)
-	if a.code != code {
-		c.t.Fatalf("%s %.200s %.200s: got %d %.600s, want %d", method, path, body, a.code, a.text, code)
-	}
-	return a
+	a := c.client.Want(code, method, path, body, header...)
+	return answer{a.Code, a.Header, a.Text}
 }
 
 func contains(t testing.TB, text string, parts ...string) {

@@ -21,6 +21,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 const (
@@ -47,7 +48,7 @@ func writeFile(t *testing.T, text string) string {
 
 // A server serves TLS on loopback until its test ends, or until stop is called.
 type server struct {
-	*apiserver.Server
+	*servertest.Server
 	t       *testing.T
 	url     string
 	serving tls.Certificate
@@ -59,7 +60,7 @@ func serve(t *testing.T, config apiserver.Config) *server {
 	t.Helper()
 	s := &server{t: t, serving: must(pki.SelfSigned())}
 	config.TLS = &tls.Config{Certificates: []tls.Certificate{s.serving}}
-	s.Server = must(apiserver.New(config))
+	s.Server = servertest.Start(t, config)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	s.url = "https://" + listener.Addr().String()
 	served := make(chan struct{})

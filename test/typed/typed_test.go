@@ -18,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/object/codec/codectest"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 func check(t *testing.T, err error) {
@@ -28,12 +29,9 @@ func check(t *testing.T, err error) {
 }
 
 func start(t *testing.T) *rest.Config {
-	srv, err := apiserver.New(apiserver.Config{
+	return servertest.Start(t, apiserver.Config{
 		Kinds: workloads.Kinds(workloads.Options{}), Controllers: []string{"-*"}, DisablePlugins: []string{"ServiceAccount"},
-	})
-	check(t, err)
-	t.Cleanup(func() { check(t, srv.Close()) })
-	return srv.RESTConfig()
+	}).RESTConfig()
 }
 
 func TestEveryKindInProtobuf(t *testing.T) { codectest.RoundTrip(t, start(t)) }

@@ -33,7 +33,7 @@ func BenchmarkInstall(b *testing.B) {
 		b.Run(fmt.Sprintf("present=%d/fields=%d", size.present, size.fields), func(b *testing.B) {
 			base := start(b, apiserver.Config{})
 			for n := range size.present {
-				install(b, base.Server, base.RESTConfig().BearerToken, n, size.fields)
+				install(b, base.Server.Server, base.RESTConfig().BearerToken, n, size.fields)
 			}
 			snapshot := base.Snapshot()
 			b.ReportAllocs()

@@ -2,16 +2,12 @@ package crd_test
 
 import (
 	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 
-	"k8s.io/client-go/rest"
-	"sigs.k8s.io/yaml"
-
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 const (
@@ -36,50 +32,23 @@ func widget(name, more string) string {
 }
 
 type server struct {
-	*apiserver.Server
-	t      testing.TB
-	client *http.Client
-	host   string
+	*servertest.Server
+	t testing.TB
 }
 
 func start(t testing.TB, config apiserver.Config) *server {
 	t.Helper()
-	s, err := apiserver.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.Close() })
-	client, err := rest.HTTPClientFor(s.RESTConfig())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &server{s, t, client, s.RESTConfig().Host}
+	return &server{servertest.Start(t, config), t}
 }
 
 // send takes a body in YAML. It may be called from any goroutine.
 func (s *server) send(method, path, body string) (int, map[string]any) {
 	s.t.Helper()
-	var data []byte
-	var err error
-	if body != "" {
-		data, err = yaml.YAMLToJSON([]byte(strings.ReplaceAll(body, "\t", " ")))
+	answer := s.Do(method, path, strings.ReplaceAll(body, "\t", " "))
+	if answer.Code == 0 {
+		s.t.Errorf("%s %s: %s", method, path, answer.Text)
 	}
-	if err != nil {
-		s.t.Errorf("%s: %v", body, err)
-	}
-	request, _ := http.NewRequest(method, s.host+path, strings.NewReader(string(data)))
-	if request.Header.Set("Content-Type", "application/json"); method == http.MethodPatch {
-		request.Header.Set("Content-Type", "application/merge-patch+json")
-	}
-	response, err := s.client.Do(request)
-	if err != nil {
-		s.t.Errorf("%s %s: %v", method, path, err)
-		return 0, nil
-	}
-	defer func() { _ = response.Body.Close() }()
-	data, _ = io.ReadAll(response.Body)
-	object, _ := jsonx.DecodeObject(data)
-	return response.StatusCode, object
+	return answer.Code, answer.Object()
 }
 
 func (s *server) want(code int, method, path, body string) map[string]any {

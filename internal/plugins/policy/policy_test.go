@@ -5,10 +5,10 @@ import (
 	"maps"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 const (
@@ -25,22 +25,6 @@ func policy(spec string) string {
 
 func binding(spec string) string {
 	return group + "kind: ValidatingAdmissionPolicyBinding\nmetadata: {name: b}\nspec: {policyName: p, " + spec + "}"
-}
-
-func start(t *testing.T, config apiserver.Config) (apply func(manifest string) error) {
-	t.Helper()
-	srv, err := apiserver.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := srv.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return func(manifest string) error {
-		return srv.Apply(t.Context(), fstest.MapFS{"m.yaml": {Data: []byte(manifest)}})
-	}
 }
 
 func TestDecisions(t *testing.T) {
@@ -64,7 +48,7 @@ func TestDecisions(t *testing.T) {
 			deny, "forbidden to b"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			apply := start(t, apiserver.Config{})
+			apply := servertest.Start(t, apiserver.Config{}).ApplyText
 			for _, manifest := range []string{limit, policy(strings.ReplaceAll(tc.policy, "\n\t\t\t", " ")), binding(tc.binding)} {
 				if err := apply(manifest); err != nil {
 					t.Fatal(err)
@@ -78,7 +62,7 @@ func TestDecisions(t *testing.T) {
 }
 
 func TestAChangeIsInForceAtOnce(t *testing.T) {
-	apply := start(t, apiserver.Config{})
+	apply := servertest.Start(t, apiserver.Config{}).ApplyText
 	for _, expression := range []string{"false", "true", "false"} {
 		if err := apply(policy(`validations: [{expression: "`+expression+`"}]`) + "\n---\n" + binding("validationActions: [Deny]")); err != nil {
 			t.Fatal(err)
@@ -91,12 +75,12 @@ func TestAChangeIsInForceAtOnce(t *testing.T) {
 
 func TestAuditAnnotations(t *testing.T) {
 	var seen *admission.Request
-	apply := start(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+	apply := servertest.Start(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
 		if r.Name == "c" {
 			seen = r
 		}
 		return nil
-	})}})
+	})}}).ApplyText
 	for _, manifest := range []string{
 		policy(`validations: [{expression: "true"}, {expression: "false", message: m}], auditAnnotations: [{key: a, valueExpression: "string(object.data.a)"}, {key: none, valueExpression: "null"}]`),
 		binding("validationActions: [Audit]"), subject,

@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // A rig is a server in front, and a client of it.
 type rig struct {
 	*testing.T
-	server *apiserver.Server
+	server *servertest.Server
 	host   string
 	client *http.Client
 }
@@ -41,11 +41,7 @@ func (r *rig) check(err error) {
 }
 
 func start(t *testing.T, config apiserver.Config) *rig {
-	r := &rig{T: t}
-	var err error
-	r.server, err = apiserver.New(config)
-	r.check(err)
-	t.Cleanup(func() { r.check(r.server.Close()) })
+	r := &rig{T: t, server: servertest.Start(t, config)}
 	return r.as(auth.User{Name: "ann", UID: "7", Groups: []string{"system:masters"}, Extra: map[string][]string{"a.b/c d": {"e"}}})
 }
 
@@ -81,7 +77,7 @@ func (r *rig) as(user auth.User) *rig {
 
 func (r *rig) apply(format string, args ...any) {
 	r.Helper()
-	r.check(r.server.Apply(r.Context(), fstest.MapFS{"a.yaml": {Data: fmt.Appendf(nil, format, args...)}}))
+	r.check(r.server.ApplyText(fmt.Sprintf(format, args...)))
 }
 
 func (r *rig) open(ctx context.Context, method, path string, header ...string) (*http.Response, error) {

@@ -5,13 +5,12 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 func TestEveryKindInProtobuf(t *testing.T) {
-	srv, err := apiserver.New(apiserver.Config{
+	srv := servertest.Start(t, apiserver.Config{
 		Kinds: workloads.Kinds(workloads.Options{}), Controllers: []string{"-*"}, DisablePlugins: []string{"ServiceAccount"},
 	})
-	check(t, "start", err)
-	defer func() { check(t, "close", srv.Close()) }()
 	RoundTrip(t, srv.RESTConfig())
 }
