@@ -72,7 +72,7 @@ var files = []struct{ name, file, text, want string }{
 	{"template", "f", a + "x: {{ .Values.x }}\n", "f:3: invalid YAML: a key is not a scalar; is this a template?"},
 	{"control character", "f", a + "x: \x1b\n", "f:3: invalid YAML: control characters are not allowed"},
 	{"infinity", "f", a + "x: .inf\n", "f:1: invalid YAML: JSON has no number +Inf"},
-	{"aliases", "f", a + "x: &x " + strings.Repeat("x", 1<<15) + "\ny: [" + strings.Repeat("*x,", 600) + "]", "f:1: invalid YAML: aliases expand to more than 16 MiB"},
+	{"aliases", "f", a + "x: &x " + strings.Repeat("x", 1<<15) + "\ny: [" + strings.Repeat("*x,", 600) + "]", "f:1: invalid YAML: document contains excessive aliasing"},
 	{"text on a separator", "f", a + "--- x\n", "A@1 f:3: only a comment may follow the document separator ---"},
 	{"bad JSON", "f.json", aJSON + "\n{\n\"a\": 1\n\"b\": 2}", `A@1 f.json:4: invalid JSON: invalid character '"' after object key:value pair`},
 	{"cut JSON", "f.json", "{\n\"a\": [1,\n", "f.json:2: invalid JSON: unexpected EOF"},

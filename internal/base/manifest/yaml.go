@@ -15,9 +15,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
-// maxExpansion is how many bytes aliases may add to a document.
-const maxExpansion = 16 << 20
-
 // decodeYAML gives the value that kubectl would send for one document. It uses the parser
 // of sigs.k8s.io/yaml directly, to bound what aliases expand to before any copy is made.
 func decodeYAML(text []byte) (any, error) {
@@ -32,62 +29,44 @@ func decodeYAML(text []byte) (any, error) {
 	} else if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	c := converter{room: 2*len(text) + maxExpansion}
-	return c.value(value), c.err
-}
-
-// A converter turns what the parser gives into JSON values, and remembers what could not be.
-type converter struct {
-	room int
-	err  error
-}
-
-func (c *converter) value(v any) any {
-	if c.room--; c.room < 0 {
-		c.err = fmt.Errorf("aliases expand to more than %d MiB", maxExpansion>>20)
-		return nil
+	if err := checkExpansion(text, value); err != nil {
+		return nil, err
 	}
+	return jsonValue(value)
+}
+
+// jsonValue turns what the parser gives into a JSON value.
+func jsonValue(v any) (_ any, err error) {
 	switch v := v.(type) {
 	case map[any]any:
 		object := make(map[string]any, len(v))
 		for key, value := range v {
-			object[c.key(key)] = c.value(value)
+			if key == nil {
+				return nil, errors.New("a key is null; put it in quotes")
+			}
+			if number, ok := key.(float64); ok {
+				key = strconv.FormatFloat(number, 'g', -1, 32)
+			}
+			if object[fmt.Sprint(key)], err = jsonValue(value); err != nil {
+				return nil, err
+			}
 		}
-		return object
+		return object, nil
 	case []any:
 		list := make([]any, len(v))
 		for i, item := range v {
-			list[i] = c.value(item)
+			if list[i], err = jsonValue(item); err != nil {
+				return nil, err
+			}
 		}
-		return list
-	case string:
-		c.room -= len(v)
+		return list, nil
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			c.err = fmt.Errorf("JSON has no number %v", v)
-		} else if n, err := jsonx.Decode(jsonx.Append(nil, v)); err == nil {
-			return n // 1.0 is sent as 1
+			return nil, fmt.Errorf("JSON has no number %v", v)
 		}
-		return nil
+		return jsonx.Decode(jsonx.Append(nil, v)) // 1.0 is sent as 1
 	}
-	v, err := jsonx.Normalize(v)
-	if err != nil {
-		c.err = err
-	}
-	return v
-}
-
-func (c *converter) key(key any) string {
-	switch key := key.(type) {
-	case string:
-		c.room -= len(key)
-		return key
-	case float64:
-		return strconv.FormatFloat(key, 'g', -1, 32)
-	case nil:
-		c.err = errors.New("a key is null; put it in quotes")
-	}
-	return fmt.Sprint(key)
+	return jsonx.Normalize(v)
 }
 
 // explainYAML takes the line out of the parser's error. Lines count from 1.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 // MaxSize is the size of the largest request body.
@@ -152,7 +153,7 @@ func wholeNumbers(value any) any {
 }
 
 func yamlToJSON(data []byte) (converted []byte, complaints []string, err error) {
-	if err := checkAliases(data); err != nil {
+	if err := manifest.CheckAliases(data); err != nil {
 		return nil, nil, err
 	}
 	converted, strictErr := yaml.YAMLToJSONStrict(data)
@@ -164,37 +165,6 @@ func yamlToJSON(data []byte) (converted []byte, complaints []string, err error) 
 	}
 	converted, err = yaml.YAMLToJSON(data)
 	return converted, []string{strictErr.Error()}, err
-}
-
-// checkAliases refuses a text whose aliases repeat long strings. The YAML library counts only nodes.
-func checkAliases(data []byte) error {
-	if !bytes.ContainsRune(data, '&') || !bytes.ContainsRune(data, '*') {
-		return nil
-	}
-	var value any
-	if err := yamlv2.Unmarshal(data, &value); err != nil {
-		return err
-	}
-	if textSize(value) > 4*MaxSize {
-		return errors.New("yaml: document contains excessive aliasing")
-	}
-	return nil
-}
-
-func textSize(value any) (size int) {
-	switch v := value.(type) {
-	case string:
-		return len(v)
-	case []any:
-		for _, item := range v {
-			size += textSize(item)
-		}
-	case map[any]any:
-		for key, item := range v {
-			size += textSize(key) + textSize(item)
-		}
-	}
-	return size
 }
 
 // Warnings returns a strict-decoding complaint as warnings: one for each line of the YAML library's.
