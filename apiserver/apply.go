@@ -6,26 +6,33 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
 )
 
 // Apply applies every .yaml, .yml and .json file of a tree, as "kubectl apply
 // --server-side --force-conflicts" would: CRDs and namespaces first, webhook
 // configurations last. A namespaced object without a namespace goes to "default".
 //
+// A folder with a kustomization.yaml stands for the resources that it lists. If it does more,
+// as with a patch or a namePrefix, that is an error: apply the output of "kustomize build".
+//
 // If a file cannot be read or an object is refused, the error names the file and the line.
 // Several objects are tried on a fork of the server first, so that none is applied if one is
 // refused there. Plugins, webhooks and a kind's functions therefore see each twice, neither
 // time as a dry run. Only a failure of the storage, or a write by someone else meanwhile, leaves a part applied.
 func (s *Server) Apply(ctx context.Context, manifests fs.FS) error {
-	documents, err := manifest.ReadFS(manifests)
+	documents, err := s.documentsOf(manifests)
 	if err == nil {
 		err = s.applyDocuments(ctx, documents)
 	}
@@ -45,6 +52,26 @@ func (s *Server) ApplyFiles(ctx context.Context, paths ...string) error {
 		return fmt.Errorf("apiserver: %w", err)
 	}
 	return nil
+}
+
+// documentsOf reads a tree. The command and apiservertest pass a Batch, which they have read with kustomize.
+func (s *Server) documentsOf(manifests fs.FS) ([]manifest.Document, error) {
+	if batch, ok := manifests.(*manifest.Batch); ok {
+		return batch.Without(s.lacks), nil
+	}
+	return manifest.ReadFS(manifests)
+}
+
+// lacks reports whether a kind is one that a cluster may have and this server does not. A kind that
+// is unknown in a served group is not: like a misspelt built-in group, it is a mistake.
+func (s *Server) lacks(gvk schema.GroupVersionKind) bool {
+	kinds, snapshot := s.engine.Registry, s.store.Snapshot()
+	if kinds.FindKind(snapshot, gvk.Group, gvk.Kind) != nil {
+		return false
+	}
+	inGroup := func(k *kind.Kind) bool { return k.Group == gvk.Group }
+	return codec.Lookup(gvk.GroupVersion().String(), gvk.Kind) != nil ||
+		strings.Contains(gvk.Group, ".") && !kinds.Declares(gvk.Group) && !slices.ContainsFunc(kinds.Catalog(snapshot).Custom, inGroup)
 }
 
 func (s *Server) applyDocuments(ctx context.Context, documents []manifest.Document) error {

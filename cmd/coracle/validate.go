@@ -83,16 +83,16 @@ func (o *validateOptions) read(stdin io.Reader, paths []string) (in offline.Inpu
 	if i := slices.Index(all, "-"); i >= 0 && slices.Contains(all[i+1:], "-") {
 		return in, errors.New("standard input can be read only once")
 	}
-	if in.Definitions, err = manifest.ReadArgs(stdin, o.crds...); err != nil {
+	if in.Definitions, err = readArgs(stdin, o.crds...); err != nil {
 		return in, fmt.Errorf("--crds: %w", err)
 	}
 	if len(o.crds) > 0 && !slices.ContainsFunc(in.Definitions, func(d manifest.Document) bool { return d.Object["kind"] == "CustomResourceDefinition" }) {
 		return in, fmt.Errorf("--crds: there is no CustomResourceDefinition in %s", strings.Join(o.crds, ", "))
 	}
-	if in.Old, err = manifest.ReadArgs(stdin, o.old...); err != nil {
+	if in.Old, err = readArgs(stdin, o.old...); err != nil {
 		return in, fmt.Errorf("--old: %w", err)
 	}
-	if in.Objects, err = manifest.ReadArgs(stdin, paths...); err != nil && !errors.As(err, &in.Faults) {
+	if in.Objects, err = readArgs(stdin, paths...); err != nil && !errors.As(err, &in.Faults) {
 		return in, err
 	}
 	if len(in.Objects) == 0 && len(in.Faults) == 0 {
@@ -118,4 +118,9 @@ func printFindings(stdout, stderr io.Writer, report *offline.Report) error {
 	}
 	_, _ = fmt.Fprintf(aside, "%s checked, %s\n", count(report.Objects, "object"), count(len(report.Errors), "error"))
 	return errors.Join(out.Flush(), aside.Flush())
+}
+
+func readArgs(stdin io.Reader, paths ...string) ([]manifest.Document, error) {
+	batch, err := manifest.Read(stdin, nil, paths...)
+	return batch.Documents, err
 }

@@ -78,6 +78,7 @@ var files = []struct{ name, file, text, want string }{
 	{"cut JSON", "f.json", "{\n\"a\": [1,\n", "f.json:2: invalid JSON: unexpected EOF"},
 	{"Latin-1", "f", a + "x: gr\xf6\xdfe\n", "f:3: the encoding is neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8"},
 	{"UTF-16 without a mark", "f", inUTF16(a, binary.LittleEndian), "f:1: the encoding is neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8"},
+	{"no separator", "f", a + "x: 1\n" + b, "f:5: the object has a second kind; put a line with --- between two objects"},
 	{"no kind", "f", "\napiVersion: v1\n", "f:2: the object has no kind"},
 	{"no object", "f", "- 1\n", "f:1: expected an object with apiVersion and kind, found array"},
 	{"bad items", "f", "kind: List\nitems: x\n", "f:2: the items of a list must be an array"},
@@ -156,7 +157,7 @@ func TestReadPaths(t *testing.T) {
 	dir := t.TempDir()
 	err := os.CopyFS(dir, fstest.MapFS{
 		"b.YML": {Data: []byte(b)}, "a/a.json": {Data: []byte(aJSON)}, "notes.txt": {Data: []byte("\n" + a)},
-		".git/x.yaml": {Data: []byte("[")}, "._b.yml": {Data: []byte("[")}, "kustomization.yaml": {Data: []byte("resources: []")},
+		".git/x.yaml": {Data: []byte("[")}, "._b.yml": {Data: []byte("[")},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -167,6 +168,32 @@ func TestReadPaths(t *testing.T) {
 	}
 	if _, err := ReadPaths(filepath.Join(dir, "absent")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("ReadPaths of an absent file: %v", err)
+	}
+}
+
+func TestKustomizationsWithoutABuilder(t *testing.T) {
+	const k = "/kustomization.yaml"
+	for name, tc := range map[string]struct {
+		files map[string]string
+		want  string
+	}{
+		"only what is listed":         {map[string]string{"x" + k: "resources: [a.yaml]\npatches:\n#- path: b.yaml", "y" + k: "resources: []"}, "A@1"},
+		"separate kustomizations":     {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]"}, "A@1 B@1"},
+		"default stands for them all": {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]", "default" + k: "resources: [../y]"}, "B@1"},
+		"a default like any other":    {map[string]string{"x" + k: "resources: [a.yaml]", "default" + k: "resources: []"}, "A@1 B@1"},
+		"a patch":                     {map[string]string{"x" + k: "resources: [a.yaml]\npatches: [{path: b.yaml}]"}, `x/kustomization.yaml: the field "patches" needs kustomize`},
+		"an absent resource":          {map[string]string{"x" + k: "resources: [c.yaml]"}, `x/kustomization.yaml: the resource "c.yaml" is no file`},
+		"a cycle":                     {map[string]string{"x" + k: "resources: [.]"}, "x/kustomization.yaml is included twice"},
+		"a base and an overlay":       {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [../x]"}, "the kustomizations in x and y both include"},
+	} {
+		fsys := fstest.MapFS{"x/a.yaml": {Data: []byte(a)}, "x/b.yaml": {Data: []byte(b)}, "y/b.yaml": {Data: []byte(b)}}
+		for file, text := range tc.files {
+			fsys[file] = &fstest.MapFile{Data: []byte(text)}
+		}
+		docs, err := ReadFS(fsys)
+		if got := summary(docs, nil); err == nil && got != tc.want || err != nil && !strings.HasPrefix(err.Error(), tc.want) {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, tc.want)
+		}
 	}
 }
 

@@ -115,9 +115,26 @@ func (r *reader) yamlDocument(file string, from *source) {
 		r.fail(file, from.line+line-1, "invalid YAML: %s%s", message, hint(from.text, line))
 		return
 	}
-	if value != nil {
+	// Two objects without a separator read as one with repeated keys, and the first would be lost.
+	if line := secondKind(from.text); line > 0 {
+		r.fail(file, from.line+line-1, "the object has a second kind; put a line with --- between two objects")
+	} else if value != nil {
 		r.document(Document{File: file, Line: from.line, source: from}, value)
 	}
+}
+
+// secondKind returns the line on which a document's top level has the key kind again, or 0.
+func secondKind(text []byte) int {
+	number, seen := 0, false
+	for line := range bytes.Lines(text) {
+		number++
+		isKind := bytes.HasPrefix(line, []byte("kind: "))
+		if isKind && seen {
+			return number
+		}
+		seen = seen || isKind
+	}
+	return 0
 }
 
 // document adds a value as a document, or the items if it is a list.

@@ -2,13 +2,13 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +17,8 @@ type Document struct {
 	File   string
 	Line   int
 	Object map[string]any
+	// Built says that the object comes from a kustomization. File and Line are then those of its source.
+	Built bool
 
 	source *source // the text that it came from
 	items  []int   // its place in the source, if that is a list
@@ -43,8 +45,14 @@ func (e Errors) Error() string {
 
 // A reader gathers documents and faults.
 type reader struct {
-	docs   []Document
-	faults Errors
+	fsys  fs.FS
+	build Builder // nil follows only a kustomization that is a plain list
+
+	docs    []Document
+	faults  Errors
+	leftOut []string
+	sources []string
+	builtBy map[string]string // the folder whose kustomization read a file
 }
 
 func (r *reader) result() ([]Document, error) {
@@ -54,87 +62,96 @@ func (r *reader) result() ([]Document, error) {
 	return r.docs, nil
 }
 
-// ReadFS reads every .yaml, .yml and .json file in a tree, in the order of their names. It skips hidden
-// files and folders, and Kustomize's own files. Faults in their text are [Errors], which name the file and the line.
+// ReadFS reads every .yaml, .yml and .json file in a tree, in the order of their names, and skips hidden
+// files and folders. Faults in their text are [Errors], which name the file and the line.
+//
+// A folder with a kustomization stands for the resources that it lists. One that does more than list them is an error.
 func ReadFS(fsys fs.FS) ([]Document, error) {
-	var r reader
-	if err := r.tree(fsys, func(name string) string { return name }); err != nil {
+	r := reader{fsys: fsys}
+	if err := r.path("."); err != nil {
 		return nil, err
 	}
 	return r.result()
 }
 
-// ReadPaths reads files and folders of the operating system. A file that is named may have any extension.
+// ReadPaths is [ReadFS] for files and folders of the operating system. A file that is named may have any extension.
 func ReadPaths(paths ...string) ([]Document, error) {
-	var r reader
-	for _, p := range paths {
-		if err := r.path(p); err != nil {
-			return nil, err
-		}
-	}
-	return r.result()
+	batch, err := Read(nil, nil, paths...)
+	return batch.Documents, err
 }
 
-// ReadArgs is ReadPaths for a command's arguments, among which "-" stands for stdin.
-func ReadArgs(stdin io.Reader, paths ...string) ([]Document, error) {
-	var r reader
+// Read is [ReadPaths] with a builder for kustomizations. If stdin is not nil, the path "-" stands for it.
+// The Batch is never nil.
+func Read(stdin io.Reader, build Builder, paths ...string) (*Batch, error) {
+	r := reader{fsys: disk{}, build: build}
 	for _, p := range paths {
-		if p != "-" {
-			if err := r.path(p); err != nil {
-				return nil, err
+		if p == "-" && stdin != nil {
+			data, err := io.ReadAll(stdin)
+			if err != nil {
+				return &Batch{}, fmt.Errorf("reading standard input: %w", err)
 			}
-			continue
+			r.file("<stdin>", data)
+		} else if err := r.path(filepath.ToSlash(p)); err != nil {
+			return &Batch{}, err
 		}
-		data, err := io.ReadAll(stdin)
-		if err != nil {
-			return nil, fmt.Errorf("reading standard input: %w", err)
-		}
-		r.file("<stdin>", data)
 	}
-	return r.result()
+	documents, err := r.result()
+	return &Batch{Documents: documents, LeftOut: r.leftOut, Sources: r.sources}, err
 }
 
-func (r *reader) path(p string) error {
-	if info, err := os.Stat(p); err == nil && info.IsDir() {
-		return r.tree(os.DirFS(p), func(name string) string { return filepath.Join(p, filepath.FromSlash(name)) })
+// disk opens any path of the operating system. Unlike os.DirFS it takes absolute ones, and those with "..".
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)     { return os.Open(name) }
+func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// path reads a file or a folder that the user has named.
+func (r *reader) path(name string) error {
+	r.builtBy = map[string]string{}
+	if info, err := fs.Stat(r.fsys, name); err == nil && info.IsDir() {
+		return r.folder(path.Clean(name))
+	} else if err == nil && IsKustomization(path.Base(name)) {
+		return r.folder(path.Dir(name))
 	}
-	data, err := os.ReadFile(p)
+	return r.readFile(name)
+}
+
+func (r *reader) readFile(name string) error {
+	data, err := fs.ReadFile(r.fsys, name)
 	if err == nil {
-		r.file(p, data)
+		r.sources = append(r.sources, name)
+		r.file(name, data)
 	}
 	return err
 }
 
-// tree reads a tree. label turns a file's name there into the one that its user knows.
-func (r *reader) tree(fsys fs.FS, label func(string) string) error {
-	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+func (r *reader) folder(dir string) error {
+	if file := r.kustomizationIn(dir); file != "" {
+		return r.kustomization(file)
+	}
+	entries, err := fs.ReadDir(r.fsys, dir)
+	if err != nil {
+		return err
+	}
+	r.sources = append(r.sources, dir)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return strings.HasPrefix(e.Name(), ".") || !e.IsDir() && !isManifest(e.Name())
+	})
+	if isProject, err := r.project(dir, entries); isProject || err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		read := r.readFile
+		if entry.IsDir() {
+			read = r.folder
+		}
+		if err := read(path.Join(dir, entry.Name())); err != nil {
 			return err
 		}
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		if entry.IsDir() && hidden {
-			return fs.SkipDir
-		}
-		if entry.IsDir() || hidden || !isManifest(name) {
-			return nil
-		}
-		data, err := fs.ReadFile(fsys, name)
-		if err == nil {
-			r.file(label(name), data)
-		}
-		return err
-	})
-	if failure := (*fs.PathError)(nil); errors.As(err, &failure) && fs.ValidPath(failure.Path) {
-		return &fs.PathError{Op: failure.Op, Path: label(failure.Path), Err: failure.Err}
 	}
-	return err
+	return nil
 }
 
 func isManifest(name string) bool {
-	name = strings.ToLower(path.Base(name))
-	switch stem := strings.TrimSuffix(name, path.Ext(name)); path.Ext(name) {
-	case ".yaml", ".yml", ".json":
-		return stem != "kustomization" && stem != "kustomizeconfig"
-	}
-	return false
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
 }
