@@ -7,8 +7,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
@@ -90,18 +90,18 @@ func collisions(status, old rule.Value) {
 }
 
 func readyColumn() kind.Column {
-	return column.Of("Ready", func(o rule.Value) string {
+	return table.Of("Ready", func(o rule.Value) string {
 		return fmt.Sprintf("%d/%d", o.At("status", "readyReplicas").Int(), o.At("spec", "replicas").Int())
 	})
 }
 
 // withTemplate adds the age, the wide columns about the template, and any that follow those.
 func withTemplate(columns []kind.Column, wide ...kind.Column) []kind.Column {
-	columns = append(columns, column.Age(), column.Wide(column.Containers("spec", "template")), column.Wide(column.Images("spec", "template")))
+	columns = append(columns, table.Age(), table.Wide(table.Containers("spec", "template")), table.Wide(table.Images("spec", "template")))
 	for _, c := range wide {
-		columns = append(columns, column.Wide(c))
+		columns = append(columns, table.Wide(c))
 	}
 	return columns
 }
 
-func selectorColumn() kind.Column { return column.Selector("Selector", "spec", "selector") }
+func selectorColumn() kind.Column { return table.Selector("Selector", "spec", "selector") }

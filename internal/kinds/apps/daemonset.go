@@ -6,9 +6,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // templatesKey is the annotation that counts the templates that a DaemonSet has had.
@@ -18,9 +18,9 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 	return declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
 		Status: true,
 		Columns: withTemplate([]kind.Column{
-			column.Count("Desired", "status", "desiredNumberScheduled"), column.Count("Current", "status", "currentNumberScheduled"),
-			column.Count("Ready", "status", "numberReady"), column.Count("Up-to-date", "status", "updatedNumberScheduled"),
-			column.Count("Available", "status", "numberAvailable"), column.Labels("Node Selector", "spec", "template", "spec", "nodeSelector"),
+			table.Count("Desired", "status", "desiredNumberScheduled"), table.Count("Current", "status", "currentNumberScheduled"),
+			table.Count("Ready", "status", "numberReady"), table.Count("Up-to-date", "status", "updatedNumberScheduled"),
+			table.Count("Available", "status", "numberAvailable"), table.Labels("Node Selector", "spec", "template", "spec", "nodeSelector"),
 		}, selectorColumn()),
 	}, declare.Rules{
 		Default: defaultDaemonSet,

@@ -4,9 +4,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func deployment(specs podspec.Rules) kind.Kind {
@@ -14,8 +14,8 @@ func deployment(specs podspec.Rules) kind.Kind {
 		Status: true, Scale: declare.Replicas(),
 		Columns: withTemplate([]kind.Column{
 			readyColumn(),
-			column.As("string", column.Count("Up-to-date", "status", "updatedReplicas")),
-			column.As("string", column.Count("Available", "status", "availableReplicas")),
+			table.As("string", table.Count("Up-to-date", "status", "updatedReplicas")),
+			table.As("string", table.Count("Available", "status", "availableReplicas")),
 		}, selectorColumn()),
 	}, declare.Rules{
 		Default: defaultDeployment,

@@ -6,14 +6,14 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func replicaColumns(selector kind.Column) []kind.Column {
 	return withTemplate([]kind.Column{
-		column.Count("Desired", "spec", "replicas"), column.Count("Current", "status", "replicas"), column.Count("Ready", "status", "readyReplicas"),
+		table.Count("Desired", "spec", "replicas"), table.Count("Current", "status", "replicas"), table.Count("Ready", "status", "readyReplicas"),
 	}, selector)
 }
 
@@ -46,18 +46,18 @@ func replicationController(specs podspec.Rules) kind.Kind {
 		return nil
 	}
 	return declare.Kind(k, kind.Version{
-		Status: true, Scale: declare.Replicas(), Columns: replicaColumns(column.Labels("Selector", "spec", "selector")),
+		Status: true, Scale: declare.Replicas(), Columns: replicaColumns(table.Labels("Selector", "spec", "selector")),
 		Fields: []kind.Field{declare.Field("status.replicas", "0", "status", "replicas")},
 	}, declare.Rules{
 		Default:  defaultController,
 		Prepare:  dropDisabled,
-		Validate: declare.Twice(func(o, _ rule.Value) { validateController(specs, o.At("spec")) }),
+		Validate: func(o, _ rule.Value) { validateController(specs, o.At("spec")) },
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
 		ValidateStatus: replicaStatus,
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
 		Counts:         declare.Spec(),
 	})
 }

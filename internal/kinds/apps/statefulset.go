@@ -8,9 +8,9 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func statefulSet(specs podspec.Rules) kind.Kind {
@@ -129,7 +129,7 @@ func controllerRevision() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "apps", Name: "ControllerRevision", Plural: "controllerrevisions", Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Of("Controller", controllerOf), column.As("string", column.Count("Revision", "revision")), column.Age()},
+		Columns: []kind.Column{table.Of("Controller", controllerOf), table.As("string", table.Count("Revision", "revision")), table.Age()},
 	}, declare.Rules{
 		Validate: func(o, old rule.Value) {
 			o.NonNegative("revision")
@@ -140,7 +140,7 @@ func controllerRevision() kind.Kind {
 				data.Required("data must be a valid JSON object")
 			}
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -154,5 +154,5 @@ func controllerOf(o rule.Value) string {
 			return name + "/" + owner.At("name").Str()
 		}
 	}
-	return column.None
+	return table.None
 }

@@ -11,20 +11,20 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
 func Kinds() []kind.Kind {
 	columns := []kind.Column{
-		column.Of("Reference", func(o rule.Value) string {
+		table.Of("Reference", func(o rule.Value) string {
 			return fmt.Sprintf("%s/%s", o.At("spec", "scaleTargetRef", "kind"), o.At("spec", "scaleTargetRef", "name"))
 		}),
-		column.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(o.Map()))) }),
-		column.Text("MinPods", column.Unset, "spec", "minReplicas"), column.As("string", column.Count("MaxPods", "spec", "maxReplicas")),
-		column.As("string", column.Count("Replicas", "status", "currentReplicas")), column.Age(),
+		table.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(o.Map()))) }),
+		table.Text("MinPods", table.Unset, "spec", "minReplicas"), table.As("string", table.Count("MaxPods", "spec", "maxReplicas")),
+		table.As("string", table.Count("Replicas", "status", "currentReplicas")), table.Age(),
 	}
 	rules := declare.Rules{Validate: validate, ValidateStatus: func(o, _ rule.Value) { o.At("status").NonNegative("currentReplicas", "desiredReplicas") }}
 	return []kind.Kind{declare.Kind(kind.Kind{
@@ -108,14 +108,14 @@ func targets(o rule.Value) string {
 	if metrics.Len() > most {
 		return fmt.Sprintf("%s + %d more...", strings.Join(shown, ", "), metrics.Len()-most)
 	}
-	return cmp.Or(strings.Join(shown, ", "), column.None)
+	return cmp.Or(strings.Join(shown, ", "), table.None)
 }
 
 // progress shows a metric's present value beside its target.
 func progress(key string, source, current rule.Value) string {
 	target := source.At("target")
 	pair := func(measure, unit string) string {
-		now := column.Unknown
+		now := table.Unknown
 		if current.Has(measure) {
 			now = current.At(measure).String() + unit
 		}

@@ -55,9 +55,7 @@ func validateMetric(metric rule.Value) {
 	if metricType.Is(types...) {
 		metric.At(wanted).Exists("must populate information for the given metric source")
 	} else {
-		// The reference says so twice.
-		metricType.Unsupported(types...)
-		metricType.Unsupported(types...)
+		metric.Repeat(1, func() { metricType.Unsupported(types...) })
 	}
 	for _, key := range keys {
 		if len(keys) > 1 && key != wanted {

@@ -10,9 +10,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func cronJob(specs podspec.Rules) kind.Kind {
@@ -22,10 +22,10 @@ func cronJob(specs podspec.Rules) kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: append([]kind.Column{
-			column.Text("Schedule", "", "spec", "schedule"), column.Text("Timezone", column.None, "spec", "timeZone"),
-			column.As("boolean", column.Of("Suspend", suspended)),
-			column.As("integer", column.Of("Active", func(o rule.Value) int64 { return int64(o.At("status", "active").Len()) })),
-			column.Of("Last Schedule", lastSchedule),
+			table.Text("Schedule", "", "spec", "schedule"), table.Text("Timezone", table.None, "spec", "timeZone"),
+			table.As("boolean", table.Of("Suspend", suspended)),
+			table.As("integer", table.Of("Active", func(o rule.Value) int64 { return int64(o.At("status", "active").Len()) })),
+			table.Of("Last Schedule", lastSchedule),
 		}, commonColumns("spec", "jobTemplate", "spec")...),
 	}, declare.Rules{
 		Default: func(o kind.Object) {
@@ -113,7 +113,7 @@ func suspended(o rule.Value) string {
 
 func lastSchedule(o rule.Value) string {
 	if last := o.At("status", "lastScheduleTime"); last.Set() {
-		return column.Since(last)
+		return table.Since(last)
 	}
-	return column.None
+	return table.None
 }

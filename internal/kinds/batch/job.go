@@ -12,9 +12,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // uidLabel is the label by which a Job selects its pods.
@@ -37,14 +37,18 @@ func job(specs podspec.Rules) kind.Kind {
 		Status: true,
 		Fields: []kind.Field{declare.Field("status.successful", "0", "status", "succeeded")},
 		Columns: append([]kind.Column{
-			column.Of("Status", summary), column.Of("Completions", completions), column.Of("Duration", runTime),
+			table.Of("Status", summary), table.Of("Completions", completions), table.Of("Duration", runTime),
 		}, commonColumns("spec")...),
 	}, declare.Rules{
 		Default: defaultJob,
 		Prepare: prepareJob,
 		Validate: func(o, old rule.Value) {
 			validateIdentity(o)
-			declare.Twice(func(o, _ rule.Value) { validateJob(specs, o.At("spec")) })(o, old)
+			more := 0
+			if old.Set() {
+				more = 1
+			}
+			o.Repeat(more, func() { validateJob(specs, o.At("spec")) })
 		},
 		ValidateUpdate: validateJobUpdate,
 		ValidateStatus: validateStatus,
@@ -56,8 +60,8 @@ func job(specs podspec.Rules) kind.Kind {
 					"Kubernetes might not be able to track completedIndexes when a big number of indexes fail")
 			}
 		},
-		Rechecks: 1,
-		Counts:   declare.Spec(),
+		Repeats: declare.Repeats{Metadata: 1},
+		Counts:  declare.Spec(),
 	})
 }
 
@@ -120,8 +124,8 @@ func prepareJob(o, old kind.Object) {
 func commonColumns(spec ...string) []kind.Column {
 	below := func(key string) []string { return append(spec[:len(spec):len(spec)], key) }
 	return []kind.Column{
-		column.Age(), column.Wide(column.Containers(below("template")...)), column.Wide(column.Images(below("template")...)),
-		column.Wide(column.Selector("Selector", below("selector")...)),
+		table.Age(), table.Wide(table.Containers(below("template")...)), table.Wide(table.Images(below("template")...)),
+		table.Wide(table.Selector("Selector", below("selector")...)),
 	}
 }
 
@@ -156,7 +160,7 @@ func runTime(o rule.Value) string {
 		return ""
 	}
 	if completed := o.At("status", "completionTime"); completed.Set() {
-		end = column.Time(completed)
+		end = table.Time(completed)
 	}
-	return duration.HumanDuration(end.Sub(column.Time(start)))
+	return duration.HumanDuration(end.Sub(table.Time(start)))
 }

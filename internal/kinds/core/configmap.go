@@ -1,15 +1,11 @@
 package core
 
 import (
-	"context"
-	"maps"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
@@ -17,61 +13,43 @@ import (
 const maxDataSize = 1 << 20
 
 func configMaps() kind.Kind {
-	return kind.Kind{
-		Name: "ConfigMap", Plural: "configmaps", ShortNames: []string{"cm"}, Namespaced: true,
-		Versions:            v1("v1", "ConfigMap", kind.Version{Columns: []kind.Column{dataColumn(), table.Age()}}),
-		UnconditionalUpdate: true, NoGeneration: true,
-		Validate: validateConfigMap,
-	}
+	return declare.Kind(kind.Kind{
+		Name: "ConfigMap", Plural: "configmaps", ShortNames: []string{"cm"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
+	}, kind.Version{
+		Columns: []kind.Column{dataColumn(), table.Age()},
+	}, declare.Rules{Validate: validateConfigMap, Repeats: declare.Repeats{Metadata: 1}})
 }
 
 func dataColumn() kind.Column {
-	return kind.Column{Name: "Data", Description: "The number of keys.", Value: func(o kind.Object) any {
-		return int64(len(jsonx.Map(o, "data")) + len(jsonx.Map(o, "binaryData")))
-	}}
+	return table.About("The number of keys.", table.Of("Data", func(o rule.Value) int64 { return int64(o.At("data").Len() + o.At("binaryData").Len()) }))
 }
 
-func validateConfigMap(ctx context.Context, r *kind.Request) field.ErrorList {
-	errs := append(validateFrozen(r, "data", "binaryData"), repeatMetadataErrors(ctx, r)...)
-	data, binary := jsonx.Map(r.Object, "data"), jsonx.Map(r.Object, "binaryData")
-	errs = append(errs, validateKeys("data", data)...)
-	size := decodedSize(binary)
-	for _, key := range slices.Sorted(maps.Keys(data)) {
-		size += len(jsonx.String(data, key))
-		if _, ok := binary[key]; ok {
-			errs = append(errs, field.Invalid(field.NewPath("data").Key(key), key, "duplicate of key present in binaryData"))
+func validateConfigMap(o, old rule.Value) {
+	validateFrozen(o, old, "immutable", "data", "binaryData")
+	data, binary := o.At("data"), o.At("binaryData")
+	data.EachKey(configKey)
+	size := decodedSize(binary.Map())
+	for _, value := range data.Map() {
+		size += len(data.With(value).Str())
+	}
+	for _, key := range binary.Keys() {
+		if data.Has(key) {
+			data.Entry(key).With(key).Invalid("duplicate of key present in binaryData")
 		}
 	}
-	errs = append(errs, validateKeys("binaryData", binary)...)
+	binary.EachKey(configKey)
 	if size > maxDataSize {
-		errs = append(errs, field.TooLong(field.NewPath(""), "", maxDataSize))
+		o.Entry("").TooLong(maxDataSize)
 	}
-	return errs
 }
 
-// validateFrozen refuses changes to the fields of an object that was marked immutable.
-func validateFrozen(r *kind.Request, fields ...string) field.ErrorList {
-	if !jsonx.Bool(r.OldObject, "immutable") {
-		return nil
-	}
-	var errs field.ErrorList
-	for _, name := range append([]string{"immutable"}, fields...) {
-		if !jsonx.Equal(r.Object[name], r.OldObject[name]) {
-			errs = append(errs, field.Forbidden(field.NewPath(name), "field is immutable when `immutable` is set"))
+// validateFrozen refuses changes to some fields of an object that was marked immutable.
+func validateFrozen(o, old rule.Value, keys ...string) {
+	if old.At("immutable").True() {
+		for _, key := range keys {
+			o.At(key).Frozen(old.At(key), "field is immutable when `immutable` is set")
 		}
 	}
-	return errs
-}
-
-func validateKeys(name string, data map[string]any) field.ErrorList {
-	var errs field.ErrorList
-	for key := range data {
-		if messages := configKey(key); messages != nil {
-			errs = append(errs, invalid(field.NewPath(name).Key(key), key, messages)...)
-		}
-	}
-	slices.SortStableFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
-	return errs
 }
 
 // decodedSize adds up the lengths of values in base64.

@@ -7,42 +7,39 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // coreEvents are the events as they are stored.
 func coreEvents() kind.Kind {
-	fields := append(eventFields("involvedObject", "reportingComponent"), kind.Field{Name: "source", Value: func(e kind.Object) string {
-		return cmp.Or(jsonx.String(e, "source", "component"), jsonx.String(e, "reportingComponent"))
-	}})
-	return kind.Kind{
-		Name: "Event", Plural: "events", ShortNames: []string{"ev"}, Namespaced: true,
-		Versions:       v1("v1", "Event", kind.Version{Columns: eventColumns(), Fields: fields}),
-		ValidateName:   objectmeta.PathSegment,
-		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true, PlainFinalizers: true,
-		TTL: time.Hour,
-		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
-			return validateEvent(r.Object, "reportingComponent")
-		},
-	}
+	source := kind.Field{Name: "source", Value: func(e kind.Object) string { return reporter(rule.Of(e)) }}
+	return declare.Kind(eventKind(), kind.Version{
+		Columns: eventColumns(), Fields: append(eventFields("involvedObject", "reportingComponent"), source),
+	}, declare.Rules{Validate: func(e, _ rule.Value) { validateEvent(e, "reportingComponent") }})
 }
 
 // events are the same objects, under other field names and stricter rules.
 func events() kind.Kind {
-	k := coreEvents()
-	k.Group, k.StoredAs = "events.k8s.io", "events"
-	columns := eventColumns()
+	k, columns := eventKind(), eventColumns()
+	k.Group, k.StoredAs, k.Convert = "events.k8s.io", "events", convertEvents
 	for i, column := range columns {
 		columns[i].Value = func(e kind.Object) any { return column.Value(asCoreEvent(e)) }
 	}
-	k.Versions = v1("events.k8s.io/v1", "Event", kind.Version{Columns: columns, Fields: eventFields("regarding", "reportingController")})
-	k.Convert, k.Validate = convertEvents, validateStrictEvent
-	return k
+	return declare.Kind(k, kind.Version{
+		Columns: columns, Fields: eventFields("regarding", "reportingController"),
+	}, declare.Rules{Validate: validateStrictEvent})
+}
+
+func eventKind() kind.Kind {
+	return kind.Kind{
+		Name: "Event", Plural: "events", ShortNames: []string{"ev"}, Namespaced: true, ValidateName: objectmeta.PathSegment,
+		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true, PlainFinalizers: true, TTL: time.Hour,
+	}
 }
 
 func eventFields(reference, reporter string) []kind.Field {
@@ -94,48 +91,50 @@ func renameEventFields(e kind.Object, toCore bool) {
 }
 
 func eventColumns() []kind.Column {
-	wide := func(c kind.Column) kind.Column { c.Priority = 1; return c }
-	name := wide(textColumn("Name", "The name of the event.", "metadata", "name"))
-	name.Format = "name"
 	return []kind.Column{
-		{Name: "Last Seen", Description: "The time since the event last occurred.", Value: func(e kind.Object) any {
-			if e["series"] != nil {
-				return table.Since(jsonx.String(e, "series", "lastObservedTime"))
-			}
-			return table.Since(cmp.Or(jsonx.String(e, "lastTimestamp"), firstSeen(e)))
-		}},
-		textColumn("Type", "Normal or Warning.", "type"),
-		textColumn("Reason", "Why the event occurred, in a word.", "reason"),
-		{Name: "Object", Description: "What the event is about.", Value: func(e kind.Object) any {
-			return joined(strings.ToLower(jsonx.String(e, "involvedObject", "kind")), "/", jsonx.String(e, "involvedObject", "name"))
-		}},
-		wide(textColumn("Subobject", "The part of the object that the event is about.", "involvedObject", "fieldPath")),
-		wide(kind.Column{Name: "Source", Description: "Who reported the event.", Value: func(e kind.Object) any {
-			return joined(cmp.Or(jsonx.String(e, "source", "component"), jsonx.String(e, "reportingComponent")), ", ",
-				cmp.Or(jsonx.String(e, "source", "host"), jsonx.String(e, "reportingInstance")))
-		}}),
-		{Name: "Message", Description: "What happened.", Value: func(e kind.Object) any {
-			return strings.TrimSpace(jsonx.String(e, "message"))
-		}},
-		wide(kind.Column{Name: "First Seen", Description: "The time since the event first occurred.", Value: func(e kind.Object) any {
-			return table.Since(firstSeen(e))
-		}}),
-		wide(kind.Column{Name: "Count", Description: "How often the event occurred.", Value: eventCount}),
-		name,
+		table.About("The time since the event last occurred.", table.Of("Last Seen", lastSeen)),
+		table.About("Normal or Warning.", table.Text("Type", "", "type")),
+		table.About("Why the event occurred, in a word.", table.Text("Reason", "", "reason")),
+		table.About("What the event is about.", table.Of("Object", func(e rule.Value) string {
+			return joined(strings.ToLower(e.At("involvedObject", "kind").Str()), "/", e.At("involvedObject", "name").Str())
+		})),
+		table.About("The part of the object that the event is about.", table.Wide(table.Text("Subobject", "", "involvedObject", "fieldPath"))),
+		table.About("Who reported the event.", table.Wide(table.Of("Source", func(e rule.Value) string {
+			return joined(reporter(e), ", ", cmp.Or(e.At("source", "host").Str(), e.At("reportingInstance").Str()))
+		}))),
+		table.About("What happened.", table.Of("Message", func(e rule.Value) string { return strings.TrimSpace(e.At("message").Str()) })),
+		table.About("The time since the event first occurred.", table.Wide(table.Of("First Seen", firstSeen))),
+		table.About("How often the event occurred.", table.Wide(table.Of("Count", eventCount))),
+		table.About("The name of the event.", table.Wide(table.Named(table.Text("Name", "", "metadata", "name")))),
 	}
 }
 
-func firstSeen(e kind.Object) string {
-	return cmp.Or(jsonx.String(e, "firstTimestamp"), jsonx.String(e, "eventTime"))
+func reporter(e rule.Value) string {
+	return cmp.Or(e.At("source", "component").Str(), e.At("reportingComponent").Str())
 }
 
-func eventCount(e kind.Object) any {
-	if series := jsonx.Map(e, "series"); series != nil {
-		n, _ := jsonx.Int(series, "count")
-		return n
+func firstSeen(e rule.Value) string {
+	if e.Has("firstTimestamp") {
+		return table.Since(e.At("firstTimestamp"))
 	}
-	n, _ := jsonx.Int(e, "count")
-	return cmp.Or(n, 1)
+	return table.Since(e.At("eventTime"))
+}
+
+func lastSeen(e rule.Value) string {
+	switch {
+	case e.Has("series"):
+		return table.Since(e.At("series", "lastObservedTime"))
+	case e.Has("lastTimestamp"):
+		return table.Since(e.At("lastTimestamp"))
+	}
+	return firstSeen(e)
+}
+
+func eventCount(e rule.Value) int64 {
+	if e.Has("series") {
+		return e.At("series", "count").Int()
+	}
+	return cmp.Or(e.At("count").Int(), 1)
 }
 
 func joined(first, separator, second string) string {

@@ -1,135 +1,97 @@
 package core
 
 import (
-	"context"
-	"fmt"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // validateEvent holds the rules of both groups, over the core group's field names, which
 // the reference's errors use too. Only the reporter goes by the name that the client knows.
-func validateEvent(e kind.Object, reporterField string) field.ErrorList {
-	var errs field.ErrorList
-	if about := jsonx.String(e, "involvedObject", "namespace"); !eventBelongs(e, about) {
-		errs = append(errs, field.Invalid(field.NewPath("involvedObject", "namespace"), about, "does not match event.namespace"))
+func validateEvent(e rule.Value, reporterKey string) {
+	if !eventBelongs(e.Map()) {
+		e.At("involvedObject", "namespace").Text().Invalid("does not match event.namespace")
 	}
-	if e["eventTime"] == nil {
-		return errs
+	if !e.Has("eventTime") {
+		return
 	}
-	reporter := jsonx.String(e, "reportingComponent")
-	if reporter == "" {
-		errs = append(errs, field.Required(field.NewPath(reporterField), ""))
+	reporter := e.At(reporterKey).With(e.At("reportingComponent").V)
+	reporter.Need()
+	reporter.Match(rule.Qualified)
+	for _, key := range [...]string{"reportingInstance", "action", "reason"} {
+		e.At(key).Need()
+		atMost(128, e.At(key))
 	}
-	errs = append(errs, invalid(field.NewPath(reporterField), reporter, objectmeta.QualifiedName(reporter))...)
-	for _, name := range [...]string{"reportingInstance", "action", "reason"} {
-		if jsonx.String(e, name) == "" {
-			errs = append(errs, field.Required(field.NewPath(name), ""))
-		}
-		errs = append(errs, atMost(128, e, name)...)
-	}
-	return append(errs, atMost(1024, e, "message")...)
+	atMost(1024, e.At("message"))
 }
 
-// eventBelongs reports whether an event about an object in a namespace may be in its own.
-func eventBelongs(e kind.Object, about string) bool {
-	own := jsonx.String(e, "metadata", "namespace")
+// eventBelongs reports whether an event is in a namespace that fits the object that it is about.
+func eventBelongs(e kind.Object) bool {
+	own, about := jsonx.String(e, "metadata", "namespace"), jsonx.String(e, "involvedObject", "namespace")
 	if e["eventTime"] != nil {
 		return about != "" || own == "default" || own == "kube-system"
 	}
 	return about == own || about == "" && own == "default"
 }
 
-func atMost(limit int, e kind.Object, name string) field.ErrorList {
-	if len(jsonx.String(e, name)) <= limit {
-		return nil
+func atMost(limit int, text rule.Value) {
+	if len(text.Str()) > limit {
+		text.With("").Invalidf("can have at most %d characters", limit)
 	}
-	return field.ErrorList{field.Invalid(field.NewPath(name), "", fmt.Sprintf("can have at most %d characters", limit))}
 }
 
-func validateStrictEvent(_ context.Context, r *kind.Request) field.ErrorList {
-	e := asCoreEvent(r.Object)
-	errs := validateEvent(e, "reportingController")
-	if r.OldObject != nil {
-		return append(errs, validateEventUpdate(e, asCoreEvent(r.OldObject))...)
+func validateStrictEvent(e, old rule.Value) {
+	e = e.With(asCoreEvent(e.Map()))
+	validateEvent(e, "reportingController")
+	if old.Set() {
+		validateEventUpdate(e, rule.Of(asCoreEvent(old.Map())))
+		return
 	}
-	if prefix := jsonx.String(e, "metadata", "generateName"); prefix != "" {
-		errs = append(errs, invalid(field.NewPath("metadata", "generateName"), prefix, objectmeta.Subdomain(prefix, true))...)
+	meta := e.At("metadata")
+	meta.At("generateName").NonEmpty(rule.SubdomainPrefix)
+	meta.At("name").NonEmpty(rule.Subdomain)
+	validateSeries(e.At("series"))
+	e.At("eventTime").Exists("")
+	if t := e.At("type"); !t.Is("Normal", "Warning") {
+		t.With("").Invalid("has invalid value: " + t.Str())
 	}
-	if name := jsonx.String(e, "metadata", "name"); name != "" {
-		errs = append(errs, invalid(field.NewPath("metadata", "name"), name, objectmeta.Subdomain(name, false))...)
-	}
-	errs = append(errs, validateSeries(jsonx.Map(e, "series"))...)
-	if e["eventTime"] == nil {
-		errs = append(errs, field.Required(field.NewPath("eventTime"), ""))
-	}
-	if t := jsonx.String(e, "type"); t != "Normal" && t != "Warning" {
-		errs = append(errs, field.Invalid(field.NewPath("type"), "", "has invalid value: "+t))
-	}
-	for _, name := range [...]string{"firstTimestamp", "lastTimestamp", "count", "source"} {
-		if source, ok := e[name].(map[string]any); e[name] != nil && (!ok || len(source) > 0) {
-			errs = append(errs, field.Invalid(field.NewPath(name), "", "needs to be unset"))
+	for _, key := range [...]string{"firstTimestamp", "lastTimestamp", "count", "source"} {
+		if e.At(key).Given() {
+			e.At(key).With("").Invalid("needs to be unset")
 		}
 	}
-	return errs
 }
 
-func validateSeries(series map[string]any) field.ErrorList {
-	if series == nil {
-		return nil
+func validateSeries(series rule.Value) {
+	if !series.Set() {
+		return
 	}
-	var errs field.ErrorList
-	if n, _ := jsonx.Int(series, "count"); n < 2 {
-		errs = append(errs, field.Invalid(field.NewPath("series", "count"), "", "should be at least 2"))
+	if count := series.At("count"); count.Int() < 2 {
+		count.With("").Invalid("should be at least 2")
 	}
-	if series["lastObservedTime"] == nil {
-		errs = append(errs, field.Required(field.NewPath("series", "lastObservedTime"), ""))
-	}
-	return errs
+	series.At("lastObservedTime").Exists("")
 }
 
-func validateEventUpdate(e, old kind.Object) field.ErrorList {
-	var errs field.ErrorList
-	if !jsonx.Equal(e["series"], old["series"]) {
-		errs = validateSeries(jsonx.Map(e, "series"))
+func validateEventUpdate(e, old rule.Value) {
+	const reference = `Kind="" Namespace="" Name="" UID="" APIVersion="" ResourceVersion="" FieldPath=""`
+	if series := e.At("series"); !series.Equal(old.At("series")) {
+		validateSeries(series)
 	}
-	for _, name := range [...]string{ // the reference reports a changed reason twice
-		"involvedObject", "reason", "message", "source", "firstTimestamp", "lastTimestamp", "count",
-		"reason", "type", "eventTime", "action", "related", "reportingComponent", "reportingInstance",
-	} {
-		if jsonx.Equal(e[name], old[name]) {
-			continue
+	sameText := func(key string) {
+		if e.At(key).Str() != old.At(key).Str() {
+			e.At(key).Text().Invalid("field is immutable")
 		}
-		path := field.NewPath(name)
-		if name == "reportingComponent" {
-			path = field.NewPath("reportingController")
-		}
-		errs = append(errs, field.Invalid(path, shownValue(e, name), "field is immutable"))
 	}
-	return errs
-}
-
-// shownValue returns a field as the reference's errors print it.
-func shownValue(e kind.Object, name string) any {
-	at := func(key string) string { return jsonx.String(e, name, key) }
-	switch name {
-	case "source":
-		return struct{ Component, Host string }{at("component"), at("host")}
-	case "involvedObject", "related":
-		if e[name] != nil {
-			return struct{ Kind, Namespace, Name, UID, APIVersion, ResourceVersion, FieldPath string }{
-				at("kind"), at("namespace"), at("name"), at("uid"), at("apiVersion"), at("resourceVersion"), at("fieldPath"),
-			}
-		}
-	case "count":
-		n, _ := jsonx.Int(e, name)
-		return n
-	case "reason", "message", "type", "action":
-		return jsonx.String(e, name)
-	}
-	return e[name]
+	e.At("involvedObject").Unchanged(old.At("involvedObject"), reference)
+	e.Repeat(1, func() { sameText("reason") })
+	sameText("message")
+	e.At("source").Unchanged(old.At("source"), `Component="" Host=""`)
+	e.Immutable(old, "firstTimestamp", "lastTimestamp")
+	e.At("count").Number().Immutable(old.At("count").Number())
+	sameText("type")
+	e.Immutable(old, "eventTime")
+	sameText("action")
+	e.At("related").Unchanged(old.At("related"), reference)
+	e.At("reportingController").With(e.At("reportingComponent").V).Immutable(old.At("reportingComponent"))
+	e.Immutable(old, "reportingInstance")
 }

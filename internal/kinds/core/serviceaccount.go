@@ -1,38 +1,33 @@
 package core
 
 import (
-	"context"
+	"maps"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func serviceAccounts() kind.Kind {
-	secrets := kind.Column{Name: "Secrets", Description: "The number of secrets that pods may mount.", Value: func(o kind.Object) any {
-		return int64(len(jsonx.List(o, "secrets")))
-	}}
-	return kind.Kind{
+	return declare.Kind(kind.Kind{
 		Name: "ServiceAccount", Plural: "serviceaccounts", ShortNames: []string{"sa"}, Namespaced: true,
-		Versions:            v1("v1", "ServiceAccount", kind.Version{Columns: []kind.Column{secrets, table.Age()}}),
 		UnconditionalUpdate: true, NoGeneration: true, ReturnDeleted: true,
-		Prepare:  prepareServiceAccount,
-		Validate: repeatMetadataErrors,
-	}
-}
-
-func prepareServiceAccount(_ context.Context, r *kind.Request) error {
-	for _, reference := range jsonx.Maps(r.Object, "secrets") {
-		for key := range reference {
-			if key != "name" {
-				delete(reference, key)
+	}, kind.Version{
+		Columns: []kind.Column{table.About("The number of secrets that pods may mount.", table.As("string", table.Size("Secrets", "secrets"))), table.Age()},
+	}, declare.Rules{
+		Prepare: func(o, _ kind.Object) {
+			for _, reference := range jsonx.Maps(o, "secrets") {
+				maps.DeleteFunc(reference, func(key string, _ any) bool { return key != "name" })
 			}
-		}
-	}
-	const enforce = "kubernetes.io/enforce-mountable-secrets"
-	if jsonx.Get(r.Object, "metadata", "annotations", enforce) != nil && jsonx.Get(r.OldObject, "metadata", "annotations", enforce) == nil {
-		r.Warnings = append(r.Warnings,
-			"metadata.annotations["+enforce+"]: deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets")
-	}
-	return nil
+		},
+		Warn: func(o, old rule.Value) {
+			const key = "kubernetes.io/enforce-mountable-secrets"
+			if annotations := o.At("metadata", "annotations"); annotations.Has(key) && !old.At("metadata", "annotations").Has(key) {
+				annotations.Entry(key).Warn("deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets")
+			}
+		},
+		Repeats: declare.Repeats{Metadata: 1},
+	})
 }

@@ -5,36 +5,36 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func claim() kind.Kind {
 	k := named("ResourceClaim", "resourceclaims")
 	k.Namespaced, k.NoGeneration = true, true
-	return declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{column.Of("State", state), column.Age()}}, declare.Rules{
+	return declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{table.Of("State", state), table.Age()}}, declare.Rules{
 		Default:        func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
-		Validate:       declare.Twice(func(o, _ rule.Value) { validateClaim(o.At("spec")) }),
+		Validate:       func(o, _ rule.Value) { validateClaim(o.At("spec")) },
 		ValidateUpdate: sameSpec,
 		ValidateStatus: validateStatus,
 		StatusKeeps:    declare.AllMetadata(),
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 
 func claimTemplate() kind.Kind {
 	k := named("ResourceClaimTemplate", "resourceclaimtemplates")
 	k.Namespaced, k.NoGeneration = true, true
-	return declare.Kind(k, kind.Version{Columns: []kind.Column{column.Age()}}, declare.Rules{
+	return declare.Kind(k, kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
 		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
-		Validate: declare.Twice(func(o, _ rule.Value) {
+		Validate: func(o, _ rule.Value) {
 			o.At("spec", "metadata", "labels").Labels()
 			o.At("spec", "metadata", "annotations").Annotations()
 			validateClaim(o.At("spec", "spec"))
-		}),
+		},
 		ValidateUpdate: sameSpec,
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 
@@ -134,5 +134,5 @@ func state(o rule.Value) string {
 	if o.At("status").Has("reservedFor") {
 		words = append(words, "reserved")
 	}
-	return column.Join(words, "pending")
+	return table.Join(words, "pending")
 }

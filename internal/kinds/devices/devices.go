@@ -6,9 +6,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
@@ -19,13 +19,13 @@ func named(name, plural string) kind.Kind {
 }
 
 func class() kind.Kind {
-	return declare.Kind(named("DeviceClass", "deviceclasses"), kind.Version{Columns: []kind.Column{column.Age()}}, declare.Rules{
+	return declare.Kind(named("DeviceClass", "deviceclasses"), kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
 		Prepare: func(o, _ kind.Object) { jsonx.Delete(o, "spec", "extendedResourceName") }, // switched off
 		Validate: func(o, _ rule.Value) {
 			selectors(o.At("spec", "selectors"))
 			configs(o.At("spec", "config"))
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -55,7 +55,7 @@ func slice() kind.Kind {
 	return declare.Kind(named("ResourceSlice", "resourceslices"), kind.Version{
 		Fields: []kind.Field{{Name: "spec.nodeName"}, {Name: "spec.driver"}},
 		Columns: []kind.Column{
-			column.Text("Node", "", "spec", "nodeName"), column.Text("Driver", "", "spec", "driver"), column.Text("Pool", "", "spec", "pool", "name"), column.Age(),
+			table.Text("Node", "", "spec", "nodeName"), table.Text("Driver", "", "spec", "driver"), table.Text("Pool", "", "spec", "pool", "name"), table.Age(),
 		},
 	}, declare.Rules{
 		Prepare: func(o, _ kind.Object) {

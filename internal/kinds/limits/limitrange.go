@@ -5,9 +5,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func limitRange() kind.Kind {
@@ -15,7 +15,7 @@ func limitRange() kind.Kind {
 		Name: "LimitRange", Plural: "limitranges", ShortNames: []string{"limits"}, Namespaced: true,
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Created()},
+		Columns: []kind.Column{table.Created()},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
 			for _, limit := range jsonx.Maps(o, "spec", "limits") {

@@ -5,9 +5,9 @@ package limits
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
@@ -20,8 +20,8 @@ func disruptionBudget() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Text("Min Available", "N/A", "spec", "minAvailable"), column.Text("Max Unavailable", "N/A", "spec", "maxUnavailable"),
-			column.Count("Allowed Disruptions", "status", "disruptionsAllowed"), column.Age(),
+			table.Text("Min Available", "N/A", "spec", "minAvailable"), table.Text("Max Unavailable", "N/A", "spec", "maxUnavailable"),
+			table.Count("Allowed Disruptions", "status", "disruptionsAllowed"), table.Age(),
 		},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func resourceQuota() kind.Kind {
@@ -20,7 +20,7 @@ func resourceQuota() kind.Kind {
 		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 	}, kind.Version{
 		Status:  true,
-		Columns: []kind.Column{usage("Request", false), usage("Limit", true), column.Age()},
+		Columns: []kind.Column{usage("Request", false), usage("Limit", true), table.Age()},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
 			rule.RoundUp(jsonx.Map(o, "spec", "hard"), jsonx.Map(o, "status", "hard"), jsonx.Map(o, "status", "used"))
@@ -109,7 +109,7 @@ func validateScopeOperator(e rule.Value) {
 
 // usage shows how much is used of the resources that are limits, or of the others.
 func usage(name string, limits bool) kind.Column {
-	return column.Of(name, func(o rule.Value) string {
+	return table.Of(name, func(o rule.Value) string {
 		var parts []string
 		for name, hard := range o.At("status", "hard").Entries() {
 			if strings.HasPrefix(name, "limits.") == limits {

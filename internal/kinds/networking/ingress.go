@@ -9,9 +9,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 const group = "networking.k8s.io"
@@ -25,15 +25,15 @@ func ingress() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Text("Class", column.None, "spec", "ingressClassName"), column.Of("Hosts", hosts),
-			column.Of("Address", func(o rule.Value) string { return column.Join(column.Addresses(o), "") }),
-			column.Of("Ports", func(o rule.Value) string {
+			table.Text("Class", table.None, "spec", "ingressClassName"), table.Of("Hosts", hosts),
+			table.Of("Address", func(o rule.Value) string { return table.Join(table.Addresses(o), "") }),
+			table.Of("Ports", func(o rule.Value) string {
 				if o.At("spec").Has("tls") {
 					return "80, 443"
 				}
 				return "80"
 			}),
-			column.Age(),
+			table.Age(),
 		},
 	}, declare.Rules{
 		Validate: validateIngress,
@@ -44,7 +44,7 @@ func ingress() kind.Kind {
 				ingress.At("hostname").Optional(rule.HostName)
 			}
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -54,13 +54,13 @@ func hosts(o rule.Value) string {
 	rules := o.At("spec", "rules").Strings("host")
 	for _, host := range rules {
 		if len(shown) == most {
-			return fmt.Sprintf("%s + %d more...", column.Join(shown, ""), len(rules)-most)
+			return fmt.Sprintf("%s + %d more...", table.Join(shown, ""), len(rules)-most)
 		}
 		if host != "" {
 			shown = append(shown, host)
 		}
 	}
-	return column.Join(shown, "*")
+	return table.Join(shown, "*")
 }
 
 func validateIngress(o, old rule.Value) {
@@ -137,7 +137,7 @@ func backend(b rule.Value) {
 	case !b.Has("service"):
 		b.Text().Invalid("resource or service backend is required")
 	default:
-		b.At("service", "name").Must(rule.ServiceName)
+		b.At("service", "name").Must(rule.LetterLabel)
 		switch port.Len() {
 		case 0:
 			b.Required("port name or number is required")
@@ -159,12 +159,12 @@ func reference(ref rule.Value) {
 
 func ingressClass() kind.Kind {
 	return declare.Kind(kind.Kind{Group: group, Name: "IngressClass", Plural: "ingressclasses", UnconditionalUpdate: true}, kind.Version{
-		Columns: []kind.Column{column.Text("Controller", "", "spec", "controller"), column.Of("Parameters", parameters), column.Age()},
+		Columns: []kind.Column{table.Text("Controller", "", "spec", "controller"), table.Of("Parameters", parameters), table.Age()},
 	}, declare.Rules{
 		Default:        func(o kind.Object) { declare.Fill(jsonx.Map(o, "spec", "parameters"), "scope", "Cluster") },
 		Validate:       validateClass,
 		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Immutable(old.At("spec"), "controller") },
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -187,7 +187,7 @@ func validateClass(o, _ rule.Value) {
 func parameters(o rule.Value) string {
 	ref := o.At("spec", "parameters")
 	if !ref.Set() {
-		return column.None
+		return table.None
 	}
 	return strings.TrimSuffix(ref.At("kind").Str()+"."+ref.At("apiGroup").Str(), ".") + "/" + ref.At("name").Str()
 }

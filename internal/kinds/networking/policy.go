@@ -3,17 +3,17 @@ package networking
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func networkPolicy() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: "NetworkPolicy", Plural: "networkpolicies", ShortNames: []string{"netpol"}, Namespaced: true, UnconditionalUpdate: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Selector("Pod-Selector", "spec", "podSelector"), column.Age()},
-	}, declare.Rules{Default: defaultPolicy, Validate: declare.Twice(validatePolicy), Rechecks: 1})
+		Columns: []kind.Column{table.Selector("Pod-Selector", "spec", "podSelector"), table.Age()},
+	}, declare.Rules{Default: defaultPolicy, Validate: validatePolicy, Repeats: declare.Repeats{Metadata: 1, Validate: 1}})
 }
 
 func defaultPolicy(o kind.Object) {

@@ -12,9 +12,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 const maxUserPriority = 1_000_000_000
@@ -46,7 +46,7 @@ func priorityClass() kind.Kind {
 		},
 	}, kind.Version{
 		Columns: []kind.Column{
-			column.Count("Value", "value"), column.Flag("Global-Default", "globalDefault"), column.Age(), column.Text("PreemptionPolicy", "", "preemptionPolicy"),
+			table.Count("Value", "value"), table.Flag("Global-Default", "globalDefault"), table.Age(), table.Text("PreemptionPolicy", "", "preemptionPolicy"),
 		},
 	}, declare.Rules{
 		Default:  func(o kind.Object) { declare.Fill(o, "preemptionPolicy", "PreemptLowerPriority") },
@@ -90,7 +90,7 @@ func runtimeClass() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "node.k8s.io", Name: "RuntimeClass", Plural: "runtimeclasses", CreateOnUpdate: true, NoGeneration: true, PlainFinalizers: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Text("Handler", "", "handler"), column.Age()},
+		Columns: []kind.Column{table.Text("Handler", "", "handler"), table.Age()},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {
 			o.At("handler").Match(rule.Label)

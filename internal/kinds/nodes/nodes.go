@@ -8,9 +8,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
@@ -18,7 +18,7 @@ func Kinds() []kind.Kind { return []kind.Kind{node(), priorityClass(), runtimeCl
 
 func node() kind.Kind {
 	info := func(name, key string) kind.Column {
-		return column.Wide(column.Text(name, column.Unknown, "status", "nodeInfo", key))
+		return table.Wide(table.Text(name, table.Unknown, "status", "nodeInfo", key))
 	}
 	return declare.Kind(kind.Kind{
 		Name: "Node", Plural: "nodes", ShortNames: []string{"no"}, UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
@@ -27,21 +27,21 @@ func node() kind.Kind {
 		Subresources: []kind.Subresource{declare.Proxy("Node")},
 		Fields:       []kind.Field{declare.Field("spec.unschedulable", "false", "spec", "unschedulable")},
 		Columns: []kind.Column{
-			column.Of("Status", summary), column.Of("Roles", roles), column.Age(), column.Text("Version", "", "status", "nodeInfo", "kubeletVersion"),
+			table.Of("Status", summary), table.Of("Roles", roles), table.Age(), table.Text("Version", "", "status", "nodeInfo", "kubeletVersion"),
 			address("Internal-IP", "InternalIP"), address("External-IP", "ExternalIP"),
 			info("OS-Image", "osImage"), info("Kernel-Version", "kernelVersion"), info("Container-Runtime", "containerRuntimeVersion"),
 		},
 	}, declare.Rules{
 		Default:        defaultNode,
 		Prepare:        func(o, _ kind.Object) { jsonx.Delete(o, "spec", "configSource") },
-		Validate:       declare.Twice(validateNode),
+		Validate:       validateNode,
 		ValidateUpdate: validateUpdate,
 		ValidateStatus: func(o, old rule.Value) {
 			validateNode(o, old)
 			validateUpdate(o, old)
 		},
-		Warn:     warnNode,
-		Rechecks: 1,
+		Warn:    warnNode,
+		Repeats: declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 
@@ -131,11 +131,11 @@ func roles(o rule.Value) string {
 			set[value.Str()] = true
 		}
 	}
-	return column.Join(rule.Of(set).Keys(), column.None)
+	return table.Join(rule.Of(set).Keys(), table.None)
 }
 
 func address(name, addressType string) kind.Column {
-	return column.Wide(column.Of(name, func(o rule.Value) string {
-		return cmp.Or(o.At("status", "addresses").Find("type", addressType).At("address").Str(), column.None)
+	return table.Wide(table.Of(name, func(o rule.Value) string {
+		return cmp.Or(o.At("status", "addresses").Find("type", addressType).At("address").Str(), table.None)
 	}))
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kinds returns the package's kinds.
@@ -80,7 +80,7 @@ func template(specs podspec.Rules) kind.Kind {
 		Name: "PodTemplate", Plural: "podtemplates", Namespaced: true, UnconditionalUpdate: true, ReturnDeleted: true,
 	}, kind.Version{
 		Columns: []kind.Column{
-			column.Containers("template"), column.Images("template"), column.Labels("Pod Labels", "template", "metadata", "labels"),
+			table.Containers("template"), table.Images("template"), table.Labels("Pod Labels", "template", "metadata", "labels"),
 		},
 	}, declare.Rules{
 		Default: func(o kind.Object) { podspec.Default(jsonx.Ensure(o, "template")) },

@@ -8,20 +8,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func columns() []kind.Column {
 	return []kind.Column{
-		column.Of("Ready", readyContainers),
-		column.Of("Status", summary),
-		column.Of("Restarts", restarts),
-		column.Age(),
-		column.Wide(column.Text("IP", column.None, "status", "podIP")),
-		column.Wide(column.Text("Node", column.None, "spec", "nodeName")),
-		column.Wide(column.Text("Nominated Node", column.None, "status", "nominatedNodeName")),
-		column.Wide(column.Of("Readiness Gates", readinessGates)),
+		table.Of("Ready", readyContainers),
+		table.Of("Status", summary),
+		table.Of("Restarts", restarts),
+		table.Age(),
+		table.Wide(table.Text("IP", table.None, "status", "podIP")),
+		table.Wide(table.Text("Node", table.None, "spec", "nodeName")),
+		table.Wide(table.Text("Nominated Node", table.None, "status", "nominatedNodeName")),
+		table.Wide(table.Of("Readiness Gates", readinessGates)),
 	}
 }
 
@@ -156,7 +156,7 @@ func restarts(pod rule.Value) string {
 		}
 	}
 	if count != 0 && last.Given() {
-		return fmt.Sprintf("%d (%s ago)", count, column.Since(last))
+		return fmt.Sprintf("%d (%s ago)", count, table.Since(last))
 	}
 	return strconv.FormatInt(count, 10)
 }
@@ -164,7 +164,7 @@ func restarts(pod rule.Value) string {
 func readinessGates(pod rule.Value) string {
 	gates := pod.At("spec", "readinessGates").Strings("conditionType")
 	if len(gates) == 0 {
-		return column.None
+		return table.None
 	}
 	holds, open := rule.Seen{}, 0
 	for c := range pod.At("status", "conditions").Items() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -23,7 +24,7 @@ func validate(specs podspec.Rules, r *kind.Request) field.ErrorList {
 			return
 		}
 		if old.Set() && r.Subresource == "" {
-			declare.Recheck(pod, 1)
+			pod.At("metadata").ObjectMeta(objectmeta.Subdomain)
 			podspec.Annotations(pod.At("metadata", "annotations"), pod.At("spec"))
 		}
 		specs.Spec(pod.At("spec"))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func endpoints() kind.Kind {
@@ -19,7 +19,7 @@ func endpoints() kind.Kind {
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
 	}, kind.Version{
 		Warning: "v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice",
-		Columns: []kind.Column{column.Of("Endpoints", endpointList), column.Age()},
+		Columns: []kind.Column{table.Of("Endpoints", endpointList), table.Age()},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
 			for _, subset := range jsonx.Maps(o, "subsets") {
@@ -33,7 +33,7 @@ func endpoints() kind.Kind {
 				validateSubset(subset)
 			}
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -64,7 +64,7 @@ func validateSubset(subset rule.Value) {
 func endpointList(o rule.Value) string {
 	const most = 3
 	if !o.Has("subsets") {
-		return column.None
+		return table.None
 	}
 	var shown []string
 	total := 0
@@ -81,9 +81,9 @@ func endpointList(o rule.Value) string {
 		total += count
 	}
 	if total > most {
-		return fmt.Sprintf("%s + %d more...", column.Join(shown, ""), total-most)
+		return fmt.Sprintf("%s + %d more...", table.Join(shown, ""), total-most)
 	}
-	return column.Join(shown, "")
+	return table.Join(shown, "")
 }
 
 func endpointSlice() kind.Kind {
@@ -92,7 +92,7 @@ func endpointSlice() kind.Kind {
 		UnconditionalUpdate: true,
 	}, kind.Version{
 		Columns: []kind.Column{
-			column.Text("AddressType", "", "addressType"), column.Of("Ports", slicePorts), column.Of("Endpoints", sliceAddresses), column.Age(),
+			table.Text("AddressType", "", "addressType"), table.Of("Ports", slicePorts), table.Of("Endpoints", sliceAddresses), table.Age(),
 		},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
@@ -174,7 +174,7 @@ func slicePorts(slice rule.Value) string {
 	for port := range slice.At("ports").Items() {
 		ports = append(ports, cmp.Or(port.At("port").String(), port.At("name").Str()))
 	}
-	return column.Few(ports, column.Unset)
+	return table.Few(ports, table.Unset)
 }
 
 func sliceAddresses(slice rule.Value) string {
@@ -182,5 +182,5 @@ func sliceAddresses(slice rule.Value) string {
 	for endpoint := range slice.At("endpoints").Items() {
 		addresses = append(addresses, endpoint.At("addresses").Strings()...)
 	}
-	return column.Few(addresses, column.Unset)
+	return table.Few(addresses, table.Unset)
 }

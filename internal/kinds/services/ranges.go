@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func serviceCIDR(p Pools) kind.Kind {
@@ -29,7 +29,7 @@ func serviceCIDR(p Pools) kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Of("CIDRs", func(o rule.Value) string { return column.Join(o.At("spec", "cidrs").Strings(), "") }), column.Age(),
+			table.Of("CIDRs", func(o rule.Value) string { return table.Join(o.At("spec", "cidrs").Strings(), "") }), table.Age(),
 		},
 	}, declare.Rules{Validate: validateRanges, StatusKeeps: declare.AllMetadata()})
 }
@@ -79,7 +79,7 @@ func ipAddress() kind.Kind {
 			return nil
 		},
 	}, kind.Version{
-		Columns: []kind.Column{column.Of("ParentRef", parentOf)},
+		Columns: []kind.Column{table.Of("ParentRef", parentOf)},
 	}, declare.Rules{
 		Validate: func(o, old rule.Value) {
 			parent := o.At("spec", "parentRef")
@@ -92,7 +92,7 @@ func ipAddress() kind.Kind {
 				parent.At("namespace").Optional(rule.PathSegment)
 			}
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -102,5 +102,5 @@ func parentOf(o rule.Value) string {
 	for _, key := range parent.Present("namespace", "name") {
 		text += "/" + parent.At(key).Str()
 	}
-	return cmp.Or(text, column.None)
+	return cmp.Or(text, table.None)
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Pools are what Services are given their addresses from.
@@ -57,9 +57,9 @@ func service(p Pools) kind.Kind {
 		Subresources: []kind.Subresource{declare.Proxy("Service")},
 		Fields:       []kind.Field{{Name: "spec.clusterIP"}, {Name: "spec.type"}},
 		Columns: []kind.Column{
-			column.Text("Type", "", "spec", "type"), column.Text("Cluster-IP", column.None, "spec", "clusterIP"),
-			column.Of("External-IP", externalAddresses), column.Of("Port(s)", portList), column.Age(),
-			column.Wide(column.Labels("Selector", "spec", "selector")),
+			table.Text("Type", "", "spec", "type"), table.Text("Cluster-IP", table.None, "spec", "clusterIP"),
+			table.Of("External-IP", externalAddresses), table.Of("Port(s)", portList), table.Age(),
+			table.Wide(table.Labels("Selector", "spec", "selector")),
 		},
 	}, declare.Rules{Default: defaultService, Validate: validateService, ValidateUpdate: validateUpdate, ValidateStatus: validateStatus})
 }
@@ -131,11 +131,11 @@ func externalAddresses(service rule.Value) string {
 	given := service.At("spec", "externalIPs").Strings()
 	switch service.At("spec", "type").Str() {
 	case "LoadBalancer":
-		return column.Join(append(column.Addresses(service), given...), "<pending>")
+		return table.Join(append(table.Addresses(service), given...), "<pending>")
 	case "ExternalName":
 		return service.At("spec", "externalName").Str()
 	}
-	return column.Join(given, column.None)
+	return table.Join(given, table.None)
 }
 
 func portList(service rule.Value) string {
@@ -147,5 +147,5 @@ func portList(service rule.Value) string {
 		}
 		ports = append(ports, fmt.Sprintf("%s/%s", number, port.At("protocol")))
 	}
-	return column.Join(ports, column.None)
+	return table.Join(ports, table.None)
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // classAnnotation came before the field storageClassName, and still overrides it.
@@ -23,7 +23,7 @@ func Kinds() []kind.Kind {
 
 func claim() kind.Kind {
 	bound := func(name string, cell func(status rule.Value) string) kind.Column {
-		return column.Of(name, func(o rule.Value) string {
+		return table.Of(name, func(o rule.Value) string {
 			if !o.At("spec").Has("volumeName") {
 				return ""
 			}
@@ -36,21 +36,21 @@ func claim() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Of("Status", phase), column.Text("Volume", "", "spec", "volumeName"), bound("Capacity", capacity), bound("Access Modes", accessModes),
-			column.Of("StorageClass", className), column.Text("VolumeAttributesClass", column.Unset, "spec", "volumeAttributesClassName"),
-			column.Age(), column.Wide(column.Text("VolumeMode", column.Unset, "spec", "volumeMode")),
+			table.Of("Status", phase), table.Text("Volume", "", "spec", "volumeName"), bound("Capacity", capacity), bound("Access Modes", accessModes),
+			table.Of("StorageClass", className), table.Text("VolumeAttributesClass", table.Unset, "spec", "volumeAttributesClassName"),
+			table.Age(), table.Wide(table.Text("VolumeMode", table.Unset, "spec", "volumeMode")),
 		},
 	}, declare.Rules{
 		Default:        claimspec.DefaultClaim,
 		Prepare:        prepareClaim,
-		Validate:       declare.Twice(func(o, _ rule.Value) { claimspec.Validate(o.At("spec")) }),
+		Validate:       func(o, _ rule.Value) { claimspec.Validate(o.At("spec")) },
 		ValidateUpdate: validateClaimUpdate,
 		ValidateStatus: validateClaimStatus,
 		Warn: func(o, _ rule.Value) {
 			warnClass(o)
 			claimspec.Warn(o.At("spec"))
 		},
-		Rechecks: 2,
+		Repeats: declare.Repeats{Metadata: 2, Validate: 1},
 	})
 }
 
@@ -173,7 +173,7 @@ func accessModes(holder rule.Value) string {
 			short = append(short, mode[1])
 		}
 	}
-	return column.Join(short, "")
+	return table.Join(short, "")
 }
 
 func className(o rule.Value) string {

@@ -5,15 +5,15 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 const storageGroup = "storage.k8s.io"
 
 func storageClass() kind.Kind {
-	name := column.Of("Name", func(o rule.Value) string {
+	name := table.Of("Name", func(o rule.Value) string {
 		annotations := o.At("metadata", "annotations")
 		if annotations.At("storageclass.kubernetes.io/is-default-class").Is("true") || annotations.At("storageclass.beta.kubernetes.io/is-default-class").Is("true") {
 			return o.At("metadata", "name").Str() + " (default)"
@@ -25,8 +25,8 @@ func storageClass() kind.Kind {
 		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 	}, kind.Version{
 		Columns: []kind.Column{
-			column.Named(name), column.Text("Provisioner", "", "provisioner"), column.Text("ReclaimPolicy", "", "reclaimPolicy"),
-			column.Text("VolumeBindingMode", "", "volumeBindingMode"), column.As("string", column.Flag("AllowVolumeExpansion", "allowVolumeExpansion")), column.Age(),
+			table.Named(name), table.Text("Provisioner", "", "provisioner"), table.Text("ReclaimPolicy", "", "reclaimPolicy"),
+			table.Text("VolumeBindingMode", "", "volumeBindingMode"), table.As("string", table.Flag("AllowVolumeExpansion", "allowVolumeExpansion")), table.Age(),
 		},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
@@ -48,7 +48,7 @@ func storageClass() kind.Kind {
 			frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
 			o.Immutable(old, "volumeBindingMode")
 		},
-		Rechecks: 1,
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -100,7 +100,7 @@ func attributesClass() kind.Kind {
 		Group: storageGroup, Name: "VolumeAttributesClass", Plural: "volumeattributesclasses", ShortNames: []string{"vac"},
 		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Text("DriverName", "", "driverName"), column.Age()},
+		Columns: []kind.Column{table.Text("DriverName", "", "driverName"), table.Age()},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {
 			provisioner(o.At("driverName"))
@@ -108,6 +108,6 @@ func attributesClass() kind.Kind {
 			parameters(o.At("parameters"))
 		},
 		ValidateUpdate: func(o, old rule.Value) { frozen(o, old, "driverName", "parameters") },
-		Rechecks:       2,
+		Repeats:        declare.Repeats{Metadata: 2},
 	})
 }

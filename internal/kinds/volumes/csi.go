@@ -5,9 +5,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func attachment() kind.Kind {
@@ -16,15 +16,15 @@ func attachment() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Named(column.Text("Name", "", "metadata", "name")),
-			column.Named(column.Text("Attacher", "", "spec", "attacher")), column.Text("PV", "", "spec", "source", "persistentVolumeName"),
-			column.Text("Node", "", "spec", "nodeName"), column.Flag("Attached", "status", "attached"), column.Age(),
+			table.Named(table.Text("Name", "", "metadata", "name")),
+			table.Named(table.Text("Attacher", "", "spec", "attacher")), table.Text("PV", "", "spec", "source", "persistentVolumeName"),
+			table.Text("Node", "", "spec", "nodeName"), table.Flag("Attached", "status", "attached"), table.Age(),
 		},
 	}, declare.Rules{
 		Validate:       validateAttachment,
 		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "Attacher Source NodeName") },
 		StatusKeeps:    declare.AllMetadata(),
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -49,13 +49,13 @@ func validateAttachment(o, old rule.Value) {
 
 func csiDriver() kind.Kind {
 	list := func(name, absent, key string, within ...string) kind.Column {
-		return column.Of(name, func(o rule.Value) string { return column.Join(o.At("spec", key).Strings(within...), absent) })
+		return table.Of(name, func(o rule.Value) string { return table.Join(o.At("spec", key).Strings(within...), absent) })
 	}
 	return declare.Kind(kind.Kind{Group: storageGroup, Name: "CSIDriver", Plural: "csidrivers", ReturnDeleted: true, NoGeneration: true}, kind.Version{
 		Columns: []kind.Column{
-			column.Flag("AttachRequired", "spec", "attachRequired"), column.Flag("PodInfoOnMount", "spec", "podInfoOnMount"),
-			column.Flag("StorageCapacity", "spec", "storageCapacity"), list("TokenRequests", column.Unset, "tokenRequests", "audience"),
-			column.Flag("RequiresRepublish", "spec", "requiresRepublish"), list("Modes", column.None, "volumeLifecycleModes"), column.Age(),
+			table.Flag("AttachRequired", "spec", "attachRequired"), table.Flag("PodInfoOnMount", "spec", "podInfoOnMount"),
+			table.Flag("StorageCapacity", "spec", "storageCapacity"), list("TokenRequests", table.Unset, "tokenRequests", "audience"),
+			table.Flag("RequiresRepublish", "spec", "requiresRepublish"), list("Modes", table.None, "volumeLifecycleModes"), table.Age(),
 		},
 	}, declare.Rules{
 		Default: defaultDriver,
@@ -106,9 +106,9 @@ func validateDriver(o, _ rule.Value) {
 func csiNode() kind.Kind {
 	return declare.Kind(kind.Kind{Group: storageGroup, Name: "CSINode", Plural: "csinodes", ReturnDeleted: true, NoGeneration: true}, kind.Version{
 		Columns: []kind.Column{
-			column.As("integer", column.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), column.Age(),
+			table.As("integer", table.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), table.Age(),
 		},
-	}, declare.Rules{Validate: declare.Twice(validateCSINode), ValidateUpdate: keepsDrivers, Rechecks: 1})
+	}, declare.Rules{Validate: validateCSINode, ValidateUpdate: keepsDrivers, Repeats: declare.Repeats{Metadata: 1, Validate: 1}})
 }
 
 func validateCSINode(o, _ rule.Value) {
@@ -144,7 +144,7 @@ func csiCapacity() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "CSIStorageCapacity", Plural: "csistoragecapacities", Namespaced: true, NoGeneration: true,
 	}, kind.Version{
-		Columns: []kind.Column{column.Created()},
+		Columns: []kind.Column{table.Created()},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {
 			o.At("nodeTopology").LabelSelector()
@@ -152,6 +152,6 @@ func csiCapacity() kind.Kind {
 			o.At("capacity").NonNegativeQuantity()
 		},
 		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "nodeTopology", "storageClassName") },
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1},
 	})
 }

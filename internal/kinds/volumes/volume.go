@@ -7,9 +7,9 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
-	"github.com/coracle-k8s/coracle/internal/object/column"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 func volume() kind.Kind {
@@ -19,19 +19,19 @@ func volume() kind.Kind {
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
-			column.Of("Capacity", func(o rule.Value) string { return capacity(o.At("spec")) }),
-			column.Of("Access Modes", func(o rule.Value) string { return accessModes(o.At("spec")) }),
-			column.Text("Reclaim Policy", "", "spec", "persistentVolumeReclaimPolicy"), column.Of("Status", phase), column.Of("Claim", claimOf),
-			column.Of("StorageClass", className), column.Text("VolumeAttributesClass", column.Unset, "spec", "volumeAttributesClassName"),
-			column.Text("Reason", "", "status", "reason"), column.Age(), column.Wide(column.Text("VolumeMode", column.Unset, "spec", "volumeMode")),
+			table.Of("Capacity", func(o rule.Value) string { return capacity(o.At("spec")) }),
+			table.Of("Access Modes", func(o rule.Value) string { return accessModes(o.At("spec")) }),
+			table.Text("Reclaim Policy", "", "spec", "persistentVolumeReclaimPolicy"), table.Of("Status", phase), table.Of("Claim", claimOf),
+			table.Of("StorageClass", className), table.Text("VolumeAttributesClass", table.Unset, "spec", "volumeAttributesClassName"),
+			table.Text("Reason", "", "status", "reason"), table.Age(), table.Wide(table.Text("VolumeMode", table.Unset, "spec", "volumeMode")),
 		},
 	}, declare.Rules{
 		Default:        defaultVolume,
 		Prepare:        stampPhase,
-		Validate:       declare.Twice(func(o, _ rule.Value) { validateVolume(o.At("spec")) }),
+		Validate:       func(o, _ rule.Value) { validateVolume(o.At("spec")) },
 		ValidateUpdate: validateVolumeUpdate,
 		Warn:           warnVolume,
-		Rechecks:       1,
+		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package declare builds a kind.Kind of the reference's from its names and its rules.
+// Package declare builds each built-in kind from its names and its rules.
 package declare
 
 import (
@@ -30,12 +30,20 @@ type Rules struct {
 	ValidateStatus func(object, old rule.Value)
 	// Warn adds the warnings that Validate does not, once it has passed.
 	Warn func(object, old rule.Value)
-	// Rechecks is how many more times the reference reports each fault in the metadata of an update.
-	Rechecks int
+	// Repeats says which errors of an update the reference lists more than once.
+	Repeats Repeats
 	// Counts are the paths whose changes raise the generation, where the server's own rule does not fit.
 	Counts [][]string
 	// StatusKeeps are the fields of the metadata that a write to the status cannot change.
 	StatusKeeps []string
+
+	validateName objectmeta.NameRule // the kind's
+}
+
+// Repeats counts how many more times each error of an update is listed, by [rule.Value.Repeat].
+type Repeats struct {
+	Metadata int // an error in the metadata, which the server has listed already
+	Validate int // an error that [Rules.Validate] finds
 }
 
 // AllMetadata is what [Rules.StatusKeeps] holds for a status that changes no metadata.
@@ -43,10 +51,10 @@ func AllMetadata() []string {
 	return []string{"labels", "annotations", "finalizers", "ownerReferences"}
 }
 
-// Spec is what [Rules.Counts] holds for a spec with quantities: one that is only written otherwise is no change.
+// Spec is what [Rules.Counts] holds for a spec with quantities, in which 1Ki in place of 1024 is no change.
 func Spec() [][]string { return [][]string{{"spec"}} }
 
-// Kind completes a declaration, whose Versions are the version v1 unless it has some.
+// Kind completes a declaration. A kind without Versions gets v1 as its only one. Nothing is parsed or compiled.
 func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 	if k.Versions == nil {
 		v1.Name = "v1"
@@ -64,6 +72,10 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 		k.Prepare = rules.prepare
 	}
 	k.NoGeneration = k.NoGeneration || rules.Counts != nil
+	rules.validateName = k.ValidateName
+	if k.ValidateName == nil {
+		rules.validateName = objectmeta.Subdomain
+	}
 	if k.Validate == nil {
 		k.Validate = func(_ context.Context, r *kind.Request) field.ErrorList { return rules.Check(r) }
 	}
@@ -92,11 +104,15 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 			}
 			return
 		}
+		var repeats Repeats
 		if old.Set() {
-			Recheck(object, rules.Rechecks)
+			repeats = rules.Repeats
+		}
+		if repeats.Metadata > 0 {
+			object.Repeat(repeats.Metadata-1, func() { object.At("metadata").ObjectMeta(rules.validateName) })
 		}
 		if rules.Validate != nil {
-			rules.Validate(object, old)
+			object.Repeat(repeats.Validate, func() { rules.Validate(object, old) })
 		}
 		if rules.ValidateUpdate != nil && old.Set() {
 			rules.ValidateUpdate(object, old)
@@ -115,29 +131,6 @@ func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorLi
 		r.Warnings = append(r.Warnings, report.Warnings...)
 	}
 	return report.Errors
-}
-
-// Recheck reports the faults in an object's labels, annotations and finalizers some more times.
-func Recheck(object rule.Value, times int) {
-	meta := object.At("metadata")
-	for range times {
-		meta.At("labels").Labels()
-		meta.At("annotations").Annotations()
-		for finalizer := range meta.At("finalizers").Items() {
-			meta.At("finalizers").With(finalizer.V).Match(rule.Qualified)
-		}
-		meta.Add(objectmeta.FinalizerDomains(meta.Map(), meta.Path()))
-	}
-}
-
-// Twice is a validation that an update runs twice. The
-// reference lists each error of such a kind's update twice.
-func Twice(validate func(object, old rule.Value)) func(object, old rule.Value) {
-	return func(object, old rule.Value) {
-		if !object.Passes(func() { validate(object, old) }) && old.Set() {
-			validate(object, old)
-		}
-	}
 }
 
 // Replicas is the scale of a kind with the usual fields.

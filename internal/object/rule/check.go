@@ -2,15 +2,22 @@ package rule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
-func (v Value) add(err *field.Error) { v.report.Errors = append(v.report.Errors, err) }
+func (v Value) add(err *field.Error) { v.Add(field.ErrorList{err}) }
 
 // Add reports errors that were found elsewhere.
-func (v Value) Add(errs field.ErrorList) { v.report.Errors = append(v.report.Errors, errs...) }
+func (v Value) Add(errs field.ErrorList) {
+	if !v.report.Full() {
+		v.report.Errors = append(v.report.Errors, errs...)
+	}
+}
 
 // Required reports that the value is missing.
 func (v Value) Required(detail string) { v.add(field.Required(v.Path(), detail)) }
@@ -53,7 +60,7 @@ func (v Value) Unsupported(supported ...string) {
 }
 
 // TooLong reports that the value has more bytes than the limit.
-func (v Value) TooLong(limit int) { v.add(field.TooLong(v.Path(), "", limit)) }
+func (v Value) TooLong(limit int) { v.add(objectmeta.TooLong(v.Path(), int64(limit))) }
 
 // Need wants a value that is [Value.Given], and reports whether it is.
 func (v Value) Need() bool { return v.NeedFor("") }
@@ -100,6 +107,16 @@ func (v Value) Match(format Format) bool {
 	return len(problems) == 0
 }
 
+// Joined returns a Format that lists all problems in one error.
+func Joined(format Format) Format {
+	return func(s string) []string {
+		if problems := format(s); len(problems) > 0 {
+			return []string{strings.Join(problems, ",")}
+		}
+		return nil
+	}
+}
+
 // Optional checks the string if there is one.
 func (v Value) Optional(format Format) {
 	if v.Set() {
@@ -121,6 +138,20 @@ func (v Value) Must(format Format) bool { return v.Need() && v.Match(format) }
 func (v Value) Each(format Format) {
 	for item := range v.Items() {
 		item.Match(format)
+	}
+}
+
+// EachKey checks the keys of a map. It sorts only those that fail, so a large map costs little.
+func (v Value) EachKey(format Format) {
+	var failed []string
+	for key := range v.Map() {
+		if len(format(key)) > 0 {
+			failed = append(failed, key)
+		}
+	}
+	slices.Sort(failed)
+	for _, key := range failed {
+		v.Entry(key).With(key).Match(format)
 	}
 }
 

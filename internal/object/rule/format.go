@@ -16,8 +16,17 @@ func Label(s string) []string { return objectmeta.DNSLabel(s, false) }
 // Subdomain is the format of a DNS subdomain, and of most names of objects.
 func Subdomain(s string) []string { return objectmeta.Subdomain(s, false) }
 
-// ServiceName is the format of a Service's name.
-func ServiceName(s string) []string { return objectmeta.DNS1035Label(s, false) }
+// LetterLabel is the format of a DNS label that starts with a letter, such as a Service's name or an API version.
+func LetterLabel(s string) []string { return objectmeta.DNS1035Label(s, false) }
+
+// KindName is the format of a kind's name.
+func KindName(s string) []string {
+	problems := Joined(LetterLabel)(strings.ToLower(s))
+	if len(problems) > 0 {
+		problems[0] = "may have mixed case, but should otherwise match: " + problems[0]
+	}
+	return problems
+}
 
 // PathSegment is the format of a name that need only fit in a URL.
 func PathSegment(s string) []string { return objectmeta.PathSegment(s, false) }
@@ -55,6 +64,12 @@ func (v Value) DomainPath() {
 	if strings.Trim(path, allowed) != "" {
 		v.With(path).Invalidf("Invalid path (regex used for validation is '%s')", `[A-Za-z0-9/\-._~%!$&'()*+,;=:]+`)
 	}
+}
+
+// ObjectMeta checks an object's own metadata, as the server does for a creation.
+func (v Value) ObjectMeta(name objectmeta.NameRule) {
+	v.Add(objectmeta.Validate(v.Map(), v.Has("namespace"), name, v.Path()))
+	v.Add(objectmeta.FinalizerDomains(v.Map(), v.Path()))
 }
 
 // Labels checks a map of labels.

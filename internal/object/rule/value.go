@@ -1,4 +1,4 @@
-// Package rule is the vocabulary in which the workload kinds state their checks.
+// Package rule is the vocabulary in which the built-in kinds state their checks.
 //
 // A [Value] is a place in an object. It reads what is there, whether or not anything
 // is, and reports errors and warnings under its own path, so that a check is one line:
@@ -8,6 +8,7 @@
 package rule
 
 import (
+	"encoding/base64"
 	"fmt"
 	"iter"
 	"maps"
@@ -20,7 +21,12 @@ import (
 type Report struct {
 	Errors   field.ErrorList
 	Warnings []string
+	// Limit is the number of errors after which further ones are dropped. Zero means no limit.
+	Limit int
 }
+
+// Full reports whether the report takes no more errors.
+func (r *Report) Full() bool { return r.Limit > 0 && len(r.Errors) >= r.Limit }
 
 // A Value is a place in a normalized object. The zero Value reads as absent.
 type Value struct {
@@ -170,6 +176,9 @@ func (v Value) Present(keys ...string) []string {
 // Str returns the string, or "".
 func (v Value) Str() string { s, _ := v.V.(string); return s }
 
+// Bytes returns the content of a field in base64, which the codec has checked.
+func (v Value) Bytes() []byte { data, _ := base64.StdEncoding.DecodeString(v.Str()); return data }
+
 // Int returns the integer, or 0.
 func (v Value) Int() int64 { n, _ := v.V.(int64); return n }
 
@@ -225,6 +234,17 @@ func (v Value) Passes(checks func()) bool {
 	before := len(v.report.Errors)
 	checks()
 	return len(v.report.Errors) == before
+}
+
+// Repeat runs checks once, and lists each error that they find some more times. The
+// reference checks many things more than once, and clients see the causes that this gives.
+func (v Value) Repeat(more int, checks func()) {
+	before := len(v.report.Errors)
+	checks()
+	found := v.report.Errors[before:]
+	for range more {
+		v.Add(found)
+	}
 }
 
 // Clean reports whether no error has been found anywhere in the object.

@@ -55,14 +55,14 @@ func text(value any) any {
 
 func age(timestamp string) string {
 	if timestamp == "" || timestamp == "null" {
-		return "<unknown>"
+		return Unknown
 	}
 	t, err := time.Parse(time.RFC3339, timestamp)
 	switch {
 	case err != nil:
 		return "<invalid>"
 	case t.IsZero():
-		return "<unknown>"
+		return Unknown
 	}
 	return duration.HumanDuration(time.Since(t))
 }

@@ -1,4 +1,4 @@
-// Package table turns objects into the rows that kubectl shows.
+// Package table builds the columns of the tables that kubectl shows, and turns objects into their rows.
 package table
 
 import (
@@ -51,7 +51,7 @@ func columnsOf(v *kind.Version) []kind.Column {
 	return append([]kind.Column{{Name: "Name", Format: "name", Description: docs["name"], Path: ".metadata.name"}}, columns...)
 }
 
-// Columns must not be changed.
+// Columns returns the table's headings, which must not be changed.
 func (p *Printer) Columns() []metav1.TableColumnDefinition { return p.columns }
 
 // Cells returns an object's row.

@@ -1,5 +1,4 @@
-// Package column builds the columns of the tables that kubectl shows.
-package column
+package table
 
 import (
 	"cmp"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
-	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // What a cell shows in place of a value.
@@ -62,8 +60,21 @@ func Wide(c kind.Column) kind.Column {
 	return c
 }
 
+// About gives a column a description.
+func About(description string, c kind.Column) kind.Column {
+	c.Description = description
+	return c
+}
+
 // Age is the column that shows how old an object is.
-func Age() kind.Column { return table.Age() }
+func Age() kind.Column {
+	return About("The time since the object was created.", Of("Age", func(o rule.Value) string { return Since(o.At("metadata", "creationTimestamp")) }))
+}
+
+// Size is a column that shows how many items the list at a path has.
+func Size(name string, path ...string) kind.Column {
+	return As("integer", Of(name, func(o rule.Value) int64 { return int64(o.At(path...).Len()) }))
+}
 
 // Time reads a timestamp, which is zero if there is none.
 func Time(v rule.Value) time.Time {
@@ -72,7 +83,7 @@ func Time(v rule.Value) time.Time {
 }
 
 // Since says how long ago a timestamp was.
-func Since(v rule.Value) string { return table.Since(v.Str()) }
+func Since(v rule.Value) string { return age(v.Str()) }
 
 // Containers shows the names of the containers in the pod template at a path.
 func Containers(template ...string) kind.Column { return ofContainers("Containers", "name", template) }
