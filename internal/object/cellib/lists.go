@@ -1,6 +1,8 @@
 package cellib
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -18,8 +20,8 @@ func lists() []cel.EnvOption {
 		types.DurationType, types.TimestampType, types.StringType, types.BytesType,
 	} {
 		sorted = append(sorted, over("isSorted", t, types.BoolType, isSorted))
-		least = append(least, over("min", t, t, extreme("min", types.IntOne)))
-		greatest = append(greatest, over("max", t, t, extreme("max", types.IntNegOne)))
+		least = append(least, over("min", t, t, extreme("min", slices.MinFunc)))
+		greatest = append(greatest, over("max", t, t, extreme("max", slices.MaxFunc)))
 	}
 	for _, zero := range []ref.Val{types.IntZero, types.Uint(0), types.Double(0), types.Duration{}} {
 		t := zero.Type().(*types.Type)
@@ -36,39 +38,45 @@ func lists() []cel.EnvOption {
 	}
 }
 
-func isSorted(list traits.Lister) ref.Val {
-	var previous traits.Comparer
-	for it := list.Iterator(); it.HasNext() == types.True; {
-		item := it.Next()
-		next, ok := item.(traits.Comparer)
-		if !ok {
-			return types.MaybeNoSuchOverloadErr(item)
+// orderable returns a list's items up to the first that has no order, and the error for that one.
+func orderable(list traits.Lister) (items []ref.Val, err ref.Val) {
+	for i := range list.Size().(types.Int) {
+		item := list.Get(i)
+		if _, ok := item.(traits.Comparer); !ok {
+			return items, types.MaybeNoSuchOverloadErr(item)
 		}
-		if previous != nil && previous.Compare(item) == types.IntOne {
-			return types.False
-		}
-		previous = next
+		items = append(items, item)
 	}
-	return types.True
+	return items, nil
 }
 
-// extreme returns a function that keeps an item until comparing it with a later one gives beaten.
-func extreme(name string, beaten types.Int) func(traits.Lister) ref.Val {
+// order compares two orderable items. Two that cannot be compared, such as NaN and a number, count as equal.
+func order(a, b ref.Val) int {
+	sign, _ := b.(traits.Comparer).Compare(a).(types.Int)
+	return -int(sign)
+}
+
+// isSorted is false, and no error, if the order breaks before an item that has none.
+func isSorted(list traits.Lister) ref.Val {
+	items, err := orderable(list)
+	sorted := slices.IsSortedFunc(items, order)
+	if sorted && err != nil {
+		return err
+	}
+	return types.Bool(sorted)
+}
+
+// extreme returns the function min or max, given that of package slices.
+func extreme(name string, pick func([]ref.Val, func(a, b ref.Val) int) ref.Val) func(traits.Lister) ref.Val {
 	return func(list traits.Lister) ref.Val {
-		var best ref.Val
-		for it := list.Iterator(); it.HasNext() == types.True; {
-			item := it.Next()
-			if _, ok := item.(traits.Comparer); !ok {
-				return types.MaybeNoSuchOverloadErr(item)
-			}
-			if best == nil || best.(traits.Comparer).Compare(item) == beaten {
-				best = item
-			}
-		}
-		if best == nil {
+		items, err := orderable(list)
+		switch {
+		case err != nil:
+			return err
+		case len(items) == 0:
 			return types.NewErr("%s called on empty list", name)
 		}
-		return best
+		return pick(items, order)
 	}
 }
 

@@ -1,6 +1,7 @@
 package cellib
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -36,15 +37,24 @@ func versions() []cel.EnvOption {
 
 // parseLoosely allows a leading v, leading zeros and missing numbers, but no space around the version.
 func parseLoosely(s string) (semver.Version, error) {
-	parts := strings.SplitN(strings.TrimPrefix(s, "v"), ".", 3)
-	if len(parts) < 3 && strings.ContainsAny(parts[len(parts)-1], "+-") {
-		return semver.Version{}, errors.New("short version cannot contain PreRelease/Build meta data")
-	}
-	numbers := []string{"0", "0", "0"}
-	for i, part := range parts {
-		if numbers[i] = strings.TrimLeft(part, "0"); part != "" && (numbers[i] == "" || numbers[i][0] < '0' || numbers[i][0] > '9') {
-			numbers[i] = "0" + numbers[i]
+	s = strings.TrimPrefix(s, "v")
+	if missing := 2 - strings.Count(s, "."); missing > 0 {
+		if strings.LastIndexAny(s, "+-") > strings.LastIndex(s, ".") {
+			return semver.Version{}, errors.New("short version cannot contain PreRelease/Build meta data")
 		}
+		s += strings.Repeat(".0", missing)
 	}
-	return semver.Parse(strings.Join(numbers, "."))
+	major, rest, _ := strings.Cut(s, ".")
+	minor, patch, _ := strings.Cut(rest, ".")
+	return semver.Parse(plainNumber(major) + "." + plainNumber(minor) + "." + plainNumber(patch))
+}
+
+// plainNumber rewrites the number that a part of a version starts with: "007-a" becomes "7-a",
+// and "-a" becomes "0-a". The reference leaves a part of one character as it is.
+func plainNumber(part string) string {
+	if len(part) < 2 {
+		return part
+	}
+	suffix := strings.TrimLeft(part, "0123456789")
+	return cmp.Or(strings.TrimLeft(strings.TrimSuffix(part, suffix), "0"), "0") + suffix
 }

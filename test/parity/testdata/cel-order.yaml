@@ -1,0 +1,81 @@
+# Each rule is false or fails, so that its message shows what the functions gave.
+- name: cel-sorted-lists
+  steps:
+  - crd:
+      schema:
+        type: object
+        x-kubernetes-validations:
+        - rule: "[1].filter(x, false).isSorted()"
+        - rule: "![1].filter(x, false).isSorted()"
+        - rule: "[1].isSorted()"
+        - rule: "![1].isSorted()"
+        - rule: "[1, 1, 2].isSorted()"
+        - rule: "![1, 1, 2].isSorted()"
+        - rule: "[1, 3, 2].isSorted()"
+        - rule: "![1, 3, 2].isSorted()"
+        - rule: "[true, false].isSorted()"
+        - rule: "![true, false].isSorted()"
+        - rule: "[1.0, double('NaN'), 0.0].isSorted()"
+        - rule: "![1.0, double('NaN'), 0.0].isSorted()"
+        - rule: "[dyn(1), dyn(0.5)].isSorted()"
+        - rule: "![dyn(1), dyn(0.5)].isSorted()"
+        - rule: "[dyn(1), dyn('a'), dyn(0)].isSorted()"
+        - rule: "![dyn(1), dyn('a'), dyn(0)].isSorted()"
+        - rule: "[dyn(2), dyn(1), dyn([])].isSorted()"
+        - rule: "![dyn(2), dyn(1), dyn([])].isSorted()"
+        - rule: "[dyn(1), dyn([]), dyn(0)].isSorted()"
+        - rule: "![dyn(1), dyn([]), dyn(0)].isSorted()"
+        - rule: "[dyn(1), dyn(2), dyn(null)].isSorted()"
+        - rule: "![dyn(1), dyn(2), dyn(null)].isSorted()"
+        - rule: "dyn([1.0, double('NaN'), 0.0].min()) == 1"
+        - rule: "dyn([1.0, double('NaN'), 0.0].max()) == 1"
+        - rule: "dyn([dyn(1), dyn(0.5)].min()) == 1"
+        - rule: "dyn([dyn(1), dyn(0.5)].max()) == 1"
+        - rule: "dyn([dyn(1), dyn('a'), dyn(0)].min()) == 1"
+        - rule: "dyn([dyn(1), dyn('a'), dyn(0)].max()) == 1"
+        - rule: "dyn([dyn(2), dyn(1), dyn([])].min()) == 1"
+        - rule: "dyn([dyn(2), dyn(1), dyn([])].max()) == 1"
+        - rule: "dyn([dyn(1), dyn([]), dyn(0)].min()) == 1"
+        - rule: "dyn([dyn(1), dyn([]), dyn(0)].max()) == 1"
+        - rule: "dyn([dyn(1), dyn(2), dyn(null)].min()) == 1"
+        - rule: "dyn([dyn(1), dyn(2), dyn(null)].max()) == 1"
+  - create: {}
+- name: cel-loose-versions
+  steps:
+  - crd:
+      schema:
+        type: object
+        x-kubernetes-validations:
+        - rule: "[semver('v', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('vv1', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('V1', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 0, 0])"
+        - rule: "[semver('v1.2', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('00', true)].all(v, [v.major(), v.minor(), v.patch()] != [0, 0, 0])"
+        - rule: "[semver('007.08.09', true)].all(v, [v.major(), v.minor(), v.patch()] != [7, 8, 9])"
+        - rule: "[semver('1.', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1..', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('.1', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.3.4', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.03.04', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('ab', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('0a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('00a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.b', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.bc.0', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.c', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.-a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.+b', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.-', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.003-rc.01', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2.00+007', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1-a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1+a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2+a', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1-a.2', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1-a.2.3', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('-1.2.3', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('1.2-a.3', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+        - rule: "[semver('99999999999999999999', true)].all(v, [v.major(), v.minor(), v.patch()] != [1, 2, 0])"
+  - create: {}
