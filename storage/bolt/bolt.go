@@ -12,14 +12,19 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"go.etcd.io/bbolt"
+
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// Open opens the database at path, or creates it with mode 0600 in a directory that exists.
+// Open opens the database at path, or creates it in a directory that exists, and gives it mode 0600.
 //
 // It checks the whole file. One that is in use, damaged or of a newer format is
 // refused within a second, and left untouched.
+//
+// If the file is removed, renamed, replaced or overwritten while it is open,
+// Commit, Health and Close fail.
 func Open(path string) (storage.Backend, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -29,7 +34,8 @@ func Open(path string) (storage.Backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bolt: open %s: %w", path, err)
 	}
-	return &backend{writer: newWriter(absolute, file, contents), loaded: contents}, nil
+	w := &writer{path: absolute, file: file, commit: (*bbolt.Tx).Commit, index: boltfile.NewIndex(contents)}
+	return &backend{writer: w, closeWriter: sync.OnceValue(w.close), loaded: contents}, nil
 }
 
 // backend queues writes for one goroutine, which commits all that are waiting in
@@ -37,11 +43,11 @@ func Open(path string) (storage.Backend, error) {
 // arrive during one sync share the next. A timer, as in bbolt's Batch, would delay
 // the first and not help the second.
 type backend struct {
-	writer   *writer // belongs to the goroutine, and to Close after it
-	unwanted atomic.Int64
-	failing  atomic.Bool // the last transaction failed
-	closed   atomic.Bool // set under mu
-	running  sync.WaitGroup
+	writer      *writer // belongs to the goroutine, and to Close after it
+	unwanted    atomic.Int64
+	closeWriter func() error
+	closed      atomic.Bool // set under mu
+	running     sync.WaitGroup
 
 	mu      sync.Mutex // guards the fields below
 	loaded  boltfile.Contents
@@ -51,10 +57,10 @@ type backend struct {
 
 // A batch is the writes of one transaction and, once done is closed, their results.
 type batch struct {
-	writes    []storage.Write
-	revisions []int64 // zero for a conflict
-	err       error
-	done      chan struct{}
+	writes  []storage.Write
+	results []result
+	health  error // the writer's, after the transaction
+	done    chan struct{}
 }
 
 func (b *backend) Follow(_ context.Context, f storage.Follower) error {
@@ -76,13 +82,15 @@ func (b *backend) Follow(_ context.Context, f storage.Follower) error {
 }
 
 func (b *backend) run() {
+	b.writer.reserve = newReserve(b.writer.path)
+	b.writer.fillReserve()
 	for range b.wake {
 		b.mu.Lock()
 		next := b.waiting
 		b.waiting = nil
 		b.mu.Unlock()
-		next.revisions, next.err = b.writer.write(next.writes, b.unwanted.Load())
-		b.failing.Store(b.writer.failure != nil)
+		next.results = b.writer.write(next.writes, b.unwanted.Load())
+		next.health = b.writer.failure
 		close(next.done)
 	}
 }
@@ -120,16 +128,10 @@ func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
 	}
 	select {
 	case <-batch.done:
+		return batch.results[index].revision, batch.results[index].err
 	case <-ctx.Done():
 		return 0, fmt.Errorf("%w: %w", storage.ErrUnknownOutcome, ctx.Err())
 	}
-	switch {
-	case batch.err != nil:
-		return 0, batch.err
-	case batch.revisions[index] == 0:
-		return 0, storage.ErrConflict
-	}
-	return batch.revisions[index], nil
 }
 
 func (b *backend) Sync(context.Context) error {
@@ -141,20 +143,18 @@ func (b *backend) Sync(context.Context) error {
 
 func (b *backend) Compact(revision int64) { b.unwanted.Store(revision) }
 
-// Health tries the disk again if it has failed: a server that is not ready may get no write that would.
+// Health has the writer verify the file. After a failure the writer also tries the disk again,
+// because a server that is not ready may be sent no writes.
 func (b *backend) Health(ctx context.Context) error {
-	if !b.failing.Load() {
-		return b.Sync(ctx)
-	}
 	probe, _, err := b.enqueue()
 	if err != nil {
 		return err
 	}
 	select {
 	case <-probe.done:
-		return probe.err
+		return probe.health
 	case <-ctx.Done():
-		return fmt.Errorf("%w: %w", storage.ErrUnavailable, ctx.Err())
+		return unavailable(ctx.Err())
 	}
 }
 
@@ -165,5 +165,5 @@ func (b *backend) Close() error {
 	}
 	b.mu.Unlock()
 	b.running.Wait()
-	return b.writer.file.Close()
+	return b.closeWriter()
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Write has fill write a temporary file, syncs it, and gives it the name path. Unless replace is
-// set, it fails with fs.ErrExist if the name is taken. A new file has mode 0600; one that replaces
-// another has its mode and, if possible, its owner.
+// set, it fails with fs.ErrExist if the name is taken. The file has mode 0600. If it replaces
+// another, it has that one's owner where possible.
 func Write(path string, replace bool, fill func(*os.File) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -46,9 +46,6 @@ func finish(file *os.File, old fs.FileInfo, fill func(*os.File) error) error {
 	}
 	if old != nil {
 		inheritOwner(file, old)
-		if err := file.Chmod(old.Mode().Perm()); err != nil {
-			return err
-		}
 	}
 	return file.Sync()
 }

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"strings"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -21,18 +24,28 @@ const lockWait = 400 * time.Millisecond
 // A File is an open database, locked against other processes.
 type File struct {
 	*bbolt.DB
-	file *os.File // bbolt's
+	file     *os.File // bbolt's
+	path     string
+	pageSize int
+
+	// What Verify expects to find.
+	info        fs.FileInfo
+	metas       metas
+	overwritten bool
 }
 
 // Read returns what a file holds, without writing to it.
 func Read(path string) (Contents, error) {
-	contents, _, err := inspect(path)
+	contents, _, err := inspect(path, false)
 	return contents, err
 }
 
-// Open opens a file for writing, or creates it with mode 0600. A file that it refuses is left untouched.
-func Open(path string) (*File, Contents, error) {
-	contents, checked, err := inspect(path)
+// Open opens a file for writing, or creates it, and gives it mode 0600. A file that it refuses is left untouched.
+func Open(path string) (*File, Contents, error) { return openChecked(path, false) }
+
+// openChecked accepts a file with one broken meta page if salvage is set.
+func openChecked(path string, salvage bool) (*File, Contents, error) {
+	contents, checked, err := inspect(path, salvage)
 	if errors.Is(err, fs.ErrNotExist) {
 		contents, checked, err = empty(), firstTransaction, nil
 	}
@@ -44,8 +57,11 @@ func Open(path string) (*File, Contents, error) {
 		return nil, Contents{}, err
 	}
 	// The lock was free for a moment. A command may have replaced the file while bbolt waited for it.
-	if f.Transaction() != checked || !f.isAt(path) {
+	if f.Transaction() != checked || f.Verify() != nil {
 		return nil, Contents{}, errors.Join(ErrInUse, f.Close())
+	}
+	if f.info.Mode().Perm()&0o077 != 0 {
+		_ = f.file.Chmod(0o600) // only its owner may, and some file systems have no modes
 	}
 	f.Release()
 	return f, contents, nil
@@ -55,7 +71,7 @@ func Open(path string) (*File, Contents, error) {
 const firstTransaction = 1
 
 // inspect reads a file under a shared lock, and returns its Transaction too.
-func inspect(path string) (contents Contents, transaction int, err error) {
+func inspect(path string, salvage bool) (contents Contents, transaction int, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -74,11 +90,14 @@ func inspect(path string) (contents Contents, transaction int, err error) {
 		contents, err = f.read(tx)
 		return err
 	})
+	if err == nil && !salvage && !f.metas.intact() {
+		err = errBrokenMeta
+	}
 	return contents, transaction, errors.Join(err, f.Close())
 }
 
 func open(path string, readOnly bool) (_ *File, err error) {
-	f := new(File)
+	f := &File{path: path}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil { // the meta pages and the free list are bbolt's to read
@@ -93,16 +112,20 @@ func open(path string, readOnly bool) (_ *File, err error) {
 		NoFreelistSync: true,
 		// The array hands out neighbouring pages, which the disk takes in fewer requests.
 		FreelistType:    bbolt.FreelistArrayType,
-		InitialMmapSize: initialMapping,
+		InitialMmapSize: initialMapping(),
 		OpenFile: func(name string, flag int, mode os.FileMode) (file *os.File, err error) {
 			f.file, err = os.OpenFile(name, flag, mode)
 			return f.file, err
 		},
 	})
 	if err != nil {
-		return nil, explain(err, readOnly)
+		return nil, explain(err)
 	}
-	f.AllocSize = growth
+	f.AllocSize, f.pageSize = growth, f.Info().PageSize
+	if f.info, err = f.file.Stat(); err != nil {
+		return nil, errors.Join(withoutPath(err), f.Close())
+	}
+	f.NoteCommit()
 	return f, nil
 }
 
@@ -113,16 +136,26 @@ const (
 	growth = 4 << 20
 )
 
+// initialMapping is larger than growth, or bbolt would grow a new file in small steps. bbolt doubles it as needed.
+func initialMapping() int {
+	if runtime.GOOS == "windows" { // which would make the file as large as the mapping
+		return 0
+	}
+	return 2 * growth
+}
+
 // explain puts an error of bbolt.Open in the user's terms.
-func explain(err error, readOnly bool) error {
-	var pathError *fs.PathError
+func explain(err error) error {
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return ErrInUse
-	case errors.As(err, &pathError) || !readOnly:
-		return withoutPath(err)
+	case errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrChecksum), errors.Is(err, bolterrors.ErrVersionMismatch),
+		strings.HasPrefix(err.Error(), "file size too small"):
+		return fmt.Errorf("the file is damaged, truncated or not a database: %w", err)
+	case errors.Is(err, syscall.ENOMEM):
+		return fmt.Errorf("there is too little address space to map the file (see ulimit -v): %w", err)
 	}
-	return fmt.Errorf("the file is damaged, truncated or not a database: %w", err)
+	return withoutPath(err)
 }
 
 // withoutPath drops the path from an error, as callers put it in front.
@@ -131,15 +164,6 @@ func withoutPath(err error) error {
 		return pathError.Err
 	}
 	return err
-}
-
-func (f *File) isAt(path string) bool {
-	named, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
-	held, err := f.file.Stat()
-	return err == nil && os.SameFile(named, held)
 }
 
 // Transaction is the number of the last transaction that the file shows, or zero if bbolt cannot tell.
@@ -156,13 +180,13 @@ func (f *File) Transaction() (id int) {
 //
 // After a failed sync the kernel may hold a page that the disk does not, and call it clean. So the
 // meta pages are written again; the pages they point to were synced before them.
-func (f *File) Reopen(path string) (*File, error) {
+func (f *File) Reopen() (*File, error) {
 	if f.Transaction() != 0 {
-		metas := make([]byte, 2*f.Info().PageSize)
-		if _, err := f.file.ReadAt(metas, 0); err != nil {
+		pages := make([]byte, metaPages*f.pageSize)
+		if _, err := f.file.ReadAt(pages, 0); err != nil {
 			return nil, err
 		}
-		if _, err := f.file.WriteAt(metas, 0); err != nil {
+		if _, err := f.file.WriteAt(pages, 0); err != nil {
 			return nil, err
 		}
 		if err := f.file.Sync(); err != nil {
@@ -172,5 +196,5 @@ func (f *File) Reopen(path string) (*File, error) {
 	if err := f.Close(); err != nil {
 		return nil, err
 	}
-	return open(path, false)
+	return open(f.path, false)
 }

@@ -186,3 +186,20 @@ func TestRestore(t *testing.T) {
 		t.Errorf("files left: %v", files)
 	}
 }
+
+func TestBrokenMetaPageIsRefusedUntilCompacted(t *testing.T) {
+	for page := range 2 {
+		path, _, contents := sample(t)
+		data := change(t, path, func(*bbolt.Tx) error { return nil })
+		data[page*pageSize+40] ^= 1
+		if _, err := tryOpen(t, path, data); err == nil || !strings.Contains(err.Error(), "coracle compact") {
+			t.Errorf("page %d: Open = %v", page, err)
+		}
+		must(t, Compact(t.Context(), path, quiet))
+		got, err := Read(path)
+		must(t, err)
+		if !reflect.DeepEqual(got.Base.Objects, contents.Latest().Objects) || got.Revision() < contents.Revision()+1e6 {
+			t.Errorf("page %d: compacted to %d objects at %d", page, len(got.Base.Objects), got.Revision())
+		}
+	}
+}

@@ -64,7 +64,7 @@ func (r *pageReader) tree(id uint64, depth int, low, high []byte, visit visitor)
 func (r *pageReader) read(id uint64, buffer []byte) ([]byte, error) {
 	page := buffer[:0]
 	for n, pages := uint64(0), uint64(1); n < pages; {
-		if id < 2 || id >= uint64(len(r.seen)) || pages > uint64(len(r.seen))-id {
+		if id < metaPages || id >= uint64(len(r.seen)) || pages > uint64(len(r.seen))-id {
 			return nil, fmt.Errorf("it lies outside the file's %d pages", len(r.seen))
 		}
 		if slices.Contains(r.seen[id+n:id+pages], true) {

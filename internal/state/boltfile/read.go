@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"go.etcd.io/bbolt"
@@ -40,25 +41,19 @@ func (c Contents) Latest() storage.State {
 
 func empty() Contents { return Contents{Base: storage.State{Revision: 1}} }
 
-func damaged(cause error) error { return fmt.Errorf("the file is damaged: %w", cause) }
+// damaged blames the file for an error, unless the system failed to read it.
+func damaged(cause error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+		return fmt.Errorf("the file cannot be read: %w", pathError.Err)
+	}
+	return fmt.Errorf("the file is damaged: %w", cause)
+}
 
 // read checks the whole file and returns what it holds. Of bbolt it asks only what the meta page says.
 func (f *File) read(tx *bbolt.Tx) (Contents, error) {
-	info, err := f.file.Stat()
+	pages, buckets, err := f.readRoot(tx)
 	if err != nil {
 		return Contents{}, err
-	}
-	pageSize := f.Info().PageSize
-	if pageSize < 512 || tx.Size() < 0 {
-		return Contents{}, damaged(fmt.Errorf("it claims %d bytes in pages of %d", tx.Size(), pageSize))
-	}
-	if info.Size() < tx.Size() {
-		return Contents{}, fmt.Errorf("the file is truncated: it has %d of %d bytes", info.Size(), tx.Size())
-	}
-	pages := &pageReader{file: f.file, pageSize: pageSize, seen: make([]bool, tx.Size()/int64(pageSize))}
-	buckets := map[string][]byte{}
-	if err := pages.tree(uint64(tx.Cursor().Bucket().Root()), 0, nil, nil, collect(buckets, true)); err != nil {
-		return Contents{}, damaged(err)
 	}
 	if len(buckets) == 0 {
 		return empty(), nil
@@ -72,6 +67,25 @@ func (f *File) read(tx *bbolt.Tx) (Contents, error) {
 		return Contents{}, damaged(err)
 	}
 	return contents, nil
+}
+
+// readRoot returns a reader of the file's pages, and the buckets by name.
+func (f *File) readRoot(tx *bbolt.Tx) (*pageReader, map[string][]byte, error) {
+	info, err := f.file.Stat()
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case f.pageSize < 512 || tx.Size() < 0:
+		return nil, nil, damaged(fmt.Errorf("it claims %d bytes in pages of %d", tx.Size(), f.pageSize))
+	case info.Size() < tx.Size():
+		return nil, nil, fmt.Errorf("the file is truncated: it has %d of %d bytes", info.Size(), tx.Size())
+	}
+	pages := &pageReader{file: f.file, pageSize: f.pageSize, seen: make([]bool, tx.Size()/int64(f.pageSize))}
+	buckets := map[string][]byte{}
+	if err := pages.tree(uint64(tx.Cursor().Bucket().Root()), 0, nil, nil, collect(buckets, true)); err != nil {
+		return nil, nil, damaged(err)
+	}
+	return pages, buckets, nil
 }
 
 // collect copies pairs into a map. They must all be buckets, or none.

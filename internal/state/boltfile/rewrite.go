@@ -3,6 +3,7 @@ package boltfile
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"runtime"
 
@@ -15,15 +16,44 @@ import (
 
 // Compact rewrites a file without its history and its free pages. Objects keep their revisions.
 // It calls progress with the objects written and their total.
-func Compact(ctx context.Context, path string, progress func(done, total int)) error {
+//
+// It accepts a file with one broken meta page. If the disk has no room for the copy, it first frees
+// what it can within the old file.
+func Compact(ctx context.Context, path string, progress func(done, total int)) (err error) {
 	if _, err := os.Stat(path); err != nil {
 		return withoutPath(err)
 	}
-	old, contents, err := Open(path)
+	old, contents, err := openChecked(path, true)
 	if err != nil {
 		return err
 	}
-	return errors.Join(replace(ctx, old, path, true, contents.Latest(), progress), old.Close())
+	defer func() { err = errors.Join(err, old.Close()) }()
+	state := contents.Latest()
+	if !old.metas.intact() { // clients may hold the revisions of a lost transaction
+		state.Revision = record.Fresh(state.Revision)
+	}
+	if err := replace(ctx, old, path, true, state, progress); !IsFull(err) || !old.metas.intact() {
+		return err
+	}
+	index := NewIndex(contents)
+	old.DropHistory(index, func(edit Edit) error {
+		err := old.commit(edit)
+		if err == nil {
+			index.Apply(edit)
+		}
+		return err
+	})
+	if err := replace(ctx, old, path, true, state, progress); !IsFull(err) {
+		return err
+	}
+	return errors.New("the disk has no room for a copy of the objects: free some space, or start the server and delete some")
+}
+
+func (f *File) commit(edit Edit) error {
+	return f.Update(func(tx *bbolt.Tx) error {
+		_, err := edit.Stage(tx, nil)
+		return err
+	})
 }
 
 // Restore makes a file that holds the objects, at revisions that no client has seen. With overwrite
@@ -32,9 +62,11 @@ func Restore(ctx context.Context, path string, overwrite bool, from storage.Stat
 	var old *File
 	if _, statErr := os.Stat(path); statErr == nil && overwrite {
 		var contents Contents
-		if old, contents, err = Open(path); errors.Is(err, ErrInUse) {
+		old, contents, err = Open(path)
+		switch {
+		case errors.Is(err, ErrInUse), errors.Is(err, fs.ErrPermission): // without permission, nothing shows whether it is in use
 			return err
-		} else if err == nil {
+		case err == nil:
 			defer func() { err = errors.Join(err, old.Close()) }()
 			from.Revision = max(from.Revision, contents.Revision())
 		}
@@ -71,18 +103,13 @@ func replace(ctx context.Context, old *File, path string, overwrite bool, state 
 // fill writes a state into an empty file without syncing, and returns the size in use.
 func (f *File) fill(ctx context.Context, state storage.State, progress func(done, total int)) (size int64, err error) {
 	f.NoSync = true
-	var buffer []byte
 	for rest, first := state.Objects, true; first || len(rest) > 0; first = false {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
 		edit := Edit{Floor: state.Revision}
 		edit.Append, rest = record.Batch(rest, 10_000, 4<<20)
-		err := f.Update(func(tx *bbolt.Tx) (err error) {
-			buffer, err = edit.Stage(tx, buffer)
-			return err
-		})
-		if err != nil {
+		if err := f.commit(edit); err != nil {
 			return 0, err
 		}
 		progress(len(state.Objects)-len(rest), len(state.Objects))

@@ -1,15 +1,10 @@
 package boltfile
 
 import (
-	"strconv"
 	"syscall"
 
 	"go.etcd.io/bbolt"
 )
-
-// initialMapping is 1 GiB of address space on a 64-bit system, which spares bbolt mapping the file
-// anew as it grows.
-const initialMapping = strconv.IntSize / 64 << 30
 
 // Release takes the file's pages out of the process's resident memory. They stay in the page cache.
 // Nothing reads them again but the few at the end of the log.
@@ -18,4 +13,10 @@ func (f *File) Release() {
 		_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, f.Info().Data, uintptr(tx.Size()), syscall.MADV_DONTNEED)
 		return nil
 	})
+}
+
+// punchHole gives the blocks of a range back to the file system. The file keeps its length.
+func (f *File) punchHole(offset, length int64) error {
+	const keepSize, punchHole = 1, 2 // the FALLOC_FL constants, which package syscall lacks
+	return syscall.Fallocate(int(f.file.Fd()), keepSize|punchHole, offset, length)
 }

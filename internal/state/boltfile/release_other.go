@@ -1,0 +1,10 @@
+//go:build !linux
+
+package boltfile
+
+import "errors"
+
+// Release does nothing on this system.
+func (f *File) Release() {}
+
+func (f *File) punchHole(_, _ int64) error { return errors.ErrUnsupported }
