@@ -73,6 +73,7 @@ func (f *backupFlags) run(ctx context.Context, path string, stdout, stderr io.Wr
 	case isTerminal(stdout):
 		err = errors.New("a backup is not text: name a file, or redirect the output")
 	default:
+		makeOutputPrivate(stdout)
 		err = write(stdout)
 	}
 	if errors.Is(err, fs.ErrExist) {

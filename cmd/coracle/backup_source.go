@@ -53,21 +53,36 @@ func readEtcd(ctx context.Context, space *etcdspace.Space, progress func(done, t
 	return space.Load(ctx, header, revision, progress)
 }
 
-// readDataDir asks the server first: if that has moved to etcd, the database it left is out of date.
+// readDataDir asks the folder's server if it has one, and else reads its database. It never takes
+// one for the other: a stopped server's port may be another's, and a running server may not use the database.
 func readDataDir(ctx context.Context, dir string, progress func(done, total int)) (storage.State, string, error) {
-	state, source, serverErr := download(ctx, filepath.Join(dir, kubeconfigFile), progress)
-	if !errors.Is(serverErr, errNoServer) || ctx.Err() != nil {
-		return state, source, serverErr
+	if !hasServer(dir) {
+		state, path, err := readDatabase(dir)
+		if !errors.Is(err, boltfile.ErrInUse) {
+			return state, path, err
+		}
 	}
-	path := filepath.Join(dir, databaseFile)
+	state, source, err := download(ctx, filepath.Join(dir, kubeconfigFile), progress)
+	if errors.Is(err, errNoServer) {
+		err = fmt.Errorf("%s is in use, and %w; see --kubeconfig", dir, err)
+	}
+	return state, source, err
+}
+
+func readDatabase(dir string) (storage.State, string, error) {
+	if usesEtcd(dir) {
+		return storage.State{}, "", fmt.Errorf("the server of %s is stopped, and keeps its objects in etcd; see --etcd-servers", dir)
+	}
+	path, err := databasePath(dir)
+	if err != nil {
+		return storage.State{}, "", err
+	}
 	contents, err := boltfile.Read(path)
 	switch {
-	case errors.Is(err, boltfile.ErrInUse):
-		return state, "", fmt.Errorf("%s is in use, and %w; see --kubeconfig", path, serverErr)
 	case errors.Is(err, fs.ErrNotExist):
-		return state, "", fmt.Errorf("there is no database at %s; see --data-dir", path)
+		return storage.State{}, "", fmt.Errorf("there is no database at %s; see --data-dir", path)
 	case err != nil:
-		return state, "", fmt.Errorf("%s: %w", path, err)
+		return storage.State{}, "", fmt.Errorf("%s: %w", path, err)
 	}
 	return contents.Latest(), path, nil
 }

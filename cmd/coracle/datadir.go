@@ -1,17 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
-	"strings"
+	"time"
 
-	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 )
 
 // The data folder and its files.
@@ -21,138 +17,61 @@ const (
 	kubeconfigFile = "kubeconfig"
 	caFile         = "ca.crt"
 	caKeyFile      = "ca.key"
+	// lockFile is locked by the folder's server. It holds etcdMark if the objects are in etcd.
+	lockFile = "coracle.lock"
+	etcdMark = "etcd\n"
 )
 
-const caName = "coracle-ca"
-
 func makeDataDir(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := makePrivateDir(dir, databaseFile, kubeconfigFile, caFile, caKeyFile, lockFile); err != nil {
 		return fmt.Errorf("--data-dir: %w", err)
 	}
 	return nil
 }
 
-// An identity is how clients know a server, and how it knows its administrator.
-type identity struct {
-	ca      tls.Certificate
-	trusted []byte // PEM by which clients verify the server
-}
-
-// identify gives the Config its certificates. Only the CA is kept: the others are made anew at each start.
-func (f *serveFlags) identify(s *setup) (*identity, error) {
-	ca, err := f.ownCA()
-	if err != nil {
-		return nil, err
-	}
-	id := &identity{ca: ca, trusted: pki.CertificatePEM(ca)}
-	var serving tls.Certificate
-	if f.certFile == "" {
-		serving, err = pki.Serving(&ca, ownNames(f.bindAddress)...)
-	} else if serving, err = tls.LoadX509KeyPair(f.certFile, f.keyFile); err != nil {
-		err = fmt.Errorf("--tls-cert-file %s with --tls-private-key-file %s: %w", f.certFile, f.keyFile, err)
-	} else {
-		id.trusted = pki.CertificatePEM(serving)
-	}
-	s.config.TLS = &tls.Config{Certificates: []tls.Certificate{serving}}
-	trustOwnCA(s, id)
-	return id, err
-}
-
-func (f *serveFlags) ownCA() (tls.Certificate, error) {
-	if f.noDataDir {
-		return pki.NewCA(caName)
-	}
-	ca, err := loadCA(f.dataDir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return createCA(f.dataDir)
-	}
-	return ca, err
-}
-
-// ownNames are those under which a server on an address may be reached.
-func ownNames(bindAddress string) []string {
-	if !net.ParseIP(bindAddress).IsUnspecified() {
-		return []string{bindAddress}
-	}
-	var names []string
-	if host, err := os.Hostname(); err == nil {
-		names = append(names, host)
-	}
-	addresses, _ := net.InterfaceAddrs() // loopback is covered without them
-	for _, address := range addresses {
-		if network, ok := address.(*net.IPNet); ok {
-			names = append(names, network.IP.String())
+// lockDataDir makes the caller the folder's one server until it closes the file.
+// It waits briefly, for a server that is just ending.
+func lockDataDir(dir string) (*fileutil.LockedFile, error) {
+	for range 8 {
+		lock, err := fileutil.TryLockFile(filepath.Join(dir, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
+		if !errors.Is(err, fileutil.ErrLocked) {
+			return lock, err
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
-	return names
+	return nil, fmt.Errorf("the data folder %s is in use by another server: stop that, or name another with --data-dir", dir)
 }
 
-// loadCA takes an empty file, which a power cut just after the first start can leave, as missing.
-func loadCA(dir string) (tls.Certificate, error) {
-	certificate, key := filepath.Join(dir, caFile), filepath.Join(dir, caKeyFile)
-	if info, err := os.Stat(certificate); err != nil || info.Size() == 0 {
-		return tls.Certificate{}, cmp.Or(err, fs.ErrNotExist)
-	}
-	ca, err := tls.LoadX509KeyPair(certificate, key)
-	if err != nil {
-		return ca, fmt.Errorf("the CA in %s and %s cannot be used; remove both for a new one: %s", certificate, key, err.Error())
-	}
-	return ca, nil
-}
-
-func createCA(dir string) (tls.Certificate, error) {
-	ca, err := pki.NewCA(caName)
-	if err != nil {
-		return ca, err
-	}
-	key, err := pki.KeyPEM(ca)
+// hasServer reports whether a server holds the folder's lock.
+func hasServer(dir string) bool {
+	lock, err := fileutil.TryLockFile(filepath.Join(dir, lockFile), os.O_RDWR, 0)
 	if err == nil {
-		err = writePrivate(filepath.Join(dir, caKeyFile), key)
+		_ = lock.Close() // nothing was written
 	}
-	if err == nil {
-		err = writePrivate(filepath.Join(dir, caFile), pki.CertificatePEM(ca))
-	}
-	return ca, err
+	return errors.Is(err, fileutil.ErrLocked)
 }
 
-// writeKubeconfig writes the administrator's, and returns its absolute path.
-func (id *identity) writeKubeconfig(dir, url string) (string, error) {
-	admin, err := pki.Client(&id.ca, pki.Year, "admin", "system:masters")
-	if err != nil {
-		return "", err
+// noteStorage records whether the folder's objects are in etcd, which makes any database there out of date.
+func noteStorage(lock *os.File, inEtcd bool) {
+	// A full disk must not stop the server, so errors are ignored.
+	if inEtcd {
+		_, _ = lock.WriteAt([]byte(etcdMark), 0)
+	} else {
+		_ = lock.Truncate(0)
 	}
-	text, err := pki.Kubeconfig{Server: url, CA: id.trusted, User: "admin", Certificate: &admin}.YAML()
-	if err != nil {
-		return "", err
-	}
-	path, err := filepath.Abs(filepath.Join(dir, kubeconfigFile))
-	if err != nil {
-		return "", err
-	}
-	return path, writePrivate(path, text)
 }
 
-// writePrivate replaces a file at one stroke, with mode 0600.
-func writePrivate(path string, data []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name()) // the first error is the cause
-	}
-	return err
+func usesEtcd(dir string) bool {
+	mark, _ := os.ReadFile(filepath.Join(dir, lockFile)) // a folder without the file has had no server
+	return string(mark) == etcdMark
 }
 
-// shellQuote makes a text one word of a POSIX shell's command.
-func shellQuote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
-	if strings.Trim(text, plain) == "" && text != "" {
-		return text
+// databasePath refuses a database of no bytes in a folder that a server has used.
+// Anywhere else such a file is a new database.
+func databasePath(dir string) (string, error) {
+	path := filepath.Join(dir, databaseFile)
+	if info, err := os.Stat(path); err != nil || info.Size() > 0 || !fileutil.Exist(filepath.Join(dir, kubeconfigFile)) {
+		return path, nil
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return "", fmt.Errorf("%s: the file is truncated to no bytes: restore a backup, or remove it to start anew", path)
 }

@@ -144,7 +144,7 @@ func (f *standInFlags) useCertDir() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(f.certDir, 0o700); err != nil {
+	if err := makePrivateDir(f.certDir, filepath.Base(f.certFile), filepath.Base(f.keyFile)); err != nil {
 		return err
 	}
 	return errors.Join(writePrivate(f.keyFile, key), writePrivate(f.certFile, pki.CertificatePEM(pair)))

@@ -157,7 +157,7 @@ func TestStandInsServeAndEndWithTheirParents(t *testing.T) {
 	time.Sleep(100 * time.Millisecond) // time for controllers, had there been any
 	s.expect(200, "GET", "/api/v1/namespaces/shop", "")
 	s.expect(404, "GET", "/api/v1/namespaces/default/serviceaccounts/default", "")
-	if made := slices.Concat(names("."), names(s.certDir)); !slices.Equal(made, []string{"apiserver.crt", "apiserver.key"}) {
+	if made := slices.Concat(names("."), names(s.certDir)); !slices.Equal(made, []string{".gitignore", "apiserver.crt", "apiserver.key"}) {
 		t.Errorf("the programs made %q", made)
 	}
 	for _, parent := range s.parents {

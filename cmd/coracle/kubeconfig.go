@@ -29,12 +29,13 @@ func newKubeconfigCommand() *cobra.Command {
 		Long: `Print a kubeconfig with a new client certificate, signed by the data folder's CA.
 The user has no rights until a role is bound to them. A certificate cannot be
 revoked, so keep the output private and --duration short.`,
-		Example: `  (umask 077; coracle kubeconfig --user alice --group dev > alice.kubeconfig)
+		Example: `  coracle kubeconfig --user alice --group dev > alice.kubeconfig
   kubectl create rolebinding dev --clusterrole=edit --group=dev`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			text, err := f.kubeconfig()
 			if err == nil {
+				makeOutputPrivate(cmd.OutOrStdout())
 				_, err = cmd.OutOrStdout().Write(text)
 			}
 			return err

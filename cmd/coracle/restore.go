@@ -98,5 +98,9 @@ func (f *restoreFlags) write(ctx context.Context, state storage.State, progress 
 	if err := makeDataDir(f.dataDir); err != nil {
 		return path, err
 	}
-	return path, boltfile.Restore(ctx, path, f.force, state, progress)
+	if err := boltfile.Restore(ctx, path, f.force, state, progress); err != nil {
+		return path, err
+	}
+	_ = os.Truncate(filepath.Join(f.dataDir, lockFile), 0) // removes the etcdMark, if there is one
+	return path, nil
 }

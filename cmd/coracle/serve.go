@@ -7,19 +7,21 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"path/filepath"
+	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
 // A setup is what the flags make, group by group.
 type setup struct {
-	config  apiserver.Config
-	dataDir string
+	config apiserver.Config
+	lock   *os.File // the data folder's
 	// cleanups run when the server has ended.
 	cleanups []func() error
 }
@@ -51,7 +53,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 		return err
 	}
 	defer func() { _ = listener.Close() }() // Serve has closed it, if it came to that
-	s := &setup{dataDir: f.dataDir}
+	s := &setup{}
 	defer func() {
 		for _, cleanup := range s.cleanups {
 			err = errors.Join(err, cleanup())
@@ -59,22 +61,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	}()
 	s.config.Middleware = withTunedHeap()
 	s.config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel()}))
-	for _, group := range f.groups() {
-		if err := group.apply(s); err != nil {
-			return err
-		}
-	}
-	if !f.noDataDir {
-		if err := makeDataDir(f.dataDir); err != nil {
-			return err
-		}
-	}
-	if s.config.Storage == nil && !f.inMemory {
-		if s.config.Storage, err = bolt.Open(filepath.Join(f.dataDir, databaseFile)); err != nil {
-			return err
-		}
-	}
-	identity, err := f.identify(s)
+	identity, err := f.configure(s)
 	if err != nil {
 		if s.config.Storage != nil {
 			_ = s.config.Storage.Close() // the first error is the cause
@@ -95,14 +82,63 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	if f.noDataDir {
 		return server.Serve(ctx, listener)
 	}
+	if !f.inMemory {
+		noteStorage(s.lock, len(f.etcd.servers) > 0)
+	}
 	url := clientURL(listener.Addr().(*net.TCPAddr))
 	kubeconfig, err := identity.writeKubeconfig(f.dataDir, url)
-	if err != nil {
+	if boltfile.IsFull(err) {
+		s.config.Logger.Warn("the disk is full, so the kubeconfig is still that of the last start", "error", err)
+	} else if err != nil {
 		return err
 	}
 	// With nobody to read them, the lines are no reason to stop.
 	_, _ = fmt.Fprintf(stdout, "Coracle is serving on %s. To use it:\n  export KUBECONFIG=%s\n  kubectl get namespaces\n", url, shellQuote(kubeconfig))
 	return server.Serve(ctx, listener)
+}
+
+// configure completes the Config from the flags and the data folder.
+func (f *serveFlags) configure(s *setup) (*identity, error) {
+	for _, path := range f.secretFiles() {
+		changed, err := removePermissions(path, 0o002)
+		if err != nil {
+			return nil, err
+		}
+		if changed {
+			s.config.Logger.Warn("every user could write this file, so its mode was changed", "file", path)
+		}
+	}
+	for _, group := range f.groups() {
+		if err := group.apply(s); err != nil {
+			return nil, err
+		}
+	}
+	if !f.noDataDir {
+		if err := f.openDataDir(s); err != nil {
+			return nil, err
+		}
+	}
+	return f.identify(s)
+}
+
+// openDataDir locks the data folder, and opens its database unless the flags choose another storage.
+func (f *serveFlags) openDataDir(s *setup) error {
+	if err := makeDataDir(f.dataDir); err != nil {
+		return err
+	}
+	lock, err := lockDataDir(f.dataDir)
+	if err != nil {
+		return err
+	}
+	s.lock, s.cleanups = lock.File, append(s.cleanups, lock.Close)
+	if f.inMemory || s.config.Storage != nil {
+		return nil
+	}
+	path, err := databasePath(f.dataDir)
+	if err == nil {
+		s.config.Storage, err = bolt.Open(path)
+	}
+	return err
 }
 
 // clientURL is where a client on this machine finds a listener.
@@ -112,4 +148,13 @@ func clientURL(address *net.TCPAddr) string {
 		host = net.IPv4(127, 0, 0, 1)
 	}
 	return "https://" + net.JoinHostPort(host.String(), strconv.Itoa(address.Port))
+}
+
+// shellQuote makes a text one word of a POSIX shell's command.
+func shellQuote(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
+	if strings.Trim(text, plain) == "" && text != "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -55,6 +55,13 @@ func (f *serveFlags) groups() []titledGroup {
 	}
 }
 
+// secretFiles are the keys and tokens that the flags name. Some paths are empty.
+func (f *serveFlags) secretFiles() []string {
+	return append([]string{
+		f.keyFile, f.etcd.keyFile, f.aggregation.keyFile, f.auth.signingKey, f.auth.tokenFile, f.auth.serviceAccounts.signingKeyFile,
+	}, f.auth.serviceAccounts.keyFiles...)
+}
+
 // bindAll gives a command every flag, and a help text that lists them by group.
 func (f *serveFlags) bindAll(cmd *cobra.Command) {
 	sets := make([]*pflag.FlagSet, len(f.groups()))
