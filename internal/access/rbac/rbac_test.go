@@ -3,7 +3,6 @@ package rbac
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -190,8 +189,8 @@ func TestReplicaCatchesUpBeforeItRefuses(t *testing.T) {
 	value, _ := p.reconcile(nil)
 	_, err = backend.Commit(t.Context(), storage.Write{Key: p.key, Value: value})
 	check(t, err)
-	if d, err := a.Authorize(t.Context(), &r); d.Verdict == auth.Allow || !errors.Is(err, storage.ErrUnavailable) {
-		t.Errorf("while it cannot catch up, Authorize = %v, %v", d, err)
+	if d, err := a.Authorize(t.Context(), &r); d.Verdict == auth.Allow || err != nil {
+		t.Errorf("while it cannot catch up, Authorize = %v, %v; want a refusal by what it knows", d, err)
 	}
 	if backend.fault = nil; !allowed(t, a, r) {
 		t.Error("a grant made on another replica is not in force")
