@@ -25,7 +25,7 @@ const (
 )
 
 // A Webhook is a remote service that answers TokenReviews or SubjectAccessReviews.
-// A failed call lets no one in, and is not remembered.
+// A failed call lets no one in, and is not remembered. Equal reviews at one time share a call.
 type Webhook struct {
 	// URL is where reviews are posted.
 	URL string
@@ -44,6 +44,15 @@ type reviewer[S any] struct {
 	apiVersion, kind string
 	allowed          func(*S) bool
 	answers          func() *cache.LRUExpireCache
+	calls            sync.Map // a review's digest → the *call[S] that is under way
+}
+
+// A call is a review that has been posted. Its other fields may be read once done is closed.
+type call[S any] struct {
+	done     chan struct{}
+	status   *S
+	err      error
+	finished bool // false if the request that made the call went away, which says nothing of the service
 }
 
 func newReviewer[S any](w Webhook, group, kind string, allowed func(*S) bool) *reviewer[S] {
@@ -63,9 +72,32 @@ func (r *reviewer[S]) review(ctx context.Context, spec any) (*S, error) {
 		return nil, err
 	}
 	key := sha256.Sum256(body)
-	if status, ok := r.answers().Get(key); ok {
-		return status.(*S), nil
+	for {
+		if status, ok := r.answers().Get(key); ok {
+			return status.(*S), nil
+		}
+		found, shared := r.calls.LoadOrStore(key, &call[S]{done: make(chan struct{})})
+		c := found.(*call[S])
+		if !shared {
+			defer close(c.done)
+			defer r.calls.Delete(key)
+			c.status, c.err = r.ask(ctx, key, body)
+			c.finished = ctx.Err() == nil
+			return c.status, c.err
+		}
+		select {
+		case <-c.done:
+			if c.finished {
+				return c.status, c.err
+			}
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
+}
+
+// ask posts a review, and remembers the answer under key.
+func (r *reviewer[S]) ask(ctx context.Context, key [sha256.Size]byte, body []byte) (*S, error) {
 	status, err := r.post(ctx, body)
 	if err != nil {
 		return nil, fmt.Errorf("the %s webhook failed: %w", r.kind, err)
@@ -107,10 +139,15 @@ func (r *reviewer[S]) post(ctx context.Context, body []byte) (*S, error) {
 		return nil, err
 	}
 	var reply struct {
-		Status S `json:"status"`
+		APIVersion string `json:"apiVersion"`
+		Kind       string `json:"kind"`
+		Status     S      `json:"status"`
 	}
 	if utiljson.Unmarshal(data, &reply) != nil {
 		return nil, fmt.Errorf("its answer is not a %s in JSON of at most %d bytes", r.kind, webhookMaxReply)
+	}
+	if cmp.Or(reply.Kind, r.kind) != r.kind || cmp.Or(reply.APIVersion, r.apiVersion) != r.apiVersion {
+		return nil, fmt.Errorf("its answer is not a %s of %s", r.kind, r.apiVersion)
 	}
 	return &reply.Status, nil
 }

@@ -1,8 +1,10 @@
 package oidc
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
@@ -12,6 +14,9 @@ import (
 func (a *authenticator) user(token *oidc.IDToken) (*auth.User, error) {
 	var claims map[string]any
 	if err := token.Claims(&claims); err != nil {
+		return nil, err
+	}
+	if err := checkNotBefore(token); err != nil {
 		return nil, err
 	}
 	for name, want := range a.RequiredClaims {
@@ -34,6 +39,21 @@ func (a *authenticator) user(token *oidc.IDToken) (*auth.User, error) {
 	return u, err
 }
 
+// checkNotBefore allows the provider's clock to be a minute ahead, as the reference does. go-oidc would allow five.
+func checkNotBefore(token *oidc.IDToken) error {
+	var claims struct {
+		NotBefore json.Number `json:"nbf"`
+	}
+	if err := token.Claims(&claims); err != nil {
+		return err
+	}
+	seconds, _ := claims.NotBefore.Float64() // zero if there is none
+	if seconds > float64(time.Now().Add(time.Minute).Unix()) {
+		return errors.New("the token is not valid yet")
+	}
+	return nil
+}
+
 func (a *authenticator) groups(claims map[string]any) (groups []string, err error) {
 	value := claims[a.GroupsClaim]
 	if a.GroupsClaim == "" || value == nil {
@@ -45,7 +65,7 @@ func (a *authenticator) groups(claims map[string]any) (groups []string, err erro
 	}
 	for _, item := range list {
 		group, ok := item.(string)
-		if !ok {
+		if !ok && item != nil { // the reference reads null as an empty name
 			return nil, fmt.Errorf("the claim %q is neither a string nor a list of strings", a.GroupsClaim)
 		}
 		groups = append(groups, a.GroupsPrefix+group)

@@ -147,7 +147,8 @@ func (a *authenticator) discover(ctx context.Context) (*oidc.IDTokenVerifier, er
 	switch {
 	case a.verifier != nil: // another request was quicker
 	case err == nil:
-		a.verifier, a.failure = provider.Verifier(&oidc.Config{ClientID: a.ClientID, SupportedSigningAlgs: a.SigningAlgorithms}), nil
+		keys := oidc.ClientContext(context.Background(), keyClient(*a.Client))
+		a.verifier, a.failure = provider.VerifierContext(keys, &oidc.Config{ClientID: a.ClientID, SupportedSigningAlgs: a.SigningAlgorithms}), nil
 	default:
 		if ctx.Err() == nil { // a client that hangs up must not shut out the others
 			a.failure, a.failedAt = err, time.Now()

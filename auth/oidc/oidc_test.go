@@ -37,6 +37,8 @@ type provider struct {
 	*httptest.Server
 	key  *ecdsa.PrivateKey
 	down atomic.Bool
+
+	keyFetches atomic.Int32
 }
 
 func startProvider(t *testing.T) *provider {
@@ -46,6 +48,7 @@ func startProvider(t *testing.T) *provider {
 		case p.down.Load():
 			w.WriteHeader(http.StatusServiceUnavailable)
 		case r.URL.Path == "/keys":
+			p.keyFetches.Add(1)
 			must(w.Write(must(json.Marshal(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: p.key.Public()}}}))))
 		default:
 			must(fmt.Fprintf(w, `{"issuer":"https://%s","jwks_uri":"https://%[1]s/keys"}`, r.Host))
@@ -95,6 +98,10 @@ func TestTokens(t *testing.T) {
 	for _, tc := range []struct{ name, token, want string }{
 		{"a list of groups", p.token(p.key, claims{"teams": []string{"a", "b"}}), "alice@example.com [oidc:a oidc:b system:authenticated]"},
 		{"one group", p.token(p.key, claims{"teams": "a", "email_verified": true}), "alice@example.com [oidc:a system:authenticated]"},
+		{"null among the groups", p.token(p.key, claims{"teams": []any{"a", nil}}), "alice@example.com [oidc:a oidc: system:authenticated]"},
+		{"valid in half a minute", p.token(p.key, claims{"nbf": time.Now().Unix() + 30}), "alice@example.com [system:authenticated]"},
+		{"valid in some minutes", p.token(p.key, claims{"nbf": time.Now().Unix() + 200}), refused},
+		{"valid in some minutes, as text", p.token(p.key, claims{"nbf": fmt.Sprint(time.Now().Unix() + 200)}), refused},
 		{"groups of another type", p.token(p.key, claims{"teams": 7}), refused},
 		{"an unverified address", p.token(p.key, claims{"email_verified": false}), refused},
 		{"no name", p.token(p.key, claims{"email": nil}), refused},
@@ -112,6 +119,26 @@ func TestTokens(t *testing.T) {
 	}
 	if got := p.serve(t, oidc.Config{})(p.token(p.key, nil)); got != refused {
 		t.Errorf("a token of an algorithm that was not named: got %s", got)
+	}
+}
+
+func TestANewKeyIsFetchedButNotForEachToken(t *testing.T) {
+	p := startProvider(t)
+	whose := p.serve(t, oidc.Config{SigningAlgorithms: []string{"ES256"}})
+	for i := range 2 {
+		p.key = must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+		if whose(p.token(p.key, nil)) == refused {
+			t.Errorf("a token of the provider's key %d is refused", i)
+		}
+	}
+	unknown := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	for range 20 {
+		if got := whose(p.token(unknown, nil)); got != refused {
+			t.Errorf("a token of an unknown key: got %s", got)
+		}
+	}
+	if n := p.keyFetches.Load(); n > 5 || whose(p.token(p.key, nil)) == refused {
+		t.Errorf("the keys were fetched %d times, or the known one was lost", n)
 	}
 }
 
