@@ -23,7 +23,7 @@ func (s *Server) newAggregator() *aggregate.Layer {
 	env := s.controlEnv()
 	env.Client = s.engine.DirectClient()
 	return aggregate.New(aggregate.Options{
-		Env: env, Callouts: s.outbound.Client, Certificate: s.config.ProxyCertificate, Proxy: s.config.Proxy,
+		Env: env, Callouts: s.outbound.Client, Certificate: s.config.ProxyCertificate,
 	})
 }
 

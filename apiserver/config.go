@@ -55,7 +55,8 @@ type Config struct {
 	// Paths are served, with all below them, to users who are authorized for them. A key is like "/debug/pprof",
 	// and lies neither within another nor within one of the server's own, such as /apis or /metrics.
 	Paths map[string]http.Handler
-	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it what is asked.
+	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it who asks
+	// for what: it and the handlers in Paths see no credential, and no header that claims an identity.
 	Middleware func(next http.Handler) http.Handler
 	// OnDecision is told each decision on a request. It must not keep or change r.
 	OnDecision func(r *auth.Request, d auth.Decision)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,6 +28,8 @@ import (
 const (
 	headerTimeout = 32 * time.Second
 	idleTimeout   = 90 * time.Second
+	// stallTimeout closes an HTTP/2 connection whose client reads nothing. A stream's own deadline cannot, as its reset waits behind the data.
+	stallTimeout = time.Minute
 	// drainTimeout is how long requests in flight may take once Serve is told to stop.
 	drainTimeout = 10 * time.Second
 )
@@ -73,9 +76,27 @@ func (s *Server) tlsConfig() (*tls.Config, error) {
 		}
 		config.Certificates = []tls.Certificate{certificate}
 	}
+	s.completeTLS(config)
+	if choose := config.GetConfigForClient; choose != nil {
+		config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+			chosen, err := choose(hello)
+			if chosen == nil || err != nil {
+				return nil, err
+			}
+			chosen = chosen.Clone()
+			s.completeTLS(chosen)
+			// By the time of a handshake, net/http has added the protocols that it speaks to config.
+			chosen.NextProtos = slices.Concat(chosen.NextProtos, config.NextProtos)
+			return chosen, nil
+		}
+	}
+	return config, nil
+}
+
+// completeTLS sets what the server needs of every configuration that a handshake may use.
+func (s *Server) completeTLS(config *tls.Config) {
 	config.DynamicRecordSizingDisabled = true // small records suit a browser, and cost a system call each
 	s.gate.configureTLS(config)
-	return config, nil
 }
 
 // serve is the same for the network and for memory, where config is nil.
@@ -115,6 +136,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 			return
 		}
 		server.ReadHeaderTimeout, server.IdleTimeout = headerTimeout, idleTimeout
+		server.HTTP2 = &http.HTTP2Config{WriteByteTimeout: stallTimeout}
 		done <- server.ServeTLS(cork.Listener(listener), "", "")
 	}()
 

@@ -17,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
 	"github.com/coracle-k8s/coracle/internal/kinds/crd"
 	"github.com/coracle-k8s/coracle/internal/plugins/quota"
@@ -55,6 +56,7 @@ func New(config Config) (*Server, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
+	config.Logger = status.RedactingLogger(config.Logger)
 	s := &Server{config: config, engine: &engine.Engine{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.local, s.shutdown = sync.OnceValue(s.listenLocally), sync.OnceValue(s.close)
@@ -124,7 +126,7 @@ func (s *Server) assemble() (err error) {
 	}
 	s.handler = front.New(front.Options{
 		Observers:    observers,
-		Authenticate: s.gate.authenticate, Authorize: s.authorize, Middleware: c.Middleware,
+		Authenticate: s.gate.authenticate, Strip: s.gate.certificates.Strip, Authorize: s.authorize, Middleware: c.Middleware,
 		Router: s.router(), Logger: c.Logger,
 		Limits: front.Limits{Reads: c.Limits.Reads, Writes: c.Limits.Writes, Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
 	})

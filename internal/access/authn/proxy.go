@@ -60,7 +60,7 @@ func firstHeader(h http.Header, names []string) string {
 func extraHeaders(h http.Header, prefixes ...string) (extra map[string][]string) {
 	for _, prefix := range prefixes {
 		for name, values := range h {
-			if len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix) {
+			if !hasPrefix(name, prefix) {
 				continue
 			}
 			key := strings.ToLower(name[len(prefix):])

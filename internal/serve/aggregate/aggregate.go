@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -34,8 +33,6 @@ type Options struct {
 	Callouts *callout.Client
 	// Certificate makes the extension servers believe the identity headers. It may be nil.
 	Certificate *tls.Certificate
-	// Proxy is the one in front of this server, whose headers are not passed on. It may be nil.
-	Proxy *auth.Proxy
 }
 
 // A Layer is the aggregation layer of one server.

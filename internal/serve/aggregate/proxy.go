@@ -98,7 +98,6 @@ func (re *relay) rewrite(p *httputil.ProxyRequest) {
 	if strings.HasPrefix(out.URL.Path, openAPIPrefix) {
 		out.URL.RawQuery = "" // the hash is this server's own
 	}
-	stripIdentity(out.Header, re.Proxy)
 	setIdentity(out.Header, re.exchange.User)
 	out.Header["X-Forwarded-For"] = p.In.Header["X-Forwarded-For"]
 	p.SetXForwarded()

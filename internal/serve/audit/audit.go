@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
@@ -141,9 +140,13 @@ func userInfo(u auth.User) authenticationv1.UserInfo {
 func (e *event) addOutcome(x *front.Exchange, omitManagedFields bool) {
 	o := &x.Outcome
 	e.ResponseStatus = &metav1.Status{Code: int32(x.Code)}
-	if o.Err != nil {
+	switch {
+	case o.Err == nil:
+	case e.Level == levelRequestResponse || x.Decision.Verdict != auth.Allow: // a request that was not let in has met no object
 		e.ResponseStatus = new(status.Of(o.Err))
 		e.ResponseStatus.TypeMeta = metav1.TypeMeta{}
+	default: // even the level Request does not show the stored object, which a refused patch quotes
+		e.ResponseStatus = new(status.Redacted(o.Err))
 	}
 	e.Annotations = map[string]string{}
 	maps.Copy(e.Annotations, o.Annotations)
@@ -157,15 +160,12 @@ func (e *event) addOutcome(x *front.Exchange, omitManagedFields bool) {
 	if e.ObjectRef != nil && e.ObjectRef.Name == "" && o.Result != nil && o.Result.Entry != nil {
 		e.ObjectRef.Name = o.Result.Entry.Key.Name
 	}
+	redactAnnotations(e.Annotations, e.Level)
 	if e.Level == levelMetadata {
-		for key := range e.Annotations {
-			if strings.HasPrefix(key, "patch.webhook.admission.k8s.io/") { // it shows a part of the object
-				delete(e.Annotations, key)
-			}
-		}
 		return
 	}
-	if e.RequestObject = encode(requestObject(x), omitManagedFields); e.Level == levelRequestResponse {
+	e.RequestObject = encode(requestObject(x), omitManagedFields)
+	if e.Level == levelRequestResponse {
 		e.ResponseObject = encode(responseObject(o), omitManagedFields)
 	}
 }

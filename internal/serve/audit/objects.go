@@ -3,6 +3,7 @@ package audit
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -77,4 +78,25 @@ func encode(value any, omitManagedFields bool) json.RawMessage {
 		}
 	}
 	return jsonx.Append(nil, value)
+}
+
+// redactAnnotations removes what the server's own plugins quote of an object that the level does not show.
+// The annotations that a webhook, a policy or a Go plugin has written for the log stay.
+func redactAnnotations(annotations map[string]string, level string) {
+	for key, value := range annotations {
+		switch {
+		case level == levelMetadata && strings.HasPrefix(key, "patch.webhook.admission.k8s.io/"):
+			delete(annotations, key)
+		case level == levelMetadata && key == "pod-security.kubernetes.io/audit-violations":
+			annotations[key], _, _ = strings.Cut(value, ": ") // the details follow the standard's name
+		case level != levelRequestResponse && key == "validation.policy.admission.k8s.io/validation_failure":
+			decoded, _ := jsonx.Decode([]byte(value))
+			failures, _ := decoded.([]any)
+			for _, failure := range failures {
+				fields, _ := failure.(kind.Object)
+				delete(fields, "message")
+			}
+			annotations[key] = string(jsonx.Append(nil, failures))
+		}
+	}
 }

@@ -1,6 +1,6 @@
 // Package front is what every request passes before it is routed:
 //
-//	parse path → authenticate → impersonate → limits → middleware → authorize
+//	parse path → authenticate → impersonate → strip credentials → middleware → authorize → take a seat
 package front
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/health"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 )
 
@@ -54,6 +55,8 @@ func (x *Exchange) LongRunning() bool {
 type Options struct {
 	Authenticate func(r *http.Request, what *auth.Request) (real, acting auth.User, err error)
 	Authorize    func(ctx context.Context, r *auth.Request) (auth.Decision, error)
+	// Strip returns the headers that may be seen once the user is known.
+	Strip func(http.Header) http.Header
 	// Middleware, if not nil, wraps all that follows authentication.
 	Middleware func(next http.Handler) http.Handler
 	Router     http.Handler
@@ -73,7 +76,8 @@ type Front struct {
 func New(o Options) *Front {
 	o.Limits.complete()
 	f := &Front{Options: o, seats: newSeats(o.Limits)}
-	if f.authenticated = http.HandlerFunc(f.authorize); o.Middleware != nil {
+	f.authenticated = http.HandlerFunc(f.admit)
+	if o.Middleware != nil {
 		f.authenticated = o.Middleware(f.authenticated)
 	}
 	return f
@@ -81,7 +85,7 @@ func New(o Options) *Front {
 
 func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x := &Exchange{Request: rest.Parse(r.Method, r.URL), Progress: Progress{HTTP: r, Began: time.Now(), Header: w.Header()}}
-	x.recorder = recorder{w, x, f.Observers}
+	x.recorder = recorder{ResponseWriter: w, exchange: x, front: f, checked: x.Began}
 	w = &x.recorder
 	defer f.finish(w, x)
 	w.Header()["Cache-Control"] = []string{"no-cache, private"}
@@ -110,34 +114,50 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (f *Front) serve(w http.ResponseWriter, r *http.Request, x *Exchange) (err error) {
 	if x.RealUser, x.User, err = f.Authenticate(r, &x.Request.Request); err != nil {
-		f.Logger.Debug("a request was not authenticated", "error", err)
+		f.Logger.Debug("a request was not authenticated", "error", err.Error())
 		return err
 	}
 	x.Authenticated = true
 	for _, o := range f.Observers {
 		o.Received(x)
 	}
-	seat, err := f.seats.take(x)
-	if err != nil {
-		return err
-	}
-	defer seat.leave()
+	r.Header = f.Strip(r.Header) // r is a copy, so x.HTTP keeps the originals
 	f.authenticated.ServeHTTP(w, r)
 	return nil
 }
 
-func (f *Front) authorize(w http.ResponseWriter, r *http.Request) {
+// admit routes a request if it is authorized and finds a seat. In that order, a client without rights cannot keep others out.
+func (f *Front) admit(w http.ResponseWriter, r *http.Request) {
 	x := ExchangeOf(r)
 	if x == nil {
 		status.Write(w, apierrors.NewInternalError(errors.New("a middleware dropped the request's context")))
 		return
 	}
 	decision, err := f.Authorize(r.Context(), &x.Request.Request)
-	if x.Decision, x.Decided = decision, true; err != nil {
+	x.Decision, x.Decided = decision, true
+	if err != nil {
 		x.refuse(w, r, err)
 		return
 	}
+	if !health.Serves(x.Path) { // a busy server must not be taken for a dead one
+		seat, err := f.seats.take(x)
+		if err != nil {
+			x.refuse(w, r, err)
+			return
+		}
+		defer seat.leave()
+	}
 	f.Router.ServeHTTP(w, r)
+}
+
+// checkAgain returns an error if the request would be refused if it came now.
+func (f *Front) checkAgain(x *Exchange) (err error) {
+	ctx := context.WithValue(x.HTTP.Context(), exchangeKey{}, x)
+	asked := x.Request.Request
+	if _, asked.User, err = f.Authenticate(x.HTTP.WithContext(ctx), &asked); err == nil {
+		_, err = f.Authorize(ctx, &asked)
+	}
+	return err
 }
 
 // refuse answers with an error's Status, unless the error has an answer of its own.

@@ -17,6 +17,7 @@ type Observer interface {
 
 // Progress is how far a request has come.
 type Progress struct {
+	// HTTP is the request as it came, with its credentials.
 	HTTP  *http.Request
 	Began time.Time
 	// Header is the reply's.
@@ -29,36 +30,3 @@ type Progress struct {
 	Streaming bool
 	Panicked  bool
 }
-
-// A recorder notes a reply's status code.
-type recorder struct {
-	http.ResponseWriter
-	exchange  *Exchange
-	observers []Observer
-}
-
-func (r *recorder) WriteHeader(code int) {
-	if x := r.exchange; x.Code == 0 {
-		if x.Code = code; x.LongRunning() && code < http.StatusBadRequest {
-			x.Streaming = true
-			for _, o := range r.observers {
-				o.Started(x)
-			}
-		}
-	}
-	r.ResponseWriter.WriteHeader(code)
-}
-
-func (r *recorder) Write(data []byte) (int, error) {
-	if r.exchange.Code == 0 {
-		r.WriteHeader(http.StatusOK)
-	}
-	return r.ResponseWriter.Write(data)
-}
-
-// Flush is for middleware that asks for an http.Flusher.
-func (r *recorder) Flush() { _ = r.FlushError() } // the next write fails too
-
-func (r *recorder) FlushError() error { return http.NewResponseController(r.ResponseWriter).Flush() }
-
-func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }

@@ -16,6 +16,12 @@ type Check struct {
 	Run  func(ctx context.Context) error
 }
 
+// Serves reports whether a path is one of the three, or lies below one.
+func Serves(path string) bool {
+	name, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return name == "healthz" || name == "livez" || name == "readyz"
+}
+
 // Handler serves /NAME with all checks, and /NAME/CHECK with each. A reason
 // is shown only by the latter, which anonymous users may not ask.
 func Handler(name string, checks ...Check) http.Handler {
