@@ -89,13 +89,13 @@ func readDatabase(dir string) (storage.State, string, error) {
 
 var errNoServer = errors.New("the server cannot be reached")
 
-// downloadPatience is how long a server may send nothing.
-const downloadPatience = time.Minute
+// downloadStallTimeout is how long a server may send nothing.
+const downloadStallTimeout = time.Minute
 
 func download(ctx context.Context, kubeconfig string, progress func(done, total int)) (storage.State, string, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stalled := time.AfterFunc(downloadPatience, func() { cancel(errors.New("the server has stopped answering")) })
+	stalled := time.AfterFunc(downloadStallTimeout, func() { cancel(errors.New("the server has stopped answering")) })
 	defer stalled.Stop()
 
 	client, server, err := connect(kubeconfig)
@@ -114,10 +114,10 @@ func download(ctx context.Context, kubeconfig string, progress func(done, total 
 	defer func() { _ = answer.Body.Close() }() // the backup's checksum tells whether it is whole
 	source := strings.TrimSuffix(server.Redacted(), "/")
 	if answer.StatusCode != http.StatusOK {
-		return storage.State{}, "", fmt.Errorf("%s gives no backup: %s", source, refusal(answer))
+		return storage.State{}, "", fmt.Errorf("%s gives no backup: %s", source, errorMessage(answer))
 	}
 	state, err := backup.Read(answer.Body, func(done, total int) {
-		stalled.Reset(downloadPatience)
+		stalled.Reset(downloadStallTimeout)
 		progress(done, total)
 	})
 	if err != nil {
@@ -146,8 +146,8 @@ func connect(kubeconfig string) (*http.Client, *url.URL, error) {
 	return client, server, err
 }
 
-// refusal is the message of the Status in an answer, or else its HTTP status.
-func refusal(answer *http.Response) string {
+// errorMessage is the message of the Status in an answer, or else its HTTP status.
+func errorMessage(answer *http.Response) string {
 	var status struct{ Message string }
 	if json.NewDecoder(io.LimitReader(answer.Body, 64<<10)).Decode(&status) != nil || status.Message == "" {
 		return answer.Status

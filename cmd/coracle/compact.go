@@ -25,9 +25,10 @@ Objects keep their resource versions. The old file is replaced only when the new
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := filepath.Join(dataDir, databaseFile)
 			if len(args) == 1 {
-				if path = args[0]; cmd.Flags().Changed("data-dir") {
-					return exitError{2, fmt.Errorf("give either --data-dir or %s", path)}
-				}
+				path = args[0]
+			}
+			if len(args) == 1 && cmd.Flags().Changed("data-dir") {
+				return exitError{2, fmt.Errorf("give either --data-dir or %s", path)}
 			}
 			return compact(cmd.Context(), path, cmd.ErrOrStderr())
 		},
@@ -43,7 +44,8 @@ func compact(ctx context.Context, path string, stderr io.Writer) error {
 	}
 	progress := newMeter(stderr)
 	err = boltfile.Compact(ctx, path, progress.step("Writing"))
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	after, err := os.Stat(path)

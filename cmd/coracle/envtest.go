@@ -85,7 +85,7 @@ func installStandIns(dir string) error {
 	return nil
 }
 
-// checkReplaceable lets only a missing file, or some build of this program, pass.
+// checkReplaceable fails unless the file is missing or is some build of this program.
 func checkReplaceable(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -101,7 +101,7 @@ func checkReplaceable(path string) error {
 	return fmt.Errorf("%s is there already and is not Coracle: remove it, or name another folder", path)
 }
 
-// placeProgram replaces path at one stroke, so suites that are running or starting are not disturbed.
+// placeProgram replaces path atomically, so suites that are running or starting are not disturbed.
 func placeProgram(source, path string) error {
 	from, err := os.Stat(source)
 	if err != nil {
@@ -135,7 +135,7 @@ func copyProgram(source, path string, info fs.FileInfo) error {
 	return errors.Join(err, to.Close(), os.Chmod(path, info.Mode().Perm()), os.Chtimes(path, info.ModTime(), info.ModTime()))
 }
 
-// linkKubectl leaves any kubectl that dir has, but for a link to one that is gone.
+// linkKubectl links the kubectl of the PATH into dir. It replaces nothing but a broken link.
 func linkKubectl(dir string) error {
 	path := programPath(dir, "kubectl")
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {

@@ -41,7 +41,7 @@ Environment:
 ` + standInEnvironment,
 		Example:       `  KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...`,
 		SilenceErrors: true, SilenceUsage: true,
-		DisableFlagParsing: true, // some are dropped first
+		DisableFlagParsing: true, // run parses them, after dropping those in ignoreVariable
 		RunE:               f.run,
 	}
 	f.bindAll(cmd)
@@ -85,7 +85,7 @@ func (f *standInFlags) run(cmd *cobra.Command, args []string) error {
 		f.controllers = commaList(os.Getenv(controllersVariable))
 	}
 	f.noDataDir = true
-	f.dropRequestsForNothing()
+	f.dropFlagsWithNoEffect()
 	if err := f.chooseStorage(ctx); err != nil {
 		return err
 	}
@@ -118,8 +118,8 @@ func (f *standInFlags) chooseStorage(ctx context.Context) error {
 	if len(f.etcd.servers) == 0 {
 		return errors.New("--etcd-servers must be given; outside envtest, use coracle serve")
 	}
-	if f.inMemory = isStandIn(ctx, f.etcd.servers[0]); f.inMemory {
-		f.etcd = etcdFlags{}
+	if isStandIn(ctx, f.etcd.servers[0]) {
+		f.inMemory, f.etcd = true, etcdFlags{}
 		f.etcd.bind(pflag.NewFlagSet("", pflag.ContinueOnError)) // back to the defaults
 	}
 	return nil

@@ -56,13 +56,14 @@ func (c checkedFlag) Set(value string) error { return c(value) }
 func (checkedFlag) String() string           { return "" }
 func (checkedFlag) Type() string             { return "string" }
 
-// bindReferenceFlags adds the flags of kube-apiserver that leave Coracle nothing to do.
+// bindReferenceFlags adds the flags of kube-apiserver that Coracle accepts and that have no effect.
 func bindReferenceFlags(flags *pflag.FlagSet) {
 	add := func(name string, bare bool, check checkedFlag) {
 		if flags.Lookup(name) != nil {
 			return // serve implements it
 		}
-		if flag := flags.VarPF(check, name, "", ""); bare {
+		flag := flags.VarPF(check, name, "", "")
+		if bare {
 			flag.NoOptDefVal = "true"
 		}
 	}
@@ -89,7 +90,7 @@ func bindReferenceFlags(flags *pflag.FlagSet) {
 	})
 }
 
-// sameSetting knows the spellings of a boolean and of a duration.
+// sameSetting compares two values, and allows for the spellings of a boolean and of a duration.
 func sameSetting(value, want string) bool {
 	if on, err := strconv.ParseBool(value); err == nil && strconv.FormatBool(on) == want {
 		return true
@@ -99,20 +100,20 @@ func sameSetting(value, want string) bool {
 	return value == want || err == nil && wanted != 0 && given == wanted
 }
 
-// dropRequestsForNothing removes what serve would refuse, but asks for things to be as they are.
-func (f *standInFlags) dropRequestsForNothing() {
+// dropFlagsWithNoEffect removes the values that serve would refuse although they change nothing.
+func (f *standInFlags) dropFlagsWithNoEffect() {
 	f.admission.enable = slices.DeleteFunc(f.admission.enable, func(name string) bool { return hasWord(idlePlugins, name) })
 	f.admission.disable = slices.DeleteFunc(f.admission.disable, func(name string) bool {
 		return hasWord(idlePlugins, name) || hasWord(absentPlugins, name)
 	})
-	f.crds.runtimeConfig = slices.DeleteFunc(f.crds.runtimeConfig, apiIsSoAlready)
+	f.crds.runtimeConfig = slices.DeleteFunc(f.crds.runtimeConfig, changesNoAPI)
 	if f.operations.policyFile == "" || f.operations.log.Filename == "" { // with one alone, kube-apiserver logs nothing
 		f.operations.policyFile, f.operations.log.Filename = "", ""
 	}
 }
 
-// apiIsSoAlready reports whether an item of --runtime-config turns on a served API, or turns off an alpha or beta one.
-func apiIsSoAlready(item string) bool {
+// changesNoAPI reports whether an item of --runtime-config turns on a served API, or turns off an alpha or beta one.
+func changesNoAPI(item string) bool {
 	key, value, _ := strings.Cut(strings.ReplaceAll(item, " ", ""), "=")
 	parts := strings.Split(key, "/")
 	version := parts[min(1, len(parts)-1)]

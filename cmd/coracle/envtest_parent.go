@@ -22,7 +22,7 @@ func untilOrphaned(ctx context.Context) (context.Context, context.CancelFunc) {
 	return ctx, cancel
 }
 
-// awaitAdoption polls. Linux's signal for a parent's death will not do: it
+// awaitAdoption polls until the parent changes. Linux's signal for a parent's death will not do: it
 // comes when the parent's thread ends, which in a Go program may be at any time.
 func awaitAdoption(ctx context.Context, parent int) {
 	tick := time.NewTicker(200 * time.Millisecond)

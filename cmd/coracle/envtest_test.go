@@ -245,7 +245,7 @@ func FuzzStandInFlags(f *testing.F) {
 		if checkGate(item) == nil && !strings.Contains(item, "=") {
 			t.Errorf("the gate %q needs no value", item)
 		}
-		if apiIsSoAlready(item) && !strings.Contains(item, "v") && !strings.Contains(item, "a") {
+		if changesNoAPI(item) && !strings.Contains(item, "v") && !strings.Contains(item, "a") {
 			t.Errorf("%q names no API", item)
 		}
 		if args := strings.Fields(item); !slices.Equal(dropFlags(args, nil), args) {

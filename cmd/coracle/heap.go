@@ -15,30 +15,35 @@ import (
 // collections, and gives that back when the load has passed. The library leaves this to its program.
 const (
 	heapHeadroom = 64 << 20
-	// heapRest is how long allocation must stay low before memory is given back, and heapBusy what counts as low.
-	heapRest = 500 * time.Millisecond
-	heapBusy = 1 << 20
-	// minHeap is the runtime's own least goal at 100%, which it scales by the percentage too.
+	// Memory is given back after an idlePeriod in which at most idleBytes were allocated.
+	idlePeriod = 500 * time.Millisecond
+	idleBytes  = 1 << 20
+	// minHeap is the smallest heap at which the runtime collects with GOGC=100. It scales with GOGC.
 	minHeap = 4 << 20
 )
 
 type heapTuner struct {
-	timer    *time.Timer
-	watching atomic.Bool   // whether the timer runs
-	seen     atomic.Uint64 // bytes allocated when it was started
-	released atomic.Uint64 // and when memory was last given back
+	timer     *time.Timer
+	timerRuns atomic.Bool
+	seen      atomic.Uint64 // bytes allocated when the timer was started
+	released  atomic.Uint64 // bytes allocated when memory was last given back
 }
 
-// tuneHeap returns what a request must call. It does nothing if GOGC is set.
-func tuneHeap() (touch func()) {
+// withTunedHeap starts a tuner, and returns the middleware that tells it of requests. It returns nil if GOGC is set.
+func withTunedHeap() func(next http.Handler) http.Handler {
 	if os.Getenv("GOGC") != "" {
-		return func() {}
+		return nil
 	}
 	t := &heapTuner{}
-	t.timer = time.AfterFunc(time.Hour, t.rest)
+	t.timer = time.AfterFunc(time.Hour, t.releaseIfIdle)
 	t.afterCollection()
-	t.touch()
-	return t.touch
+	t.noteActivity()
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			t.noteActivity()
+			next.ServeHTTP(w, r)
+		})
+	}
 }
 
 func (t *heapTuner) afterCollection() {
@@ -47,29 +52,29 @@ func (t *heapTuner) afterCollection() {
 	runtime.AddCleanup(new(*byte), (*heapTuner).afterCollection, t)
 }
 
-func (t *heapTuner) touch() {
-	if !t.watching.Load() && !t.watching.Swap(true) {
-		t.watch()
+func (t *heapTuner) noteActivity() {
+	if !t.timerRuns.Load() && !t.timerRuns.Swap(true) {
+		t.startTimer()
 	}
 }
 
-func (t *heapTuner) watch() {
+func (t *heapTuner) startTimer() {
 	t.seen.Store(allocated())
-	t.timer.Reset(heapRest)
+	t.timer.Reset(idlePeriod)
 }
 
-func (t *heapTuner) rest() {
+func (t *heapTuner) releaseIfIdle() {
 	now := allocated()
-	if now-t.seen.Load() > heapBusy {
-		t.watch()
+	if now-t.seen.Load() > idleBytes {
+		t.startTimer()
 		return
 	}
 	// A collection costs as much as the heap is large, so it must have something to gain.
-	if now-t.released.Load() > max(heapBusy, readMetric("/gc/heap/live:bytes")/4) {
+	if now-t.released.Load() > max(idleBytes, readMetric("/gc/heap/live:bytes")/4) {
 		t.released.Store(now)
 		debug.FreeOSMemory()
 	}
-	t.watching.Store(false)
+	t.timerRuns.Store(false)
 }
 
 func allocated() uint64 { return readMetric("/gc/heap/allocs:bytes") }
@@ -78,15 +83,4 @@ func readMetric(name string) uint64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
-}
-
-// withTunedHeap is the middleware that tells the tuner of requests.
-func withTunedHeap() func(next http.Handler) http.Handler {
-	touch := tuneHeap()
-	return func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			touch()
-			next.ServeHTTP(w, r)
-		})
-	}
 }

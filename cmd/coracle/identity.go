@@ -16,13 +16,13 @@ import (
 
 const caName = "coracle-ca"
 
-// An identity is how clients know a server, and how it knows its administrator.
+// An identity holds the CA that signs a server's administrator, and the certificates that verify the server.
 type identity struct {
 	ca      tls.Certificate
 	trusted []byte // PEM by which clients verify the server
 }
 
-// identify gives the Config its certificates. Only the CA is kept: the others are made anew at each start.
+// identify gives the Config its certificates. Only the CA is stored: the others are made anew at each start.
 func (f *serveFlags) identify(s *setup) (*identity, error) {
 	ca, err := f.ownCA()
 	if err != nil {
@@ -53,7 +53,7 @@ func (f *serveFlags) ownCA() (tls.Certificate, error) {
 	return ca, err
 }
 
-// ownNames are those under which a server on an address may be reached.
+// ownNames returns the host names and addresses for the certificate of a server that listens on bindAddress.
 func ownNames(bindAddress string) []string {
 	if !net.ParseIP(bindAddress).IsUnspecified() {
 		return []string{bindAddress}
@@ -104,7 +104,7 @@ func createCA(dir string) (tls.Certificate, error) {
 	return ca, err
 }
 
-// writeKubeconfig writes the administrator's, and returns its absolute path.
+// writeKubeconfig writes the administrator's kubeconfig, and returns its absolute path.
 func (id *identity) writeKubeconfig(dir, url string) (string, error) {
 	admin, err := pki.Client(&id.ca, pki.Year, "admin", "system:masters")
 	if err != nil {

@@ -23,7 +23,7 @@ func main() {
 	os.Exit(report(os.Stderr, commandNamed(os.Args[0]).ExecuteContext(ctx)))
 }
 
-// commandNamed returns what the program is when it is started by a path.
+// commandNamed chooses the command by the program's file name, since envtest runs it as etcd and as kube-apiserver.
 func commandNamed(path string) *cobra.Command {
 	switch strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe") {
 	case etcdName:
@@ -74,7 +74,7 @@ func guideCompletion(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("data-dir") // not every command has it
 }
 
-// An exitError ends the program with its code. With a nil error, all has been said already.
+// An exitError ends the program with its code. If its error is nil, nothing more is printed.
 type exitError struct {
 	code int
 	err  error
@@ -95,7 +95,8 @@ func report(w io.Writer, err error) int {
 		return 0
 	}
 	exit := exitError{1, err}
-	if errors.As(err, &exit); exit.err != nil {
+	errors.As(err, &exit)
+	if exit.err != nil {
 		line := strings.Join(strings.FieldsFunc(err.Error(), unicode.IsControl), " ")
 		_, _ = fmt.Fprintln(w, "coracle:", strings.TrimPrefix(line, "apiserver: "))
 	}

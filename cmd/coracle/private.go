@@ -95,7 +95,7 @@ func makeOutputPrivate(stdout io.Writer) {
 	}
 }
 
-// writePrivate replaces a file at one stroke, with mode 0600.
+// writePrivate replaces a file atomically, with mode 0600.
 func writePrivate(path string, data []byte) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
 	if err != nil {

@@ -66,7 +66,8 @@ func (f *restoreFlags) run(ctx context.Context, path string, stdin io.Reader, st
 
 func readBackup(path string, in io.Reader, progress func(done, total int)) (storage.State, error) {
 	if path == "-" {
-		if path = "standard input"; isTerminal(in) {
+		path = "standard input"
+		if isTerminal(in) {
 			return storage.State{}, errors.New("a backup is not text: name a file, or redirect the input")
 		}
 	} else {
@@ -84,7 +85,7 @@ func readBackup(path string, in io.Reader, progress func(done, total int)) (stor
 	return state, nil
 }
 
-// write restores a state, and names where to.
+// write restores a state, and returns the name of its target for messages.
 func (f *restoreFlags) write(ctx context.Context, state storage.State, progress func(done, total int)) (target string, err error) {
 	space, err := f.etcd.dial()
 	if err != nil {

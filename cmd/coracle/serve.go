@@ -18,7 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
-// A setup is what the flags make, group by group.
+// A setup collects what each group of flags configures.
 type setup struct {
 	config apiserver.Config
 	lock   *os.File // the data folder's
@@ -52,7 +52,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	if err != nil {
 		return err
 	}
-	defer func() { _ = listener.Close() }() // Serve has closed it, if it came to that
+	defer func() { _ = listener.Close() }() // Serve closes it too, but may not be reached
 	s := &setup{}
 	defer func() {
 		for _, cleanup := range s.cleanups {
@@ -92,7 +92,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	} else if err != nil {
 		return err
 	}
-	// With nobody to read them, the lines are no reason to stop.
+	// A closed standard output must not stop the server.
 	_, _ = fmt.Fprintf(stdout, "Coracle is serving on %s. To use it:\n  export KUBECONFIG=%s\n  kubectl get namespaces\n", url, shellQuote(kubeconfig))
 	return server.Serve(ctx, listener)
 }

@@ -35,7 +35,7 @@ type serveFlags struct {
 	verbosity            int
 	controllers          []string
 	limits               apiserver.Limits
-	// noDataDir is for a server whose caller hands out the credentials: its CA stays in memory, and it writes no kubeconfig.
+	// noDataDir is set under envtest, which makes its own credentials. The CA stays in memory, and no kubeconfig is written.
 	noDataDir bool
 
 	auth        authFlags
@@ -107,7 +107,8 @@ func (f *serveFlags) apply(s *setup) error {
 	case f.limits.RequestTimeout <= 0:
 		return errors.New("--request-timeout must be above zero")
 	}
-	if s.config.Controllers, s.config.Limits = f.controllers, f.limits; len(f.controllers) == 0 {
+	s.config.Controllers, s.config.Limits = f.controllers, f.limits
+	if len(f.controllers) == 0 {
 		s.config.Controllers = []string{"-*"}
 	}
 	for _, count := range []*int{&s.config.Limits.Reads, &s.config.Limits.Writes, &s.config.Limits.Watches} {

@@ -43,8 +43,8 @@ func Open(path string) (storage.Backend, error) {
 // arrive during one sync share the next. A timer, as in bbolt's Batch, would delay
 // the first and not help the second.
 type backend struct {
-	writer      *writer // belongs to the goroutine, and to Close after it
-	unwanted    atomic.Int64
+	writer      *writer      // belongs to the goroutine, and to Close after it
+	unwanted    atomic.Int64 // the revision up to which history may be removed
 	closeWriter func() error
 	closed      atomic.Bool // set under mu
 	running     sync.WaitGroup

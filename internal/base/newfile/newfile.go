@@ -34,7 +34,7 @@ func Write(path string, replace bool, fill func(*os.File) error) error {
 	if err := errors.Join(finish(file, old, fill), file.Close()); err != nil {
 		return err
 	}
-	if err := name(file.Name(), path, replace); err != nil {
+	if err := giveName(file.Name(), path, replace); err != nil {
 		return err
 	}
 	return SyncDir(path)
@@ -50,9 +50,9 @@ func finish(file *os.File, old fs.FileInfo, fill func(*os.File) error) error {
 	return file.Sync()
 }
 
-func name(temporary, path string, replace bool) error {
+func giveName(temporary, path string, replace bool) error {
 	if !replace {
-		// A link fails if the name was taken meanwhile. Some file systems have none.
+		// A link fails if the name was taken meanwhile. Some file systems have no links.
 		if err := os.Link(temporary, path); err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}

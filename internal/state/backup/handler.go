@@ -27,13 +27,13 @@ func Handler(s *store.Store, fail func(http.ResponseWriter, *http.Request, error
 		}
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Cache-Control", "no-store")
-		out := impatient{w, http.NewResponseController(w)}
+		out := deadlineWriter{w, http.NewResponseController(w)}
 		_ = Write(out, stateOf(snapshot), func(int, int) {}) // the client has gone, or finds the end missing
 		_ = out.control.SetWriteDeadline(time.Time{})        // the connection may serve another request
 	})
 }
 
-// stateOf shares the snapshot's bytes.
+// stateOf lists the objects of a snapshot without copying their bytes.
 func stateOf(snapshot *store.Snapshot) storage.State {
 	state := storage.State{Revision: snapshot.Revision()}
 	for resource := range snapshot.Resources() {
@@ -44,13 +44,13 @@ func stateOf(snapshot *store.Snapshot) storage.State {
 	return state
 }
 
-// impatient gives each write a deadline of its own.
-type impatient struct {
+// deadlineWriter gives each write a deadline of its own.
+type deadlineWriter struct {
 	io.Writer
 	control *http.ResponseController
 }
 
-func (w impatient) Write(p []byte) (int, error) {
+func (w deadlineWriter) Write(p []byte) (int, error) {
 	_ = w.control.SetWriteDeadline(time.Now().Add(stallTimeout)) // not every writer has deadlines
 	return w.Writer.Write(p)
 }

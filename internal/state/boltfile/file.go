@@ -56,7 +56,7 @@ func openChecked(path string, salvage bool) (*File, Contents, error) {
 	if err != nil {
 		return nil, Contents{}, err
 	}
-	// The lock was free for a moment. A command may have replaced the file while bbolt waited for it.
+	// The lock was free after the check. A command may have replaced the file while bbolt waited for it.
 	if f.Transaction() != checked || f.Verify() != nil {
 		return nil, Contents{}, errors.Join(ErrInUse, f.Close())
 	}
@@ -100,7 +100,7 @@ func open(path string, readOnly bool) (_ *File, err error) {
 	f := &File{path: path}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if cause := recover(); cause != nil { // the meta pages and the free list are bbolt's to read
+		if cause := recover(); cause != nil { // bbolt reads the meta pages and the free list before they can be checked here
 			err = errors.Join(damaged(fmt.Errorf("%v", cause)), f.file.Close())
 		}
 	}()

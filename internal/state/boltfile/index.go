@@ -37,12 +37,12 @@ func (x *Index) Apply(edit Edit) {
 	}
 }
 
-// An obsolete record can leave the file once the floor reaches since.
+// An obsolete record was replaced or deleted at the revision since. It can leave the file once the floor reaches that.
 type obsolete struct{ revision, since int64 }
 
 func (x *Index) add(r storage.Record) {
 	x.revision, x.largest = r.Revision, max(x.largest, len(r.Value))
-	if previous := x.revisions.Set(ledger.Key(r.Key), leaves(r)); previous != 0 {
+	if previous := x.revisions.Set(ledger.Key(r.Key), revisionAfter(r)); previous != 0 {
 		x.obsolete = append(x.obsolete, obsolete{previous, r.Revision})
 	}
 	if r.Value == nil {
@@ -50,8 +50,8 @@ func (x *Index) add(r storage.Record) {
 	}
 }
 
-// leaves is the revision at which a record leaves its key: zero if it deletes it.
-func leaves(r storage.Record) int64 {
+// revisionAfter is the revision that a key has after a record, or zero if the record deletes it.
+func revisionAfter(r storage.Record) int64 {
 	if r.Value == nil {
 		return 0
 	}
@@ -74,7 +74,7 @@ func (x *Index) Number(writes []storage.Write) (revisions []int64, records []sto
 		}
 		r := storage.Record{Key: w.Key, Revision: x.revision + int64(len(records)) + 1, Value: w.Value}
 		revisions[i], records = r.Revision, append(records, r)
-		staged[ledger.Key(r.Key)] = leaves(r)
+		staged[ledger.Key(r.Key)] = revisionAfter(r)
 		for _, scope := range ledger.Key(r.Key).Scopes() {
 			staged[scope] = r.Revision
 		}

@@ -49,7 +49,7 @@ func damaged(cause error) error {
 	return fmt.Errorf("the file is damaged: %w", cause)
 }
 
-// read checks the whole file and returns what it holds. Of bbolt it asks only what the meta page says.
+// read checks the whole file and returns what it holds. It uses bbolt only to read the meta page.
 func (f *File) read(tx *bbolt.Tx) (Contents, error) {
 	pages, buckets, err := f.readRoot(tx)
 	if err != nil {
