@@ -9,13 +9,11 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
@@ -127,14 +125,7 @@ func download(ctx context.Context, kubeconfig string, progress func(done, total 
 }
 
 func connect(kubeconfig string) (*http.Client, *url.URL, error) {
-	if _, err := os.Stat(kubeconfig); err != nil {
-		return nil, nil, err
-	}
-	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}).Load()
-	if err != nil {
-		return nil, nil, err
-	}
-	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	config, err := readKubeconfig(kubeconfig)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", kubeconfig, err)
 	}

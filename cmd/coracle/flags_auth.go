@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	certutil "k8s.io/client-go/util/cert"
 
 	"github.com/coracle-k8s/coracle/apiserver"
@@ -191,22 +190,12 @@ func readFlagFile[T any](flag, path string, parse func(text []byte) (T, error)) 
 	return result, authFlagError(flag+" "+path, err)
 }
 
-// readKubeconfigFlag returns nil without a path. It never falls back on the user's own kubeconfig or on a pod's.
+// readKubeconfigFlag returns nil without a path.
 func readKubeconfigFlag(flag, path string) (*rest.Config, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := clientcmd.LoadFromFile(path)
-	if err == nil {
-		err = clientcmd.ResolveLocalPaths(file)
-	}
-	if err != nil {
-		return nil, authFlagError(flag+" "+path, err)
-	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*file, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		err = errors.New("it has no current-context with a cluster")
-	}
+	config, err := readKubeconfig(path)
 	return config, authFlagError(flag+" "+path, err)
 }
 

@@ -117,7 +117,7 @@ func TestKubeconfigForAUser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	admin, err := pki.Kubeconfig{Server: "https://127.0.0.1:1", CA: pki.CertificatePEM(ca), User: "admin"}.YAML()
+	admin, err := (&identity{ca: ca, trusted: pki.CertificatePEM(ca)}).kubeconfig("https://127.0.0.1:1", pki.Year, "admin")
 	if err != nil || writePrivate(filepath.Join(f.dataDir, kubeconfigFile), admin) != nil {
 		t.Fatal("writing the administrator's kubeconfig failed", err)
 	}

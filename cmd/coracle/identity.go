@@ -9,7 +9,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"time"
 
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 )
@@ -104,13 +108,22 @@ func createCA(dir string) (tls.Certificate, error) {
 	return ca, err
 }
 
+// kubeconfig returns one with a new certificate for a user.
+func (id *identity) kubeconfig(url string, life time.Duration, user string, groups ...string) ([]byte, error) {
+	certificate, err := pki.Client(&id.ca, life, user, groups...)
+	if err != nil {
+		return nil, err
+	}
+	key, err := pki.KeyPEM(certificate)
+	if err != nil {
+		return nil, err
+	}
+	return kubeconfig.Encode(url, id.trusted, user, &api.AuthInfo{ClientCertificateData: pki.CertificatePEM(certificate), ClientKeyData: key})
+}
+
 // writeKubeconfig writes the administrator's kubeconfig, and returns its absolute path.
 func (id *identity) writeKubeconfig(dir, url string) (string, error) {
-	admin, err := pki.Client(&id.ca, pki.Year, "admin", "system:masters")
-	if err != nil {
-		return "", err
-	}
-	text, err := pki.Kubeconfig{Server: url, CA: id.trusted, User: "admin", Certificate: &admin}.YAML()
+	text, err := id.kubeconfig(url, pki.Year, "admin", "system:masters")
 	if err != nil {
 		return "", err
 	}

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
@@ -67,13 +69,23 @@ func (f *kubeconfigFlags) kubeconfig() ([]byte, error) {
 	// The administrator's file says where the server is and what verifies it.
 	path := filepath.Join(f.dataDir, kubeconfigFile)
 	admin, err := clientcmd.LoadFromFile(path)
-	if err != nil || admin.Clusters["coracle"] == nil {
+	if err != nil || admin.Clusters[kubeconfig.Name] == nil {
 		return nil, fmt.Errorf("%s is not as 'coracle serve' writes it: start the server again", path)
 	}
-	certificate, err := pki.Client(&ca, f.duration, f.user, f.groups...)
+	cluster := admin.Clusters[kubeconfig.Name]
+	id := identity{ca: ca, trusted: cluster.CertificateAuthorityData}
+	return id.kubeconfig(cmp.Or(f.server, cluster.Server), f.duration, f.user, f.groups...)
+}
+
+// readKubeconfig never falls back on the user's own kubeconfig or on a pod's.
+func readKubeconfig(path string) (*rest.Config, error) {
+	file, err := kubeconfig.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	cluster := admin.Clusters["coracle"]
-	return pki.Kubeconfig{Server: cmp.Or(f.server, cluster.Server), CA: cluster.CertificateAuthorityData, User: f.user, Certificate: &certificate}.YAML()
+	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		err = errors.New("it has no current-context with a cluster")
+	}
+	return config, err
 }
