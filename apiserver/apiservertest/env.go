@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +26,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
@@ -39,6 +41,8 @@ type Env struct {
 	faults   faults
 	requests requestLog
 	deeds    deeds
+	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
+	matchedUsers sync.Map
 
 	certificate func() (tls.Certificate, error)
 	kubeconfig  func() (string, error)
@@ -72,24 +76,25 @@ func (e *Env) must(errs ...error) {
 	}
 }
 
-func (e *Env) start(s *settings) (err error) {
-	tree, err := findManifests(s.paths, s.webhooks != nil)
+func (e *Env) start(s *settings) error {
+	m, err := loadManifests(s.paths)
 	if err != nil {
 		return err
 	}
 	config := s.config()
-	if config.Snapshot == nil && len(s.configure) == 0 {
-		f, err := prepared(config, tree)
+	shared := config.Snapshot == nil && len(s.configure) == 0
+	if shared {
+		f, err := prepared(config, m)
 		if err != nil {
 			return err
 		}
-		config.Snapshot, e.leftOut, tree = f.snapshot, f.leftOut, nil
+		config.Snapshot, e.leftOut = f.snapshot, f.leftOut
 	}
 	e.instrument(&config)
-	if e.server, err = apiserver.New(config); err != nil || tree == nil {
+	if e.server, err = apiserver.New(config); err != nil || shared {
 		return err
 	}
-	if e.leftOut, err = tree.apply(e.server); err != nil {
+	if e.leftOut, err = m.apply(e.server, &config); err != nil {
 		_ = e.server.Close() // the first error is the cause
 	}
 	return err
@@ -109,6 +114,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 			observer(r, d)
 		}
 	}
+	c.Admission = append(slices.Clip(c.Admission), admission.MutateFunc(e.deeds.noteRole), admission.ValidateFunc(e.deeds.noteOwners))
 	if c.TLS == nil {
 		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 			certificate, err := e.certificate()
@@ -121,6 +127,12 @@ func (e *Env) instrument(c *apiserver.Config) {
 
 func (e *Env) close() {
 	e.t.Helper()
+	e.matchedUsers.Range(func(user, _ any) bool {
+		if user != "" && user != adminUser && !e.deeds.knows(user.(string)) {
+			e.t.Errorf("apiservertest: a Match has the User %q, who had no client and made no request", user)
+		}
+		return true
+	})
 	if e.t.Failed() {
 		if len(e.leftOut) > 0 {
 			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))
@@ -133,17 +145,26 @@ func (e *Env) close() {
 	e.serving.Wait()
 }
 
-// ownUser is the Env itself, whose requests meet no fault and are not logged.
-const ownUser = "system:apiservertest"
+const (
+	// adminUser is the user of RESTConfig.
+	adminUser = "admin"
+	// ownUser is the Env itself, whose requests meet no fault and are not logged.
+	ownUser = "system:apiservertest"
+)
 
-// get decodes the JSON that the server has at a path.
+// get decodes the JSON that the server has at a path. Discovery comes in its aggregated form.
 func (e *Env) get(path string, result any) error {
 	config := e.RESTConfigForUser(ownUser, "system:masters")
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return err
 	}
-	response, err := client.Get(config.Host + path)
+	request, err := http.NewRequest(http.MethodGet, config.Host+path, nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Accept", "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json")
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}
@@ -201,7 +222,7 @@ func (e *Env) listen() (string, error) {
 		_ = e.server.Serve(context.Background(), listener) // its clients see the failure
 	})
 	text, err := pki.Kubeconfig{
-		Server: "https://" + listener.Addr().String(), CA: pki.CertificatePEM(certificate), User: "admin", Token: e.RESTConfig().BearerToken,
+		Server: "https://" + listener.Addr().String(), CA: pki.CertificatePEM(certificate), User: adminUser, Token: e.RESTConfig().BearerToken,
 	}.YAML()
 	if err != nil {
 		return "", err

@@ -171,27 +171,38 @@ func TestOnlyAFailedTestLogs(t *testing.T) {
 		`201 create "/api/v1/namespaces/default/configmaps" by "admin"`+"\n",
 		`409 create "/api/v1/namespaces/default/configmaps" by "admin": configmaps "a" already exists`,
 		`"admin" (fault): `, "two lines", "a boat needs an oar",
-		"issuer.yaml:1: the kind Issuer is not served", "no Webhooks option answers for it", "settings.yaml")
+		`issuer.yaml:1: the kind "Issuer"`, "no Webhooks option answers for it", "testdata/config/samples: ")
 }
 
 func TestMistakesFailTheTest(t *testing.T) {
 	start := func(o apiservertest.Option) func(testing.TB) { return func(t testing.TB) { apiservertest.Start(t, o) } }
 	files := func(files ...string) func(testing.TB) { return start(apiservertest.Manifests(folder(t, files...))) }
 	for want, test := range map[string]func(testing.TB){
-		"absent":             start(apiservertest.Manifests("testdata/absent")),
-		"has no manifests":   files("README.md", "text"),
-		"broken.yaml":        files("broken.yaml", "a: [", "kustomization.yaml", "resources: [broken.yaml]"),
-		"kustomization.yaml": files("kustomization.yaml", "resources: 3"),
-		`"Raft"`:             files("raft.yaml", "{apiVersion: example.com/v1, kind: Raft, metadata: {name: a}}"),
-		"bad.yaml:3":         files("bad.yaml", "\n\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: A_}"),
-		`no controller "gc"`: start(apiservertest.WithoutControllers("gc")),
-		"From is nil":        start(apiservertest.From(nil)),
-		"Webhooks is nil":    start(apiservertest.Webhooks(nil)),
-		"needs an error":     func(t testing.TB) { apiservertest.Start(t).Fail(match{}, nil) },
-		`Verb "POST"`:        func(t testing.TB) { apiservertest.Start(t).Delay(match{Verb: "POST"}, 1) },
-		`Resource "Pod"`:     func(t testing.TB) { apiservertest.Start(t).CutWatches(match{Resource: "Pod"}) },
-		"negative":           func(t testing.TB) { apiservertest.Start(t).ExpireHistory(match{Nth: -1}) },
-		"acts on watches":    func(t testing.TB) { apiservertest.Start(t).HoldEvents(match{Verb: "update"}) },
+		"absent":                start(apiservertest.Manifests("testdata/absent")),
+		"has no manifests":      files("README.md", "text"),
+		"broken.yaml":           files("broken.yaml", "a: [", "kustomization.yaml", "resources: [broken.yaml]"),
+		"kustomization.yaml":    files("kustomization.yaml", "resources: 3"),
+		`"Rol"`:                 files("role.yaml", "{apiVersion: rbac.authorization.k8s.io/v1, kind: Rol, metadata: {name: a}}"),
+		`"app/v1"`:              files("app.yaml", "{apiVersion: app/v1, kind: Deployment, metadata: {name: a}}"),
+		`"Bot"`:                 start(apiservertest.Manifests("testdata/config/crd", folder(t, "boat.yaml", "{apiVersion: example.com/v1, kind: Bot, metadata: {name: a}}"))),
+		"absent.yaml":           files("kustomization.yaml", "resources: [absent.yaml]"),
+		"bad.yaml:3":            files("bad.yaml", "\n\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: A_}"),
+		`no controller "gc"`:    start(apiservertest.WithoutControllers("gc")),
+		"From is nil":           start(apiservertest.From(nil)),
+		"Webhooks is nil":       start(apiservertest.Webhooks(nil)),
+		"needs an error":        func(t testing.TB) { apiservertest.Start(t).Fail(match{}, nil) },
+		`Verb "POST"`:           func(t testing.TB) { apiservertest.Start(t).Delay(match{Verb: "POST"}, 1) },
+		`Resource "Pod"`:        func(t testing.TB) { apiservertest.Start(t).CutWatches(match{Resource: "Pod"}) },
+		"negative":              func(t testing.TB) { apiservertest.Start(t).ExpireHistory(match{Nth: -1}) },
+		`Resource "configmap"`:  func(t testing.TB) { apiservertest.Start(t).Delay(match{Resource: "configmap"}, 1) },
+		`Resource "pods.apps"`:  func(t testing.TB) { apiservertest.Start(t).HoldEvents(match{Resource: "pods.apps"}) },
+		`Resource "pods/state"`: func(t testing.TB) { apiservertest.Start(t).Delay(match{Resource: "pods/state"}, 1) },
+		`no verb "list"`:        func(t testing.TB) { apiservertest.Start(t).Delay(match{Verb: "list", Resource: "pods/status"}, 1) },
+		"has no namespace":      func(t testing.TB) { apiservertest.Start(t).Delay(match{Resource: "nodes", Namespace: "default"}, 1) },
+		"leaves watches alone":  func(t testing.TB) { apiservertest.Start(t).FailAfterCommit(match{Verb: "watch"}, errors.New("lost")) },
+		`User "amdin"`:          func(t testing.TB) { apiservertest.Start(t).Delay(match{User: "amdin"}, 1) },
+		`user "nobody"`:         func(t testing.TB) { apiservertest.Start(t).RBACReport("nobody") },
+		"acts on watches":       func(t testing.TB) { apiservertest.Start(t).HoldEvents(match{Verb: "update"}) },
 	} {
 		contains(t, try(t, test), "apiservertest: ", want)
 	}

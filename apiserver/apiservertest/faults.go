@@ -60,7 +60,7 @@ func (f *Fault) choose() bool {
 // client-go itself repeats a request, up to ten times, when its error has a time to retry after.
 func (e *Env) Fail(m Match, err error) *Fault {
 	e.t.Helper()
-	e.must(m.check(), checkFailure(err))
+	e.must(e.checkMatch(m), checkFailure(err))
 	return e.faults.add(&Fault{match: m, act: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { status.Write(w, err) }})
 }
 
@@ -68,7 +68,10 @@ func (e *Env) Fail(m Match, err error) *Fault {
 // It leaves watches alone.
 func (e *Env) FailAfterCommit(m Match, err error) *Fault {
 	e.t.Helper()
-	e.must(m.check(), checkFailure(err))
+	e.must(e.checkMatch(m), checkFailure(err))
+	if m.Verb == "watch" {
+		e.must(errors.New("FailAfterCommit leaves watches alone; use CutWatches"))
+	}
 	return e.faults.add(&Fault{match: m, sparesWatches: true, act: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		next.ServeHTTP(lostReply{}, r)
 		status.Write(w, err)
@@ -92,7 +95,7 @@ func (lostReply) WriteHeader(int)                {}
 // the server's request timeout, a minute by default, fails with 504. [Fault.Stop] lets them go on at once.
 func (e *Env) Delay(m Match, d time.Duration) *Fault {
 	e.t.Helper()
-	e.must(m.check())
+	e.must(e.checkMatch(m))
 	f := &Fault{match: m}
 	f.act = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		timer := time.NewTimer(d)

@@ -29,7 +29,7 @@ func TestMatch(t *testing.T) {
 			{match{Resource: "configmaps"}, "a b c list"},
 			{match{Resource: "boats"}, "boat"},
 			{match{Resource: "boats.example.com"}, "boat"},
-			{match{Resource: "boats.example.org"}, ""},
+			{match{Resource: "deployments.apps"}, ""},
 			{match{Resource: "boats/status"}, "status"},
 			{match{Name: "b"}, "b"},
 			{match{Name: "sample"}, "boat status"},

@@ -131,9 +131,13 @@ func (t *trial) Failed() bool     { return t.failed }
 func (t *trial) Fail()            { t.failed = true }
 func (t *trial) Log(args ...any)  { fmt.Fprintln(&t.log, args...) }
 
-func (t *trial) Fatalf(format string, args ...any) {
+func (t *trial) Errorf(format string, args ...any) {
 	t.Log(fmt.Sprintf(format, args...))
 	t.Fail()
+}
+
+func (t *trial) Fatalf(format string, args ...any) {
+	t.Errorf(format, args...)
 	runtime.Goexit()
 }
 

@@ -10,16 +10,20 @@ import (
 	"testing/synctest"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
 )
 
 func TestKubebuilderTree(t *testing.T) {
 	const (
 		definition = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/boats.example.com"
-		deployment = "/apis/apps/v1/namespaces/system/deployments/controller-manager"
+		deployment = "/apis/apps/v1/namespaces/boats-system/deployments/boats-controller-manager"
 		policy     = "/apis/networking.k8s.io/v1/namespaces/system/networkpolicies/allow-metrics"
-		account    = "/api/v1/namespaces/system/serviceaccounts/controller-manager"
+		account    = "/api/v1/namespaces/boats-system/serviceaccounts/boats-controller-manager"
+		election   = "/apis/rbac.authorization.k8s.io/v1/namespaces/boats-system/roles/boats-leader-election-role"
+		unprefixed = "/api/v1/namespaces/system/serviceaccounts/controller-manager"
 		sample     = "/apis/example.com/v1/namespaces/default/boats/sample"
 		webhook    = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/validating-webhook-configuration"
 	)
@@ -27,11 +31,12 @@ func TestKubebuilderTree(t *testing.T) {
 		name            string
 		paths, has, not []string
 	}{
-		{"the whole tree", []string{"."}, []string{definition, deployment, policy, account}, []string{sample, webhook}},
-		{"resources are followed", []string{"default"}, []string{definition, deployment, account}, []string{policy, sample, webhook}},
-		{"a missing namespace is made", []string{"rbac"}, []string{account}, []string{definition}},
+		{"the whole tree", []string{"."}, []string{definition, deployment, account, election}, []string{policy, sample, unprefixed}},
+		{"resources are followed", []string{"default"}, []string{definition, deployment, account}, []string{policy, sample}},
+		{"a missing namespace is made", []string{"rbac"}, []string{unprefixed}, []string{definition}},
 		{"samples come when named", []string{"samples", "."}, []string{sample}, nil},
 		{"also after the tree", []string{".", "samples", "crd"}, []string{sample}, nil},
+		{"webhooks need a handler", []string{"webhook"}, nil, []string{webhook}},
 		{"a file that is named is applied", []string{"webhook/manifests.yaml"}, []string{webhook}, nil},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -51,11 +56,56 @@ func TestKubebuilderTree(t *testing.T) {
 }
 
 func TestChangedFilesAreReadAgain(t *testing.T) {
-	dir := folder(t, "kustomization.yaml", "resources: [., map.yaml, absent]")
+	dir := folder(t, "kustomization.yaml", "resources: [map.yaml]")
 	for _, name := range []string{"a", "b"} {
 		check(t, os.WriteFile(filepath.Join(dir, "map.yaml"), []byte("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: "+name+"}"), 0o600))
 		equal(t, "ConfigMaps", names(t, configMaps(apiservertest.Start(t, apiservertest.Manifests(dir)).RESTConfig(), "default")), name)
 	}
+}
+
+func TestANewFileIsRead(t *testing.T) {
+	dir := t.TempDir()
+	for _, want := range []string{"a", "a b"} {
+		name := want[len(want)-1:]
+		check(t, os.WriteFile(filepath.Join(dir, name+".yaml"), []byte("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: "+name+"}"), 0o600))
+		equal(t, "ConfigMaps", names(t, configMaps(apiservertest.Start(t, apiservertest.Manifests(dir)).RESTConfig(), "default")), want)
+	}
+}
+
+func TestOnlyWhatIsDeployedIsGranted(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/config")))
+	for resources, allowed := range map[string]bool{"role.yaml, role_binding.yaml": true, "role.yaml": false} {
+		check(t, os.WriteFile(filepath.Join(dir, "rbac/kustomization.yaml"), []byte("resources: [service_account.yaml, "+resources+"]"), 0o600))
+		env := apiservertest.Start(t, apiservertest.Manifests(dir))
+		_, err := configMaps(env.RESTConfigForServiceAccount("boats-system", "boats-controller-manager"), "").List(t.Context(), metav1.ListOptions{})
+		equal(t, "allowed with "+resources, err == nil, allowed)
+	}
+}
+
+func TestPatchesAreApplied(t *testing.T) {
+	env := apiservertest.Start(t, apiservertest.Manifests("testdata/config"))
+	list, err := coreclient.NewForConfigOrDie(env.RESTConfig()).RESTClient().Get().AbsPath("/apis/apps/v1/deployments").DoRaw(t.Context())
+	check(t, err)
+	contains(t, string(list), `["--metrics-bind-address=:8443","--leader-elect"]`)
+}
+
+func TestKindsThatAreNotServedAreLeftOutAndNamed(t *testing.T) {
+	dir := folder(t, "all.yaml", "{apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: a}}\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")
+	for _, path := range []string{dir, filepath.Join(dir, "all.yaml")} {
+		contains(t, try(t, func(t testing.TB) {
+			equal(t, "ConfigMaps", names(t, configMaps(apiservertest.Start(t, apiservertest.Manifests(path)).RESTConfig(), "default")), "a")
+			t.Fail()
+		}), `all.yaml:1: the kind "Issuer" of "cert-manager.io/v1" is not served`)
+	}
+}
+
+func TestWebhooksOfConfigureAreApplied(t *testing.T) {
+	refuse := review(func(object) object { return object{"allowed": false, "status": object{"message": "it would leak"}} })
+	env := apiservertest.Start(t, apiservertest.Manifests("testdata/config"), apiservertest.Configure(func(c *apiserver.Config) {
+		c.ServiceHandlers = map[string]http.Handler{"boats-system/boats-webhook-service": refuse}
+	}))
+	contains(t, fmt.Sprint(createBoat(t, env, "sieve", 1)), "it would leak")
 }
 
 type object = map[string]any

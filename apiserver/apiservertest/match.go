@@ -17,7 +17,7 @@ import (
 )
 
 // A Match chooses requests for resources. A field that is empty matches any.
-// A Match that could choose nothing, such as one with the Verb "POST", fails the test.
+// A Match that could choose nothing, such as one with the Verb "POST" or a Resource that is not served, fails the test.
 type Match struct {
 	// Verb is get, list, watch, create, update, patch, delete or deletecollection. An apply is a patch.
 	Verb string
@@ -34,24 +34,45 @@ type Match struct {
 	Nth, Times int
 }
 
-func (m *Match) check() error {
+// checkMatch refuses a Match that could choose no request.
+func (e *Env) checkMatch(m Match) error {
 	verbs := []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
 	switch {
 	case m.Verb != "" && !slices.Contains(verbs, m.Verb):
 		return fmt.Errorf("the Match's Verb %q is none of %s", m.Verb, strings.Join(verbs, ", "))
-	case m.Resource != strings.ToLower(m.Resource):
-		return fmt.Errorf("the Match's Resource %q is not a plural in lower case, like \"deployments\"", m.Resource)
 	case m.Nth < 0 || m.Times < 0:
 		return errors.New("the Match's Nth and Times may not be negative")
 	}
-	return nil
+	e.matchedUsers.Store(m.User, nil)
+	if m.Resource == "" {
+		return nil
+	}
+	resources, complete, err := e.discover()
+	if err != nil || !complete {
+		return err
+	}
+	name, subresource, _ := strings.Cut(m.Resource, "/")
+	err = fmt.Errorf(`the Match's Resource %q is not served: write a plural like "deployments", "deployments.apps" or "deployments/status", after its CRD is installed`, m.Resource)
+	for _, r := range resources {
+		switch {
+		case !r.isNamed(name) || r.subresource != subresource:
+		case m.Verb != "" && !slices.Contains(r.verbs, m.Verb):
+			err = fmt.Errorf("the Match's Resource %q has no verb %q", m.Resource, m.Verb)
+		case m.Namespace != "" && !r.namespaced && r.resource != "namespaces":
+			err = fmt.Errorf("the Match's Resource %q has no namespace", m.Resource)
+		default:
+			return nil
+		}
+	}
+	return err
 }
 
-func (m *Match) checkForWatches() error {
+func (e *Env) checkWatchMatch(m Match) error {
 	if m.Verb != "" && m.Verb != "watch" || strings.Contains(m.Resource, "/") {
 		return errors.New("this fault acts on watches, so its Match can have no other Verb and no subresource")
 	}
-	return m.check()
+	m.Verb = "watch"
+	return e.checkMatch(m)
 }
 
 func is(want, got string) bool { return want == "" || want == got }

@@ -26,11 +26,9 @@ type settings struct {
 // Manifests applies files and folders of YAML or JSON: CRDs and namespaces first, and then
 // the rest. Namespaces that the objects name are made if they are missing.
 //
-// A folder that has a kustomization.yaml, or has folders that do, as kubebuilder's config/
-// does, is not built by kustomize, so names get no prefix. The files and folders that it lists
-// as resources are read too, but nothing is fetched. Its patches and its folder samples are
-// left out, and so are objects of kinds that the server lacks. Its webhook
-// configurations, and its patches of CRDs, which turn on conversion, need [Webhooks].
+// A folder with a kustomization.yaml is built as "kustomize build" would, but nothing is fetched and no
+// program is run. Kubebuilder's config/ stands for config/default. Webhook configurations that
+// are built need [Webhooks]. Objects of kinds that the server lacks, such as cert-manager's, are left out.
 func Manifests(paths ...string) Option {
 	return Option{func(s *settings) { s.paths = append(s.paths, paths...) }}
 }

@@ -2,6 +2,7 @@ package apiservertest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -20,6 +21,8 @@ type RBACReport struct {
 	// Roles is the YAML of the least roles that allow all that the user asked for, whether or not it was
 	// allowed: a ClusterRole, and a Role in each namespace. What every user may do is left out.
 	// An informer's watch counts as a list too, which is what it falls back on.
+	// So do the rights that a write needs besides its own verb: those of a role that the user writes or
+	// binds, and those that a cluster with OwnerReferencesPermissionEnforcement asks for.
 	Roles string
 	// Unused are the parts of the user's roles that allowed none of its requests.
 	Unused []UnusedRule
@@ -67,11 +70,18 @@ type deeds struct {
 type doer struct {
 	groups []string
 	deeds  map[deed]bool
+	// owners are those whose deletion the user has blocked.
+	owners map[owner]bool
+	// passedOn are the rights that the user has given to others.
+	passedOn map[passedOn]bool
 }
 
 func (ds *deeds) note(r *auth.Request, decision auth.Decision) {
 	if (r.Verb == "escalate" || r.Verb == "bind") && decision.Verdict != auth.Allow {
 		return // only a question: holding the role's rights does as well
+	}
+	if r.Resource == "*" && r.Subresource == "finalizers" {
+		return // only a question too: noteOwners notes the right to the owner's own finalizers
 	}
 	d := deed{r.Verb, r.Group, r.Resource, r.Subresource, r.Namespace, r.Name, ""}
 	if r.Resource == "" {
@@ -96,7 +106,7 @@ func (ds *deeds) doer(user string, groups []string) *doer {
 		if ds.byUser == nil {
 			ds.byUser = map[string]*doer{}
 		}
-		d = &doer{deeds: map[deed]bool{}}
+		d = &doer{deeds: map[deed]bool{}, owners: map[owner]bool{}, passedOn: map[passedOn]bool{}}
 		ds.byUser[user] = d
 	}
 	for _, group := range groups {
@@ -110,7 +120,9 @@ func (ds *deeds) doer(user string, groups []string) *doer {
 // wrap notes the list that an informer would send to a server that cannot stream one.
 func (ds *deeds) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if what := apiserver.RequestOf(r); what.Verb == "watch" && listsFirst(r) {
+		what := apiserver.RequestOf(r)
+		ds.introduce(what.User.Name, what.User.Groups) // a fault may answer before any authorizer is asked
+		if what.Verb == "watch" && listsFirst(r) {
 			list := what
 			list.Verb = "list"
 			ds.note(&list, auth.Decision{})
@@ -119,21 +131,43 @@ func (ds *deeds) wrap(next http.Handler) http.Handler {
 	})
 }
 
-func (ds *deeds) of(user string) (groups []string, done []deed) {
+func (ds *deeds) knows(user string) bool {
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
-	if d := ds.byUser[user]; d != nil {
-		return d.groups, slices.Collect(maps.Keys(d.deeds))
+	return ds.byUser[user] != nil
+}
+
+func (ds *deeds) of(user string, resources []servedResource) (groups []string, done []deed) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	d := ds.byUser[user]
+	if d == nil {
+		return nil, nil
 	}
-	return nil, nil
+	done = slices.Collect(maps.Keys(d.deeds))
+	for o := range d.owners {
+		done = append(done, o.finalizers(resources))
+	}
+	for p := range d.passedOn {
+		if !d.deeds[p.unless] {
+			done = append(done, p.right)
+		}
+	}
+	return d.groups, done
 }
 
 // RBACReport reports on the requests that a user, such as a [ServiceAccount], has made so far.
+// A user who has made none and has no role fails the test.
 func (e *Env) RBACReport(user string) RBACReport {
 	e.t.Helper()
-	groups, done := e.deeds.of(user)
+	resources, _, err := e.discover()
+	e.must(err)
+	groups, done := e.deeds.of(user, resources)
 	grants, err := e.grants(user, groups)
 	e.must(err)
+	if len(done) == 0 && !slices.ContainsFunc(grants, func(g grant) bool { return !g.common }) {
+		e.must(fmt.Errorf("the user %q has made no request and has no role; is the name right?", user))
+	}
 	var report RBACReport
 	for _, g := range grants {
 		if !g.common {

@@ -25,14 +25,14 @@ import (
 // held from the first event of such an object, with all that follow.
 func (e *Env) HoldEvents(m Match) *Fault {
 	e.t.Helper()
-	e.must(m.checkForWatches())
+	e.must(e.checkWatchMatch(m))
 	return e.faults.add(&Fault{match: m})
 }
 
 // CutWatches ends the chosen watches that are open now. Their clients resume from the last event that they got.
 func (e *Env) CutWatches(m Match) *Fault {
 	e.t.Helper()
-	e.must(m.checkForWatches())
+	e.must(e.checkWatchMatch(m))
 	return e.faults.cut(m, errCut)
 }
 
@@ -40,7 +40,7 @@ func (e *Env) CutWatches(m Match) *Fault {
 // watches with 410 Gone. Their clients must list again, and never get the events that were held back.
 func (e *Env) ExpireHistory(m Match) *Fault {
 	e.t.Helper()
-	e.must(m.checkForWatches())
+	e.must(e.checkWatchMatch(m))
 	e.must(e.expire(m.Resource))
 	return e.faults.cut(m, errExpired)
 }
@@ -50,17 +50,20 @@ func (e *Env) expire(resource string) error {
 	if resource == "" {
 		return e.server.ExpireHistory()
 	}
-	var groups metav1.APIGroupList
-	if err := e.get("/apis", &groups); err != nil {
+	resources, _, err := e.discover()
+	if err != nil {
 		return err
 	}
-	err := e.server.ExpireHistory(resource)
-	for _, group := range groups.Groups {
-		if e.server.ExpireHistory(resource+"."+group.Name) == nil {
-			err = nil
+	var names []string
+	for _, r := range resources {
+		if r.subresource == "" && r.isNamed(resource) {
+			names = append(names, strings.TrimSuffix(r.resource+"."+r.group, "."))
 		}
 	}
-	return err
+	if len(names) == 0 {
+		names = []string{resource} // for the error
+	}
+	return e.server.ExpireHistory(names...)
 }
 
 var (

@@ -11,7 +11,7 @@ func TestWhatIsLinked(t *testing.T) {
 		args             []string
 		present, missing string
 	}{
-		{[]string{"list", "-deps", "."}, `go\.etcd\.io/bbolt`, `go\.etcd\.io/etcd|go-oidc|spf13/cobra|k8s\.io/client-go/kubernetes\b|santhosh-tekuri`},
+		{[]string{"list", "-deps", "."}, `go\.etcd\.io/bbolt`, `go\.etcd\.io/etcd|go-oidc|spf13/cobra|kustomize|k8s\.io/client-go/kubernetes\b|santhosh-tekuri`},
 		{[]string{"list", "-m", "-e", "all"}, `k8s\.io/client-go`, `k8s\.io/(apiserver|apiextensions-apiserver|kube-aggregator|component-base|kubernetes) `},
 	} {
 		out, err := exec.Command("go", tc.args...).CombinedOutput()

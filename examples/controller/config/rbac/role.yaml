@@ -4,7 +4,7 @@ metadata:
   name: manager-role
 rules:
 - {apiGroups: [example.com], resources: [previews], verbs: [list, watch, update, delete]}
-- {apiGroups: [example.com], resources: [previews/status], verbs: [update]}
+- {apiGroups: [example.com], resources: [previews/status, previews/finalizers], verbs: [update]}
 - {apiGroups: [apps], resources: [deployments], verbs: [list, watch, create, update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

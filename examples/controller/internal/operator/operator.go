@@ -16,7 +16,7 @@ import (
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	v1 "github.com/coracle-k8s/coracle/examples/controller/api/v1"
-	"github.com/coracle-k8s/coracle/examples/controller/internal/plugins/webhook"
+	"github.com/coracle-k8s/coracle/examples/controller/internal/webhook"
 )
 
 // Scheme returns a scheme with the kinds that the operator handles.
