@@ -32,7 +32,7 @@ rules fit, 1 if one does not fit or compile, and 2 if the input cannot be read.`
 		Example: `  coracle cost config/crd
   helm template ./chart --include-crds | coracle cost -`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			versions, err := readCosts(cmd.InOrStdin(), paths)
+			versions, err := readCosts(cmd.InOrStdin(), cmd.ErrOrStderr(), paths)
 			if err != nil {
 				return exitError{2, err}
 			}
@@ -65,39 +65,26 @@ func (v versionCosts) largest() uint64 {
 	return v.costs[0].Estimate
 }
 
-func readCosts(stdin io.Reader, paths []string) (all []versionCosts, err error) {
+func readCosts(stdin io.Reader, stderr io.Writer, paths []string) (all []versionCosts, err error) {
 	if len(paths) == 0 {
 		return nil, errors.New("name a file or a folder with CustomResourceDefinitions (see 'coracle cost --help')")
 	}
-	for _, path := range paths {
-		documents, err := readCostInput(stdin, path)
+	documents, err := readManifests(stdin, stderr, paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range documents {
+		versions, err := costsOf(d)
 		if err != nil {
 			return nil, err
 		}
-		for _, d := range documents {
-			versions, err := costsOf(d)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, versions...)
-		}
+		all = append(all, versions...)
 	}
 	if len(all) == 0 {
 		return nil, fmt.Errorf("there is no CustomResourceDefinition with a version in %s", strings.Join(paths, ", "))
 	}
 	slices.SortStableFunc(all, func(a, b versionCosts) int { return cmp.Compare(b.largest(), a.largest()) })
 	return all, nil
-}
-
-func readCostInput(stdin io.Reader, path string) ([]manifest.Document, error) {
-	if path != "-" {
-		return manifest.ReadPaths(path)
-	}
-	data, err := io.ReadAll(stdin)
-	if err != nil {
-		return nil, fmt.Errorf("reading standard input: %w", err)
-	}
-	return manifest.Parse("<stdin>", data)
 }
 
 // costsOf returns nothing for a document that is no CRD.

@@ -75,7 +75,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 	if len(f.manifests) > 0 {
-		if err := server.ApplyFiles(ctx, f.manifests...); err != nil {
+		if err := applyManifests(ctx, server, s.config.Logger, f.manifests); err != nil {
 			return err
 		}
 	}

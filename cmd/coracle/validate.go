@@ -27,8 +27,8 @@ func newValidateCommand() *cobra.Command {
 		Short: "Check manifests as a cluster would, with no server running",
 		Long: `Check manifests as a cluster would, with no server running.
 
-A PATH is a file, a folder, or - for standard input. CRDs among the manifests define
-kinds too. Each error is printed as file:line:column: kind/name: field: message.
+A PATH is a file, a folder, or - for standard input. A kustomization is built. CRDs among
+the manifests define kinds too. Each error is printed as file:line:column: kind/name: field: message.
 Unknown fields and unknown kinds are errors.
 
 The exit status is 0 if all is valid, 1 if not, and 2 if the check could not run.`,
@@ -58,7 +58,7 @@ func (o *validateOptions) run(cmd *cobra.Command, paths []string) (valid bool, e
 	if o.output != "text" && o.output != "json" {
 		return false, fmt.Errorf("--output is %q, and must be text or json", o.output)
 	}
-	in, err := o.read(cmd.InOrStdin(), paths)
+	in, err := o.read(cmd.InOrStdin(), cmd.ErrOrStderr(), paths)
 	if err != nil {
 		return false, err
 	}
@@ -75,7 +75,7 @@ func (o *validateOptions) run(cmd *cobra.Command, paths []string) (valid bool, e
 	return report.Valid, encoder.Encode(report)
 }
 
-func (o *validateOptions) read(stdin io.Reader, paths []string) (in offline.Input, err error) {
+func (o *validateOptions) read(stdin io.Reader, stderr io.Writer, paths []string) (in offline.Input, err error) {
 	if len(paths) == 0 {
 		return in, errors.New("name a file or a folder to validate, or - for standard input")
 	}
@@ -83,16 +83,17 @@ func (o *validateOptions) read(stdin io.Reader, paths []string) (in offline.Inpu
 	if i := slices.Index(all, "-"); i >= 0 && slices.Contains(all[i+1:], "-") {
 		return in, errors.New("standard input can be read only once")
 	}
-	if in.Definitions, err = readArgs(stdin, o.crds...); err != nil {
+	read := func(paths ...string) ([]manifest.Document, error) { return readManifests(stdin, stderr, paths) }
+	if in.Definitions, err = read(o.crds...); err != nil {
 		return in, fmt.Errorf("--crds: %w", err)
 	}
 	if len(o.crds) > 0 && !slices.ContainsFunc(in.Definitions, func(d manifest.Document) bool { return d.Object["kind"] == "CustomResourceDefinition" }) {
 		return in, fmt.Errorf("--crds: there is no CustomResourceDefinition in %s", strings.Join(o.crds, ", "))
 	}
-	if in.Old, err = readArgs(stdin, o.old...); err != nil {
+	if in.Old, err = read(o.old...); err != nil {
 		return in, fmt.Errorf("--old: %w", err)
 	}
-	if in.Objects, err = readArgs(stdin, paths...); err != nil && !errors.As(err, &in.Faults) {
+	if in.Objects, err = read(paths...); err != nil && !errors.As(err, &in.Faults) {
 		return in, err
 	}
 	if len(in.Objects) == 0 && len(in.Faults) == 0 {
@@ -118,9 +119,4 @@ func printFindings(stdout, stderr io.Writer, report *offline.Report) error {
 	}
 	_, _ = fmt.Fprintf(aside, "%s checked, %s\n", count(report.Objects, "object"), count(len(report.Errors), "error"))
 	return errors.Join(out.Flush(), aside.Flush())
-}
-
-func readArgs(stdin io.Reader, paths ...string) ([]manifest.Document, error) {
-	batch, err := manifest.Read(stdin, nil, paths...)
-	return batch.Documents, err
 }

@@ -50,3 +50,36 @@ func TestValidateStdinAsJSON(t *testing.T) {
 		t.Errorf("got %s, want %s", line, want)
 	}
 }
+
+func TestValidateBuildsKustomizations(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "kustomization.yaml", "resources: [map.yaml]\npatches: [{path: patch.yaml}]\nnamePrefix: B_")
+	writeFile(t, "map.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a")
+	writeFile(t, "patch.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {size: big}}")
+	stdout, stderr, code := runValidate(t, "", ".")
+	if code != 1 || !strings.HasPrefix(stdout, "map.yaml:4:3: ConfigMap/B_a: metadata.name: Invalid value") || stderr != "1 object checked, 1 error\n" {
+		t.Errorf("exit %d with %s%s", code, stdout, stderr)
+	}
+}
+
+func TestValidateEnforcesTheRulesAmongTheManifests(t *testing.T) {
+	const pod = `{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: shop},
+ spec: {hostPID: true, containers: [{name: a, image: a, resources: {limits: {cpu: 2}}}]}}
+---
+`
+	for want, rules := range map[string]string{
+		"":                     `{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`,
+		"violates PodSecurity": `{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: baseline}}}`,
+		"maximum cpu usage":    `{apiVersion: v1, kind: LimitRange, metadata: {name: a, namespace: shop}, spec: {limits: [{type: Container, max: {cpu: 1}}]}}`,
+		"no pods": `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: a},
+ spec: {policyName: a, validationActions: [Deny]}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: a}, spec: {
+ matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]},
+ validations: [{expression: "false", message: no pods}]}}`,
+	} {
+		if stdout, stderr, code := runValidate(t, pod+rules, "-"); (code == 0) != (want == "") || !strings.Contains(stdout, want) {
+			t.Errorf("exit %d with %s%s, want %q", code, stdout, stderr, want)
+		}
+	}
+}

@@ -36,10 +36,7 @@ func start(ctx context.Context) (*cluster, error) {
 		Kinds:       workloads.Kinds(workloads.Options{ServiceRanges: anywhere}),
 		Controllers: []string{"-*"},
 		// These judge an object by others, which a real cluster may have or lack.
-		DisablePlugins: []string{
-			"ServiceAccount", "Priority", "RuntimeClass", "LimitRanger", "ResourceQuota", "PodSecurity",
-			"MutatingAdmissionWebhook", "ValidatingAdmissionWebhook", "ValidatingAdmissionPolicy",
-		},
+		DisablePlugins: []string{"ServiceAccount", "Priority", "RuntimeClass", "ResourceQuota", "MutatingAdmissionWebhook", "ValidatingAdmissionWebhook"},
 	}
 	config.Dial = func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.New("nothing is called when validating offline")

@@ -66,9 +66,10 @@ func (v *validator) run(in Input) error {
 	if err := v.restore(in); err != nil {
 		return err
 	}
+	v.enforce(in.Objects)
 	for i := range in.Objects {
 		doc := &in.Objects[i]
-		if !isDefinition(doc) {
+		if !isDefinition(doc) && !isRule(doc) {
 			v.report.add(v.check(doc))
 		}
 		for _, key := range doc.Duplicates() {
