@@ -25,10 +25,12 @@ import (
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
@@ -221,9 +223,8 @@ func (e *Env) listen() (string, error) {
 	e.serving.Go(func() {
 		_ = e.server.Serve(context.Background(), listener) // its clients see the failure
 	})
-	text, err := pki.Kubeconfig{
-		Server: "https://" + listener.Addr().String(), CA: pki.CertificatePEM(certificate), User: adminUser, Token: e.RESTConfig().BearerToken,
-	}.YAML()
+	admin := &clientcmdapi.AuthInfo{Token: e.RESTConfig().BearerToken}
+	text, err := kubeconfig.Encode("https://"+listener.Addr().String(), pki.CertificatePEM(certificate), adminUser, admin)
 	if err != nil {
 		return "", err
 	}
