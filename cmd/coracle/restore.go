@@ -13,6 +13,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -82,6 +83,7 @@ func readBackup(path string, in io.Reader, progress func(done, total int)) (stor
 	if err != nil {
 		return state, fmt.Errorf("%s: %w", path, err)
 	}
+	record.SortByAge(state.Objects)
 	return state, nil
 }
 
