@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/status"
 
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
@@ -23,6 +23,9 @@ const (
 	writeTimeout = 5 * time.Second
 )
 
+// errNoConnection stands in for gRPC's errors, which name addresses: the errors of a write reach clients.
+var errNoConnection = errors.New("the connection failed")
+
 func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
 	at, err := b.start()
 	switch {
@@ -33,40 +36,69 @@ func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
 	case w.Value == nil && w.Revision == 0:
 		return 0, storage.ErrConflict
 	case !b.connected(ctx):
-		return 0, b.failure(storage.ErrUnavailable, errors.New("there is no connection"))
+		return 0, b.failure(storage.ErrUnavailable, errNoConnection)
+	case at.header.NeedsParts(w.Key, w.Value):
+		return b.commitParts(ctx, at, w)
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	answer, err := b.space.Txn(clientv3.WithRequireLeader(ctx)).If(conditions(at.header, w)...).Then(operation(at.header, w)).Commit()
-	switch {
-	case err != nil:
-		return 0, b.classify(err)
-	case !answer.Succeeded:
-		return 0, storage.ErrConflict
-	}
-	revision := answer.Header.Revision
-	if err := b.catchUp(ctx, at, revision, revision <= at.revision); err != nil {
-		return 0, b.failure(storage.ErrUnknownOutcome, err)
-	}
-	return revision + at.header.Offset, nil
+	return b.transact(ctx, at, w, at.header.Operations(w.Key, w.Value))
 }
 
 // connected waits briefly for a connection. The client would wait until the deadline, and then
 // nobody could tell whether the write was sent.
 func (b *backend) connected(ctx context.Context) bool {
-	connection := b.space.ActiveConnection()
-	if connection.GetState() == connectivity.Ready {
-		return true
-	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	for {
-		connection.Connect()
-		state := connection.GetState()
-		if state == connectivity.Ready || !connection.WaitForStateChange(ctx, state) {
-			return state == connectivity.Ready
+	return b.space.Connect(ctx) == nil
+}
+
+// commitParts commits an object that is too large for one request.
+func (b *backend) commitParts(ctx context.Context, at *position, w storage.Write) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*writeTimeout) // for staging, and for the transaction
+	defer cancel()
+	if !at.header.AllowsParts() {
+		// The format is raised only here, so that replicas which read only the old one can serve until then.
+		err := b.space.WriteHeader(ctx, at.header, at.header.Offset)
+		if err == nil {
+			err = b.catchUp(ctx, at, 0, true)
+		}
+		if err != nil {
+			return 0, b.failure(storage.ErrUnavailable, withoutAddresses(err))
+		}
+		offset := at.header.Offset
+		if at = b.position.Load(); at.header.Offset != offset || !at.header.AllowsParts() {
+			return 0, storage.ErrConflict // the data was replaced meanwhile
 		}
 	}
+	operations, release, err := b.space.Stage(ctx, at.header, w.Key, w.Value)
+	if err != nil {
+		return 0, b.failure(storage.ErrUnavailable, withoutAddresses(err))
+	}
+	defer release()
+	return b.transact(ctx, at, w, operations)
+}
+
+// transact makes the operations if the write's conditions hold, and waits until the Follower has the change.
+func (b *backend) transact(ctx context.Context, at *position, w storage.Write, operations []clientv3.Op) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	answer, err := b.space.Txn(clientv3.WithRequireLeader(ctx)).If(conditions(at.header, w)...).Then(operations...).Commit()
+	var revision int64
+	switch {
+	case errors.Is(err, rpctypes.ErrNoSpace):
+		if revision, err = b.outcomeWhenFull(ctx, at, w); err != nil {
+			return 0, err
+		}
+	case err != nil:
+		return 0, b.classify(err)
+	case !answer.Succeeded:
+		return 0, storage.ErrConflict
+	default:
+		revision = answer.Header.Revision
+	}
+	if err := b.catchUp(ctx, at, revision, revision <= at.revision); err != nil {
+		return 0, b.failure(storage.ErrUnknownOutcome, err)
+	}
+	return revision + at.header.Offset, nil
 }
 
 func conditions(h etcdspace.Header, w storage.Write) []clientv3.Cmp {
@@ -77,21 +109,41 @@ func conditions(h etcdspace.Header, w storage.Write) []clientv3.Cmp {
 	return all
 }
 
-func operation(h etcdspace.Header, w storage.Write) clientv3.Op {
-	if w.Value == nil {
-		return clientv3.OpDelete(h.Key(w.Key))
+// outcomeWhenFull looks at the key of a write for which etcd had no space, and returns etcd's revision of
+// the write if it was made. etcd gives the same error for the writes that it refuses and for those that
+// it applies while it fills up.
+func (b *backend) outcomeWhenFull(ctx context.Context, at *position, w storage.Write) (int64, error) {
+	stored, err := b.space.Read(ctx, at.header, w.Key, 0)
+	switch {
+	case err != nil:
+	case stored.Revision == w.Revision:
+		return 0, b.failure(storage.ErrUnavailable, rpctypes.ErrNoSpace)
+	case stored.Value != nil && stored.Revision <= at.revision+at.header.Offset:
+		return 0, storage.ErrConflict // the key had changed before the write was sent
+	case w.Revision == 0 && bytes.Equal(stored.Value, w.Value):
+		// A new object has a UID of its own. Equal bytes after an update may be another writer's.
+		return stored.Revision - at.header.Offset, nil
 	}
-	return clientv3.OpPut(h.Key(w.Key), string(w.Value))
+	return 0, b.failure(storage.ErrUnknownOutcome, rpctypes.ErrNoSpace)
 }
 
-// classify tells the refusals that come before a proposal from the failures that may come after it.
-// A full database is among the latter: etcd applies the write that fills it, and answers with the error.
+// classify tells the errors after which nothing was written from those after which that is not known.
 func (b *backend) classify(err error) error {
 	switch {
+	case errors.Is(err, rpctypes.ErrKeyNotFound): // another write to the key has removed the staged parts
+		return storage.ErrConflict
 	case errors.Is(err, rpctypes.ErrNoLeader), errors.Is(err, rpctypes.ErrTooManyRequests), errors.Is(err, rpctypes.ErrPermissionDenied):
 		return b.failure(storage.ErrUnavailable, err)
 	case errors.Is(err, rpctypes.ErrRequestTooLarge), errors.Is(err, rpctypes.ErrTooManyOps), status.Code(err) == codes.ResourceExhausted:
 		return fmt.Errorf("etcd: %w", err)
 	}
-	return b.failure(storage.ErrUnknownOutcome, err)
+	return b.failure(storage.ErrUnknownOutcome, withoutAddresses(err))
+}
+
+// withoutAddresses keeps the errors of etcd itself and of a context, and replaces those of the connection.
+func withoutAddresses(err error) error {
+	if status.Code(err) == codes.Unavailable {
+		return errNoConnection
+	}
+	return err
 }

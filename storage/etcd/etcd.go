@@ -35,7 +35,7 @@ type Config struct {
 }
 
 // Open returns a Backend without waiting for etcd. The server that it is given to
-// fails to start if etcd does not answer within ten seconds.
+// fails to start if etcd does not answer within ten seconds, or if a member is too old.
 func Open(config Config) (storage.Backend, error) {
 	space, err := etcdspace.Dial(config.Endpoints, config.Prefix, config.TLS)
 	if err != nil {
@@ -68,9 +68,18 @@ func (b *backend) Follow(ctx context.Context, f storage.Follower) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(b.life, cancel)()
-	if err := b.load(ctx); errors.Is(err, etcdspace.ErrFormat) {
+	// The first read waits for etcd, which may be starting too. Only then can its members tell their versions.
+	_, _, err := b.space.ReadHeader(ctx)
+	if err == nil {
+		if err := b.space.CheckVersions(ctx); err != nil {
+			return fmt.Errorf("etcd: %w", err)
+		}
+		err = b.load(ctx)
+	}
+	switch {
+	case errors.Is(err, etcdspace.ErrFormat):
 		return fmt.Errorf("etcd: %w", err)
-	} else if err != nil {
+	case err != nil:
 		return b.failure(storage.ErrUnavailable, err)
 	}
 	b.running.Go(b.follow)

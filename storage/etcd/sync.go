@@ -22,6 +22,9 @@ func (b *backend) Sync(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
+	if err := b.space.Connect(ctx); err != nil {
+		return b.failure(storage.ErrUnavailable, err)
+	}
 	header, revision, err := b.space.ReadHeader(ctx)
 	if err != nil {
 		return b.failure(storage.ErrUnavailable, err)

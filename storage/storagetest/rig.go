@@ -12,8 +12,9 @@ import (
 
 // A rig is the storage of one test.
 type rig struct {
-	t      *testing.T
-	opener func() (storage.Backend, error)
+	t       *testing.T
+	durable bool
+	opener  func() (storage.Backend, error)
 }
 
 // A client is a Backend and its Follower, which checks the order of all that it is given.

@@ -2,8 +2,10 @@ package storagetest
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"sync"
@@ -94,6 +96,26 @@ func testOddKeys(r *rig) {
 	}
 	if got := len(c.synced()); got != len(keys) {
 		r.t.Errorf("%d keys made %d objects", len(keys), got)
+	}
+}
+
+// testLargeValues writes what a server may: 3 MiB that no compression shrinks much, under a name of 512 KiB.
+func testLargeValues(r *rig) {
+	c, random := r.open(), rand.NewChaCha8([32]byte{})
+	for _, key := range []storage.Key{widget("large"), widget(strings.Repeat("n", 512<<10))} {
+		var revision int64
+		for _, size := range []int{3 << 20, 1536 << 10, 8, 3 << 20} {
+			noise := make([]byte, (size-2)/4*3)
+			_, _ = random.Read(noise) // never fails
+			w := storage.Write{Key: key, Revision: revision, Value: []byte(`"` + base64.StdEncoding.EncodeToString(noise) + `"`)}
+			revision = c.commit(w)
+			c.conflicts(w)
+		}
+	}
+	if r.durable {
+		want := c.synced()
+		c.close()
+		r.open().holds(want)
 	}
 }
 

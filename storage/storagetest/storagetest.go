@@ -33,6 +33,7 @@ func Run(t *testing.T, subject Subject) {
 		{"a guard covers a resource", true, testResourceGuard},
 		{"a guard covers a resource in one namespace", true, testNamespaceGuard},
 		{"keys and values are kept as they are", true, testOddKeys},
+		{"the largest objects are kept", true, testLargeValues},
 		{"one of the racing writers wins", true, testRace},
 		{"two writes do not both pass a guard on the other", true, testWriteSkew},
 		{"an ended context writes nothing", true, testCanceled},
@@ -42,7 +43,7 @@ func Run(t *testing.T, subject Subject) {
 		{"backends on the same storage act as one", subject.Shared, testShared},
 	} {
 		if rule.applies {
-			t.Run(rule.name, func(t *testing.T) { rule.test(&rig{t: t, opener: subject.New(t)}) })
+			t.Run(rule.name, func(t *testing.T) { rule.test(&rig{t: t, durable: subject.Durable, opener: subject.New(t)}) })
 		}
 	}
 }

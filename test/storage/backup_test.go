@@ -99,12 +99,12 @@ func TestRestoreToEtcdIsWholeOrNothing(t *testing.T) {
 	for i := range 1200 {
 		state.Objects = append(state.Objects, storage.Record{Key: storage.Key{Resource: "widgets", Name: strconv.Itoa(i)}, Value: []byte(`{}`)})
 	}
-	tooLarge := storage.State{Revision: 1, Objects: append(state.Objects[:200:200], storage.Record{Key: storage.Key{Resource: "widgets", Name: "large"}, Value: make([]byte, 3<<20)})}
+	tooLarge := storage.State{Revision: 1, Objects: append(state.Objects[:200:200], storage.Record{Key: storage.Key{Resource: "widgets", Name: "large" + strings.Repeat("e", 2<<20)}, Value: []byte(`{}`)})}
 	if space.Restore(t.Context(), false, state, quiet) == nil {
 		t.Error("data was replaced unasked")
 	}
 	if err := space.Restore(t.Context(), true, tooLarge, quiet); !strings.Contains(fmt.Sprint(err), "widgets//large") {
-		t.Errorf("an object too large for etcd: %v", err)
+		t.Errorf("a name too long for etcd: %.200v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	if space.Restore(ctx, true, state, func(int, int) { cancel() }) == nil {

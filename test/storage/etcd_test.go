@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
@@ -77,17 +80,13 @@ func TestEtcdSharedWithOthers(t *testing.T) {
 	cluster := etcdtest.Start(t, 1)
 	s, others := openStore(t, etcd.Config{Endpoints: cluster.URLs()}), dial(t, cluster, "/newer")
 	add(t, s, "a")
-	put, err := others.Put(t.Context(), others.HeaderKey(), `{"format":2}`)
+	put, err := others.Put(t.Context(), others.HeaderKey(), `{"format":3}`)
 	must(t, err)
 	if now, err := s.Sync(t.Context()); err != nil || now.Revision() != put.Header.Revision {
 		t.Errorf("Sync = %v, %v; want the revision of another's write, %d", now, err, put.Header.Revision)
 	}
-	if err := coracle(t, "serve", "--secure-port=0", "--data-dir="+t.TempDir(), cluster.Flag(), "--etcd-prefix=/newer"); !strings.Contains(fmt.Sprint(err), "reads only format 1") {
+	if err := coracle(t, "serve", "--secure-port=0", "--data-dir="+t.TempDir(), cluster.Flag(), "--etcd-prefix=/newer"); !strings.Contains(fmt.Sprint(err), "reads only formats up to 2") {
 		t.Errorf("on a newer format: %v", err)
-	}
-	_, err = s.Commit(t.Context(), storage.Write{Key: storage.Key{Resource: "widgets", Name: "large"}, Value: make([]byte, 3<<20)})
-	if err == nil || errors.Is(err, storage.ErrUnknownOutcome) || errors.Is(err, storage.ErrUnavailable) {
-		t.Errorf("a value too large for etcd: %v", err)
 	}
 }
 
@@ -107,11 +106,46 @@ func TestEtcdFormat1Opens(t *testing.T) {
 		must(t, err)
 		revisions[key] = 700 + put.Header.Revision
 	}
-	now := synced(t, openStore(t, etcd.Config{Endpoints: cluster.URLs(), Prefix: "/old"}))
-	for key, revision := range revisions {
-		if e := now.Get(key); e == nil || e.Revision != revision || string(e.Data) != `{"kind":"Any"}` {
-			t.Errorf("%v is %+v, want it at revision %d", key, e, revision)
+	s := openStore(t, etcd.Config{Endpoints: cluster.URLs(), Prefix: "/old"})
+	for _, step := range []struct {
+		size   int
+		header string
+	}{{1 << 20, `{"format":1,"offset":700}`}, {3 << 20, `{"format":2,"offset":700,"folder":700}`}} {
+		_, err := s.Commit(t.Context(), storage.Write{Key: storage.Key{Resource: "others", Name: fmt.Sprint(step.size)}, Value: number(step.size)})
+		must(t, err)
+		header, err := space.Get(t.Context(), "/old/header")
+		must(t, err)
+		if got := string(header.Kvs[0].Value); got != step.header {
+			t.Errorf("after a write of %d bytes the header is %s, want %s", step.size, got, step.header)
 		}
+		now := synced(t, s)
+		for key, revision := range revisions {
+			if e := now.Get(key); e == nil || e.Revision != revision || string(e.Data) != `{"kind":"Any"}` {
+				t.Errorf("%v is %+v, want it at revision %d", key, e, revision)
+			}
+		}
+	}
+}
+
+func TestEtcdFormat2Opens(t *testing.T) {
+	cluster := etcdtest.Start(t, 1)
+	space := dial(t, cluster, "/old")
+	parts := fmt.Sprintf("/old/objects/5//%x/1f/", sha256.Sum256([]byte("widgets/default/a")))
+	answer, err := space.Txn(t.Context()).Then(
+		clientv3.OpPut("/old/header", `{"format":2,"offset":700,"folder":5}`), clientv3.OpPut("/old/objects/5/widgets/default/a", "parts:1f:14"),
+		clientv3.OpPut(parts+"0000", `{"kind":`), clientv3.OpPut(parts+"0001", `"Any"}`)).Commit()
+	must(t, err)
+	now := synced(t, openStore(t, etcd.Config{Endpoints: cluster.URLs(), Prefix: "/old"}))
+	if e := now.Get(storage.Key{Resource: "widgets", Namespace: "default", Name: "a"}); e == nil || e.Revision != 700+answer.Header.Revision || string(e.Data) != `{"kind":"Any"}` {
+		t.Errorf("the object is %+v", e)
+	}
+
+	_, err = space.Delete(t.Context(), parts+"0001")
+	must(t, err)
+	header, revision, err := space.ReadHeader(t.Context())
+	must(t, err)
+	if _, err := space.Load(t.Context(), header, revision, func(int, int) {}); !strings.Contains(fmt.Sprint(err), "damaged") {
+		t.Errorf("without one of its parts: %v", err)
 	}
 }
 
@@ -201,6 +235,17 @@ func TestEtcdOutage(t *testing.T) {
 		t.Errorf("a read from the cache gave %+v", cached)
 	}
 	s.eventually(workload.Get("/livez"), http.StatusOK)
+	address := strings.TrimPrefix(cluster[0].URL, "http://")
+	if _, err := s.client.Do(t.Context(), create("during", ""), 0); strings.Contains(fmt.Sprint(err), address) {
+		t.Errorf("a client is told etcd's address: %v", err)
+	}
+	if log, _ := os.ReadFile(filepath.Join(s.Dir, "log")); !strings.Contains(string(log), "no answer from "+cluster[0].URL) {
+		t.Errorf("the log does not have the cause:\n%s", log)
+	}
+	if code := s.as("alice"); code != http.StatusForbidden {
+		t.Errorf("a user without rights got %d", code)
+	}
+	s.get("/apis/apps/v1")
 
 	cluster[0].Start()
 	s.eventually(workload.Get("/readyz"), http.StatusOK)

@@ -6,15 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
-	"go.etcd.io/etcd/api/v3/mvccpb"
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-const format = 1
+// The formats that this version reads. It writes the newest.
+const oldestFormat, newestFormat = 1, 2
 
 // ErrFormat means that the header is not one that this version can read.
 var ErrFormat = errors.New("the data has an unknown format")
@@ -24,12 +23,15 @@ type Header struct {
 	Offset  int64
 	Written int64 // etcd's revision of the header; zero if there is none
 
+	format       int
+	folder       int64
 	key, objects string
 }
 
 type storedHeader struct {
 	Format int   `json:"format"`
 	Offset int64 `json:"offset"`
+	Folder int64 `json:"folder"`
 }
 
 // HeaderKey is the key of the header.
@@ -37,42 +39,55 @@ func (s *Space) HeaderKey() string { return s.Prefix + "header" }
 
 func (s *Space) allObjects() string { return s.Prefix + "objects/" }
 
-func (s *Space) header(offset, written int64) Header {
-	return Header{offset, written, s.HeaderKey(), s.allObjects() + strconv.FormatInt(offset, 10) + "/"}
+func (s *Space) header(stored storedHeader, written int64) Header {
+	return Header{
+		Offset: stored.Offset, Written: written, format: stored.Format, folder: stored.Folder,
+		key: s.HeaderKey(), objects: s.allObjects() + strconv.FormatInt(stored.Folder, 10) + "/",
+	}
 }
+
+// AllowsParts reports whether the format has room for an object in parts.
+func (h Header) AllowsParts() bool { return h.format > oldestFormat }
 
 // ReadHeader is a linearizable read, and returns etcd's present revision too.
 func (s *Space) ReadHeader(ctx context.Context) (Header, int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	answer, err := s.Get(ctx, s.HeaderKey())
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = s.explain(ctx, err)
+	}
 	if err != nil {
-		return Header{}, 0, s.explain(ctx, err)
+		return Header{}, 0, err
 	}
 	if len(answer.Kvs) == 0 {
-		return s.header(0, 0), answer.Header.Revision, nil
+		return s.header(storedHeader{}, 0), answer.Header.Revision, nil
 	}
 	var stored storedHeader
-	if err := json.Unmarshal(answer.Kvs[0].Value, &stored); err != nil || stored.Format < format || stored.Offset < 0 {
+	if err := json.Unmarshal(answer.Kvs[0].Value, &stored); err != nil || stored.Format < oldestFormat || stored.Offset < 0 {
 		return Header{}, 0, fmt.Errorf("%w: key %q was not written by Coracle", ErrFormat, s.HeaderKey())
 	}
-	if stored.Format > format {
-		return Header{}, 0, fmt.Errorf("%w: it is %d, and this version of Coracle reads only format %d", ErrFormat, stored.Format, format)
+	if stored.Format > newestFormat {
+		return Header{}, 0, fmt.Errorf("%w: it is %d, and this version of Coracle reads only formats up to %d", ErrFormat, stored.Format, newestFormat)
 	}
-	return s.header(stored.Offset, answer.Kvs[0].ModRevision), answer.Header.Revision, nil
+	if stored.Format == oldestFormat {
+		stored.Folder = stored.Offset
+	}
+	return s.header(stored, answer.Kvs[0].ModRevision), answer.Header.Revision, nil
 }
 
-// Create writes a header, unless there is one.
-func (s *Space) Create(ctx context.Context, offset int64) error {
+// WriteHeader replaces a header, or the lack of one, with one of the newest format that numbers the same
+// objects from an offset. It does nothing if another has replaced the header first.
+func (s *Space) WriteHeader(ctx context.Context, old Header, offset int64) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	h := s.header(offset, 0)
-	_, err := s.Txn(ctx).If(h.Unchanged()).Then(h.put()).Commit()
+	next := s.header(storedHeader{Format: newestFormat, Offset: offset, Folder: old.folder}, 0)
+	_, err := s.Txn(ctx).If(old.Unchanged()).Then(next.put()).Commit()
 	return err
 }
 
 func (h Header) put() clientv3.Op {
-	return clientv3.OpPut(h.key, fmt.Sprintf(`{"format":%d,"offset":%d}`, format, h.Offset))
+	return clientv3.OpPut(h.key, fmt.Sprintf(`{"format":%d,"offset":%d,"folder":%d}`, h.format, h.Offset, h.folder))
 }
 
 // Unchanged holds while the header is the one that was read.
@@ -101,19 +116,4 @@ func (h Header) Holds(g storage.Guard) clientv3.Cmp {
 		revision = -1
 	}
 	return clientv3.Compare(clientv3.ModRevision(h.Key(g.Key)), "=", revision)
-}
-
-// Record converts a pair or a deletion, unless its key is not an object's.
-func (h Header) Record(pair *mvccpb.KeyValue) (storage.Record, bool) {
-	rest, isOurs := strings.CutPrefix(string(pair.Key), h.objects)
-	resource, rest, _ := strings.Cut(rest, "/")
-	namespace, name, _ := strings.Cut(rest, "/")
-	r := storage.Record{
-		Key:      storage.Key{Resource: resource, Namespace: namespace, Name: name},
-		Revision: pair.ModRevision + h.Offset,
-	}
-	if len(pair.Value) > 0 {
-		r.Value = pair.Value
-	}
-	return r, isOurs && resource != "" && name != ""
 }

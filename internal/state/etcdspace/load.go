@@ -2,62 +2,77 @@ package etcdspace
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strings"
-	"time"
 
-	"go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/api/v3/mvccpb"
 	clientv3 "go.etcd.io/etcd/client/v3"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/status"
 
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// pageSize is how many objects one request of a load asks for.
+// pageSize is how many keys one request of a load asks for.
 const pageSize = 500
 
 // Load returns the objects as they were at one of etcd's revisions. It calls progress with the
-// objects read and their total.
+// keys read and their total.
 func (s *Space) Load(ctx context.Context, h Header, revision int64, progress func(done, total int)) (storage.State, error) {
 	state := storage.State{Revision: revision + h.Offset}
-	for from := h.objects; ; {
+	for from, done := h.objects, 0; ; {
 		page, err := s.page(ctx, from, clientv3.GetPrefixRangeEnd(h.objects), revision)
 		if err != nil {
 			return storage.State{}, err
 		}
-		total := len(state.Objects) + int(page.Count)
 		for _, pair := range page.Kvs {
-			if r, ok := h.Record(pair); ok && r.Value != nil {
+			r, err := s.Record(ctx, h, pair, revision)
+			if err != nil {
+				return storage.State{}, err
+			}
+			if r.Value != nil {
 				state.Objects = append(state.Objects, r)
 			}
 		}
-		progress(len(state.Objects), total)
+		progress(done+len(page.Kvs), done+int(page.Count))
 		if !page.More {
 			return state, nil
 		}
-		from = string(page.Kvs[len(page.Kvs)-1].Key) + "\x00"
+		from, done = string(page.Kvs[len(page.Kvs)-1].Key)+"\x00", done+len(page.Kvs)
 	}
+}
+
+// Read returns an object as it was at one of etcd's revisions, or as it is if that is zero.
+// If there is none, it returns the zero Record.
+func (s *Space) Read(ctx context.Context, h Header, key storage.Key, revision int64) (storage.Record, error) {
+	page, err := s.page(ctx, h.Key(key), "", revision)
+	if err != nil || len(page.Kvs) == 0 {
+		return storage.Record{}, err
+	}
+	if revision == 0 {
+		revision = page.Header.Revision
+	}
+	return s.Record(ctx, h, page.Kvs[0], revision)
+}
+
+// Record converts a pair or a deletion that was seen at one of etcd's revisions.
+// For a key that is not an object's, it returns the zero Record.
+func (s *Space) Record(ctx context.Context, h Header, pair *mvccpb.KeyValue, revision int64) (_ storage.Record, err error) {
+	rest, isOurs := strings.CutPrefix(string(pair.Key), h.objects)
+	resource, rest, _ := strings.Cut(rest, "/")
+	namespace, name, _ := strings.Cut(rest, "/")
+	if !isOurs || resource == "" || name == "" {
+		return storage.Record{}, nil
+	}
+	r := storage.Record{
+		Key:      storage.Key{Resource: resource, Namespace: namespace, Name: name},
+		Revision: pair.ModRevision + h.Offset,
+	}
+	if len(pair.Value) > 0 {
+		r.Value, err = s.joinParts(ctx, h, r.Key, pair.Value, revision)
+	}
+	return r, err
 }
 
 func (s *Space) page(ctx context.Context, from, end string, revision int64) (*clientv3.GetResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, 6*requestTimeout) // a page may hold hundreds of megabytes
 	defer cancel()
 	return s.Get(ctx, from, clientv3.WithRange(end), clientv3.WithRev(revision), clientv3.WithLimit(pageSize))
-}
-
-// explain adds to a timeout the reason for it, such as a refused connection or a wrong certificate.
-// The client hides that, since it waits for a connection; a call that does not wait is told.
-func (s *Space) explain(ctx context.Context, err error) error {
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 100*time.Millisecond)
-	defer cancel()
-	_, cause := etcdserverpb.NewMaintenanceClient(s.ActiveConnection()).Status(ctx, &etcdserverpb.StatusRequest{}, grpc.WaitForReady(false))
-	if cause == nil || ctx.Err() != nil {
-		return fmt.Errorf("no answer from %s: %w", strings.Join(s.Endpoints(), ", "), err)
-	}
-	return fmt.Errorf("no answer from %s (%s): %w", strings.Join(s.Endpoints(), ", "), status.Convert(cause).Message(), err)
 }

@@ -29,32 +29,39 @@ func (s *Space) Restore(ctx context.Context, overwrite bool, from storage.State,
 	if old.Written != 0 && !overwrite {
 		return fmt.Errorf("prefix %q holds data: %w", s.Prefix, fs.ErrExist)
 	}
-	next := s.header(record.Fresh(max(from.Revision, revision+old.Offset)), 0)
+	offset := record.Fresh(max(from.Revision, revision+old.Offset))
+	next := s.header(storedHeader{Format: newestFormat, Offset: offset, Folder: offset}, 0)
 	if err := s.fill(ctx, old, next, from.Objects, progress); err != nil {
 		// What this leaves behind is in nobody's way, and the next restore removes it.
 		_ = s.commit(context.WithoutCancel(ctx), old, clientv3.OpDelete(next.objects, clientv3.WithPrefix()))
 		return err
 	}
-	return s.commit(ctx, old, next.put(),
-		clientv3.OpDelete(s.allObjects(), clientv3.WithRange(next.objects)),
-		clientv3.OpDelete(clientv3.GetPrefixRangeEnd(next.objects), clientv3.WithRange(clientv3.GetPrefixRangeEnd(s.allObjects()))))
+	return s.commit(ctx, old, append(deleteAllBut(s.allObjects(), next.objects), next.put())...)
 }
 
 func (s *Space) fill(ctx context.Context, old, next Header, objects []storage.Record, progress func(done, total int)) error {
 	for rest := objects; len(rest) > 0; {
 		var batch []storage.Record
 		batch, rest = record.Batch(rest, batchCount, batchBytes)
-		puts := make([]clientv3.Op, len(batch))
-		for i, r := range batch {
-			puts[i] = clientv3.OpPut(next.Key(r.Key), string(r.Value))
-		}
-		if err := s.commit(ctx, old, puts...); err != nil {
+		if err := s.putBatch(ctx, old, next, batch); err != nil {
 			key := batch[0].Key
 			return fmt.Errorf("at %q: %w", key.Resource+"/"+key.Namespace+"/"+key.Name, err)
 		}
 		progress(len(objects)-len(rest), len(objects))
 	}
 	return nil
+}
+
+func (s *Space) putBatch(ctx context.Context, old, next Header, batch []storage.Record) (err error) {
+	puts := make([]clientv3.Op, len(batch))
+	for i, r := range batch {
+		if !next.NeedsParts(r.Key, r.Value) {
+			puts[i] = clientv3.OpPut(next.Key(r.Key), string(r.Value))
+		} else if _, puts[i], err = s.putParts(ctx, next, r.Key, r.Value, clientv3.NoLease); err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, old, puts...)
 }
 
 func (s *Space) commit(ctx context.Context, h Header, operations ...clientv3.Op) error {

@@ -1,12 +1,15 @@
-// Package etcdspace reads and writes the keys that Coracle keeps in etcd. Format 1 is:
+// Package etcdspace reads and writes the keys that Coracle keeps in etcd. Format 2 is:
 //
-//	PREFIX/header                                  {"format":1,"offset":OFFSET}
-//	PREFIX/objects/OFFSET/RESOURCE/NAMESPACE/NAME  the object's JSON
+//	PREFIX/header                                  {"format":2,"offset":OFFSET,"folder":FOLDER}
+//	PREFIX/objects/FOLDER/RESOURCE/NAMESPACE/NAME  the object's JSON, or parts:ID:SIZE
+//	PREFIX/objects/FOLDER//HASH/ID/NUMBER          a part of a large object
 //
-// An object's revision is etcd's plus the offset. The offset is zero until a
-// restore, which writes its objects under a new one and then switches the
+// An object's revision is etcd's plus the offset. Offset and folder are zero until
+// a restore, which writes its objects to a new folder and then switches the
 // header. So a restore takes effect at once or not at all, and its revisions
 // can be higher than etcd's own.
+//
+// Format 1 has no parts, and its folder is its offset.
 package etcdspace
 
 import (

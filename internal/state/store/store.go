@@ -16,6 +16,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -123,10 +124,16 @@ func (s *Store) WaitFor(ctx context.Context, revision int64) (*Snapshot, error) 
 	}
 }
 
+// maxName keeps a key within what every Backend holds. A request to etcd carries it twice.
+const maxName = 512 << 10
+
 // Commit returns once the change shows in Snapshot. After storage.ErrConflict, Sync shows the cause.
 // The entry is the one in the Store; for a deletion, it is the last state with the deletion's revision.
 // The Store keeps w.Value.
 func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
+	if w.Revision == 0 && len(w.Key.Name) > maxName {
+		return nil, fmt.Errorf("store: the name is longer than %d bytes", maxName)
+	}
 	var before *Entry
 	if w.Revision != 0 {
 		now := s.Snapshot()
