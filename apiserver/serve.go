@@ -50,7 +50,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Serve serves TLS on a listener, which it closes. When ctx ends it lets requests
-// finish, ends watches and returns nil; so it does, at once, when the server is closed.
+// finish, ends watches and returns nil. When the server is closed, it returns nil at once.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	config, err := s.tlsConfig()
 	if err == nil && !s.work.begin() {
@@ -152,8 +152,8 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 			s.sleep(delay) // for a load balancer to see /readyz fail
 		}
 		drain()
-		patience, cancel := context.WithTimeout(s.ctx, drainTimeout)
-		_ = server.Shutdown(patience) // what has not finished by then is cut
+		limited, cancel := context.WithTimeout(s.ctx, drainTimeout)
+		_ = server.Shutdown(limited) // what has not finished by then is cut
 		cancel()
 	}
 	_, _ = server.Close(), listener.Close() // either may be closed already

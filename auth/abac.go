@@ -21,7 +21,7 @@ const abacVersion = "abac.authorization.kubernetes.io/v1beta1"
 //
 //	{"apiVersion": "abac.authorization.kubernetes.io/v1beta1", "kind": "Policy", "spec": {"user": "alice", "namespace": "*", "resource": "pods", "readonly": true}}
 //
-// An error names the line. An unknown field is one, since a misspelt "readonly" would allow writes.
+// An error names the line. An unknown field is an error, since a misspelt "readonly" would allow writes.
 func ReadABACFile(path string) (Authorizer, error) {
 	p, err := parseFile(path, parsePolicies)
 	if err != nil {

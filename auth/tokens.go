@@ -33,7 +33,7 @@ func BearerToken(r *http.Request) string {
 				if token, err := base64.RawURLEncoding.DecodeString(encoded); err == nil {
 					return string(token)
 				}
-				return encoded // it fails, rather than pass for no credential
+				return encoded // a malformed token must get 401, and not count as anonymous
 			}
 		}
 	}

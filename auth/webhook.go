@@ -21,7 +21,7 @@ import (
 const (
 	webhookTimeout  = 10 * time.Second
 	webhookMaxReply = 1 << 20
-	webhookAnswers  = 4096 // that are remembered
+	webhookAnswers  = 4096 // how many are remembered
 )
 
 // A Webhook is a remote service that answers TokenReviews or SubjectAccessReviews.

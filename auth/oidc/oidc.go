@@ -129,7 +129,7 @@ func unverifiedIssuer(token string) string {
 	var claims struct {
 		Issuer string `json:"iss"`
 	}
-	_ = json.Unmarshal(payload, &claims) // then it has no issuer
+	_ = json.Unmarshal(payload, &claims) // a malformed token has no issuer
 	return claims.Issuer
 }
 

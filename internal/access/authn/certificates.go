@@ -32,7 +32,7 @@ type verifier struct {
 	proxies []proxy
 }
 
-// A peer is what a connection's certificate proved to a verifier.
+// A peer is the result of verifying a connection's certificate. It holds until a time, or until the trust changes.
 type peer struct {
 	verifier *verifier
 	leaf     *x509.Certificate
@@ -40,7 +40,7 @@ type peer struct {
 
 	proxies []*proxy
 	user    *auth.User
-	err     error // why it is no user's
+	err     error // why user is nil
 }
 
 type peerKey struct{}

@@ -89,7 +89,7 @@ func (c *Chain) ask(r *http.Request, query *audience.Query) (_ *auth.User, errs 
 	return nil, errs
 }
 
-// grant takes a token whose authenticator named no audience as meant for the server.
+// grant reports whether a token is meant for a wanted audience. If its authenticator named none, it is meant for the server's own.
 func (c *Chain) grant(query *audience.Query) bool {
 	if query.Granted == nil {
 		query.Granted = audience.Common(query.Wanted, c.Audiences)

@@ -11,7 +11,7 @@ import (
 )
 
 // Impersonation reads the Impersonate-* headers. It returns the user whom they ask for, and
-// the requests that the real user must be allowed to that end: none without such headers.
+// the requests that the real user must be allowed to make. Without such headers there are none.
 func Impersonation(h http.Header, real *auth.User) (acting auth.User, needs []auth.Request, err error) {
 	acting = auth.User{Groups: slices.Clone(h["Impersonate-Group"]), Extra: extraHeaders(h, "Impersonate-Extra-")}
 	if values := h["Impersonate-User"]; len(values) > 0 {
@@ -58,7 +58,7 @@ func Impersonation(h http.Header, real *auth.User) (acting auth.User, needs []au
 	return authenticated(acting), needs, nil
 }
 
-// withoutUser returns the reference's error if anything is asked for a user who has no name.
+// withoutUser returns the reference's error if groups, extra values or a UID are impersonated without a user.
 func withoutUser(u *auth.User) error {
 	var asked []string
 	for _, group := range u.Groups {

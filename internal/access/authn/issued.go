@@ -10,13 +10,13 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 )
 
-// issuedPrefix spares the holders of other tokens a lookup.
+// issuedPrefix begins each issued token, so that other tokens need not be hashed and looked up.
 const issuedPrefix = "coracle-"
 
 // Issued holds the random tokens that a server gives to its own process. The zero value has none.
 type Issued struct {
 	users  sync.Map // a token's digest → *auth.User, so that the time of a lookup says nothing of a token
-	tokens sync.Map // a user's text → token, so that asking again takes no more room
+	tokens sync.Map // a user, printed → the token, so that each user gets only one
 }
 
 // Issue returns a token that stands for the user.

@@ -34,8 +34,8 @@ type wrapped struct{ http.RoundTripper }
 
 func (w wrapped) CloseIdleConnections() { utilnet.CloseIdleConnectionsFor(w.RoundTripper) }
 
-// Delegate wraps the authenticator of the server in front. A token that is wanted for this
-// server's own audiences is good if it is meant for the front, whatever that calls itself.
+// Delegate wraps the authenticator of the server in front. That server does not know this one's
+// audiences, so a token that should be meant for them is accepted if it is meant for the server in front.
 func Delegate(front auth.Authenticator, own []string) auth.Authenticator { return delegate{front, own} }
 
 type delegate struct {

@@ -28,7 +28,8 @@ func Forbidden(r *auth.Request, reason string) error {
 	default:
 		message += fmt.Sprintf("resource %q in API group %q in the namespace %q", resource, r.Group, r.Namespace)
 	}
-	if message = escape(message); reason != "" {
+	message = escape(message)
+	if reason != "" {
 		message += ": " + reason
 	}
 	return apierrors.NewForbidden(schema.GroupResource{Group: r.Group, Resource: r.Resource}, r.Name, errors.New(message))

@@ -46,7 +46,7 @@ func (l *Layer) proxy(w http.ResponseWriter, r *http.Request, x *front.Exchange,
 	switch {
 	case b.waiting.Add(1) > maxWaiting:
 		re.refuse(apierrors.NewTooManyRequests("Too many requests, please try again later.", 1))
-	case !isPlain(x.Path):
+	case hasDotSegment(x.Path):
 		re.refuse(apierrors.NewBadRequest(`the path has a segment "." or ".."`))
 	case !fitsHeaders(x.User):
 		re.refuse(status.New(http.StatusForbidden, metav1.StatusReasonForbidden, "the user's name, UID or groups cannot be passed on to an extension server"))
@@ -55,9 +55,9 @@ func (l *Layer) proxy(w http.ResponseWriter, r *http.Request, x *front.Exchange,
 	}
 }
 
-// isPlain reports whether a path is sure to mean to another server what it meant to the authorizers.
-func isPlain(path string) bool {
-	return !slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "." || segment == ".." })
+// hasDotSegment reports whether a path has "." or "..", by which another server could reach what was not authorized.
+func hasDotSegment(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "." || segment == ".." })
 }
 
 func (re *relay) run(r *http.Request, s *service) {

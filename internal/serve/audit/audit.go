@@ -23,7 +23,7 @@ import (
 
 const (
 	idHeader = "Audit-Id"
-	// maxText cuts what a client sends in a header.
+	// maxText is the most that is logged of a header that the client chose.
 	maxText = 1024
 )
 
@@ -85,7 +85,7 @@ func (l *Log) Finished(x *front.Exchange) {
 
 func (l *Log) write(x *front.Exchange, stage string) {
 	if x.Header.Get(idHeader) == "" {
-		x.Header.Set(idHeader, cut(cmp.Or(x.HTTP.Header.Get(idHeader), string(uuid.NewUUID()))))
+		x.Header.Set(idHeader, truncate(cmp.Or(x.HTTP.Header.Get(idHeader), string(uuid.NewUUID()))))
 	}
 	request := x.Request.Request
 	request.User = x.RealUser
@@ -94,7 +94,8 @@ func (l *Log) write(x *front.Exchange, stage string) {
 		return
 	}
 	e := describe(x)
-	if e.Level, e.Stage = r.Level, stage; stage != stageReceived {
+	e.Level, e.Stage = r.Level, stage
+	if stage != stageReceived {
 		e.addOutcome(x, *cmp.Or(r.OmitManagedFields, &l.Policy.OmitManagedFields))
 	}
 	line, err := json.Marshal(e)
@@ -108,13 +109,13 @@ func (l *Log) write(x *front.Exchange, stage string) {
 	}
 }
 
-func cut(text string) string { return text[:min(len(text), maxText)] }
+func truncate(text string) string { return text[:min(len(text), maxText)] }
 
 func describe(x *front.Exchange) *event {
 	e := &event{
 		TypeMeta: metav1.TypeMeta{APIVersion: "audit.k8s.io/v1", Kind: "Event"},
 		AuditID:  x.Header.Get(idHeader), RequestURI: x.HTTP.URL.RequestURI(), Verb: x.Verb,
-		User: userInfo(x.RealUser), UserAgent: cut(x.HTTP.UserAgent()),
+		User: userInfo(x.RealUser), UserAgent: truncate(x.HTTP.UserAgent()),
 		Received: metav1.NewMicroTime(x.Began), StageTimestamp: metav1.NewMicroTime(time.Now()),
 	}
 	if x.Authenticated && x.HTTP.Header.Get(authenticationv1.ImpersonateUserHeader) != "" {

@@ -53,7 +53,7 @@ func responseObject(o *rest.Outcome) any {
 	case o.Result != nil && o.Result.Status != nil:
 		return o.Result.Status
 	case o.Result != nil:
-		object, _ := registry.Decode(o.Result.Entry) // it has been sent, so it is whole
+		object, _ := registry.Decode(o.Result.Entry) // it cannot fail, as the entry has just been sent
 		return object
 	case o.Page == nil:
 		return nil

@@ -139,7 +139,7 @@ func (p *Policy) ruleFor(r *auth.Request, stage string) *rule {
 	return &p.Rules[i]
 }
 
-// allows reports whether a list, which when empty allows all, has a value.
+// allows reports whether a list is empty or has the value.
 func allows(list []string, value string) bool { return len(list) == 0 || slices.Contains(list, value) }
 
 func (r *rule) matches(request *auth.Request) bool {

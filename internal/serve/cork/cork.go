@@ -15,8 +15,8 @@ import (
 const (
 	// maxHeld is how much is gathered before it is sent anyway.
 	maxHeld = 64 << 10
-	// patience is how long bytes wait for others that may never come: a stream can be reset, or out of credit.
-	patience = time.Millisecond
+	// maxDelay is how long bytes are held. The expected ones may never come, if a stream is reset or flow control stops it.
+	maxDelay = time.Millisecond
 )
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -68,7 +68,7 @@ func (w *writer) Write(data []byte) (int, error) {
 func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // A conn holds writes back while more bytes are expected. The count is a hint, which leaves
-// out all framing: when it is wrong, bytes go out in more pieces or after patience, in order.
+// out all framing: when it is wrong, bytes go out in more pieces or after maxDelay, in order.
 type conn struct {
 	net.Conn
 	expected atomic.Int64
@@ -76,7 +76,7 @@ type conn struct {
 	mu    sync.Mutex // held while writing, to keep the order
 	held  *[]byte    // guarded by mu, like the next two; nil if nothing waits
 	timer *time.Timer
-	err   error // of bytes that had been reported as written
+	err   error // from sending held bytes, which Write had already reported as written
 }
 
 func (c *conn) expect(n int) { c.expected.Add(int64(n)) }
@@ -96,13 +96,14 @@ func (c *conn) Write(data []byte) (int, error) {
 	case c.held == nil:
 		c.held = buffers.Get().(*[]byte)
 		if c.timer == nil {
-			c.timer = time.AfterFunc(patience, c.giveUp)
+			c.timer = time.AfterFunc(maxDelay, c.sendOverdue)
 		} else {
-			c.timer.Reset(patience)
+			c.timer.Reset(maxDelay)
 		}
 	}
 	if *c.held = append(*c.held, data...); left <= 0 || len(*c.held) >= maxHeld {
-		if c.send(); c.err != nil {
+		c.send()
+		if c.err != nil {
 			return 0, c.err
 		}
 	}
@@ -117,7 +118,7 @@ func (c *conn) send() {
 	c.held = nil
 }
 
-func (c *conn) giveUp() {
+func (c *conn) sendOverdue() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.held != nil {
@@ -129,7 +130,7 @@ func (c *conn) giveUp() {
 // Close sends what waits, unless the peer has stopped reading.
 func (c *conn) Close() error {
 	if c.mu.TryLock() {
-		if c.held != nil && c.SetWriteDeadline(time.Now().Add(100*patience)) == nil {
+		if c.held != nil && c.SetWriteDeadline(time.Now().Add(100*maxDelay)) == nil {
 			c.send()
 		}
 		c.mu.Unlock()

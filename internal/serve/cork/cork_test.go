@@ -54,7 +54,7 @@ func TestHeadersWaitForTheirBody(t *testing.T) {
 	})
 }
 
-// Whatever is expected, every byte arrives in order, at the latest after patience or at Close.
+// Whatever is expected, every byte arrives in order, at the latest after maxDelay or at Close.
 func TestWrongExpectationsLoseNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range uint64(200) {
@@ -73,10 +73,10 @@ func TestWrongExpectationsLoseNothing(t *testing.T) {
 				if all, _ := w.got(); len(sent)-len(all) >= maxHeld {
 					t.Fatalf("seed %d: %d bytes are held", seed, len(sent)-len(all))
 				}
-				time.Sleep(time.Duration(random.Int64N(int64(patience / 4))))
+				time.Sleep(time.Duration(random.Int64N(int64(maxDelay / 4))))
 			}
 			if seed%2 == 0 {
-				time.Sleep(patience + 1)
+				time.Sleep(maxDelay + 1)
 			} else if err := c.Close(); err != nil {
 				t.Fatal(err)
 			}
@@ -92,7 +92,7 @@ func TestTheErrorOfHeldBytesFailsTheNextWrite(t *testing.T) {
 		c := &conn{Conn: &wire{err: io.ErrClosedPipe}}
 		c.expect(10)
 		_, first := c.Write([]byte("a"))
-		time.Sleep(patience + 1)
+		time.Sleep(maxDelay + 1)
 		if _, second := c.Write([]byte("b")); first != nil || !errors.Is(second, io.ErrClosedPipe) {
 			t.Errorf("got %v and then %v", first, second)
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// A Check is one thing that must be well.
+// A Check is one condition of the server's health. Run returns nil if it holds.
 type Check struct {
 	Name string
 	Run  func(ctx context.Context) error
@@ -37,7 +37,7 @@ func Handler(name string, checks ...Check) http.Handler {
 		} else if err := checks[i].Run(r.Context()); err != nil {
 			http.Error(w, "internal server error: "+err.Error(), http.StatusInternalServerError)
 		} else {
-			say(w, "ok")
+			writeText(w, "ok")
 		}
 	})
 }
@@ -66,20 +66,21 @@ func serveAll(w http.ResponseWriter, r *http.Request, name string, checks []Chec
 	for name := range excluded {
 		unknown = append(unknown, strconv.Quote(name))
 	}
-	if slices.Sort(unknown); len(unknown) > 0 {
+	slices.Sort(unknown)
+	if len(unknown) > 0 {
 		report += "warn: some health checks cannot be excluded: no matches for " + strings.Join(unknown, ",") + "\n"
 	}
 	switch {
 	case failed:
 		http.Error(w, fmt.Sprintf("%s%s check failed", report, name), http.StatusInternalServerError)
 	case query.Has("verbose"):
-		say(w, report+name+" check passed\n")
+		writeText(w, report+name+" check passed\n")
 	default:
-		say(w, "ok")
+		writeText(w, "ok")
 	}
 }
 
-func say(w http.ResponseWriter, text string) {
+func writeText(w http.ResponseWriter, text string) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	_, _ = w.Write([]byte(text)) // the client has gone

@@ -48,7 +48,7 @@ func (l *Listener) Close() error {
 	return nil
 }
 
-// Addr is no address that anyone could dial.
+// Addr returns a placeholder, since only Dial reaches the Listener.
 func (l *Listener) Addr() net.Addr { return address{} }
 
 type address struct{}

@@ -21,13 +21,13 @@ const maxSeries = 4096
 type Metrics struct {
 	Store *store.Store
 
-	mu         sync.Mutex // guards all below
-	requests   map[subject]*series
-	rejections map[admit.Rejection]uint64
-	inFlight   [2]int // reads, writes
+	mu            sync.Mutex // guards all below
+	requests      map[labelSet]*series
+	rejections    map[admit.Rejection]uint64
+	reads, writes int // in flight
 }
 
-type subject struct{ verb, group, version, resource, subresource, scope, dryRun string }
+type labelSet struct{ verb, group, version, resource, subresource, scope, dryRun string }
 
 type series struct {
 	codes   map[int]uint64
@@ -39,14 +39,15 @@ type series struct {
 
 var bounds = [...]float64{0.005, 0.025, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 45, 60}
 
-func subjectOf(x *front.Exchange) subject {
-	s := subject{verb: verbOf(x)}
+func labelsOf(x *front.Exchange) labelSet {
+	s := labelSet{verb: verbOf(x)}
 	if x.Outcome.View == nil {
 		return s
 	}
 	// These strings are the kind's own, so they keep no request alive.
 	s.group, s.version, s.resource, s.subresource = x.Outcome.View.Resource.Group, x.Outcome.View.Version.Name, x.Outcome.View.Resource.Plural, x.Subresource
-	switch s.scope = "cluster"; {
+	s.scope = "cluster"
+	switch {
 	case x.Name != "" || x.Verb == "create":
 		s.scope = "resource"
 	case x.Namespace != "":
@@ -72,15 +73,15 @@ func verbOf(x *front.Exchange) string {
 	return "other"
 }
 
-// seriesOf needs mu.
+// seriesOf returns the counters for a request. The caller holds mu.
 func (m *Metrics) seriesOf(x *front.Exchange) *series {
-	s := subjectOf(x)
+	s := labelsOf(x)
 	if m.requests[s] == nil && len(m.requests) >= maxSeries {
-		s = subject{verb: s.verb, resource: "other"}
+		s = labelSet{verb: s.verb, resource: "other"}
 	}
 	if m.requests[s] == nil {
 		if m.requests == nil {
-			m.requests = map[subject]*series{}
+			m.requests = map[labelSet]*series{}
 		}
 		s.subresource = strings.Clone(s.subresource)
 		m.requests[s] = &series{codes: map[int]uint64{}}
@@ -88,14 +89,14 @@ func (m *Metrics) seriesOf(x *front.Exchange) *series {
 	return m.requests[s]
 }
 
-// countInFlight needs mu.
+// countInFlight adds n to the reads or the writes in flight. The caller holds mu.
 func (m *Metrics) countInFlight(x *front.Exchange, n int) {
 	switch {
 	case x.LongRunning():
 	case x.Verb == "get" || x.Verb == "list":
-		m.inFlight[0] += n
+		m.reads += n
 	default:
-		m.inFlight[1] += n
+		m.writes += n
 	}
 }
 
@@ -142,7 +143,8 @@ func (m *Metrics) Rejected(r admit.Rejection) {
 	if m.rejections == nil {
 		m.rejections = map[admit.Rejection]uint64{}
 	}
-	if r.Code = min(r.Code, 600); m.rejections[r] == 0 && len(m.rejections) >= maxSeries {
+	r.Code = min(r.Code, 600)
+	if m.rejections[r] == 0 && len(m.rejections) >= maxSeries {
 		r.Name = "other"
 	}
 	r.Name = strings.Clone(r.Name)

@@ -53,8 +53,8 @@ func (m *Metrics) read() (r reading) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	add(inFlight, prometheus.GaugeValue, float64(m.inFlight[0]), "readOnly")
-	add(inFlight, prometheus.GaugeValue, float64(m.inFlight[1]), "mutating")
+	add(inFlight, prometheus.GaugeValue, float64(m.reads), "readOnly")
+	add(inFlight, prometheus.GaugeValue, float64(m.writes), "mutating")
 	for key, s := range m.requests {
 		labels := []string{"apiserver", key.verb, key.group, key.version, key.resource, key.subresource, key.scope, key.dryRun}
 		for code, n := range s.codes {

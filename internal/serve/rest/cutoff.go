@@ -19,7 +19,7 @@ type Cutoff struct {
 // NewCutoff returns a Cutoff that is not running. It must be released before the handler returns.
 func NewCutoff(control *http.ResponseController) *Cutoff { return &Cutoff{control: control} }
 
-// After starts the time anew.
+// After sets the timer, in place of any earlier setting.
 func (c *Cutoff) After(d time.Duration) {
 	if c.timer == nil {
 		c.timer = time.AfterFunc(d, c.cut)
@@ -28,14 +28,14 @@ func (c *Cutoff) After(d time.Duration) {
 	}
 }
 
-// Cancel stops the time.
+// Cancel stops the timer until the next call of After.
 func (c *Cutoff) Cancel() {
 	if c.timer != nil {
 		c.timer.Stop()
 	}
 }
 
-// Release stops the time for good.
+// Release stops the timer, and makes sure that it no longer touches the request.
 func (c *Cutoff) Release() {
 	c.Cancel()
 	c.mu.Lock()
@@ -46,7 +46,8 @@ func (c *Cutoff) Release() {
 func (c *Cutoff) cut() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if past := time.Unix(1, 0); c.control != nil {
+	if c.control != nil {
+		past := time.Unix(1, 0)
 		// A writer without deadlines cannot be cut.
 		_, _ = c.control.SetReadDeadline(past), c.control.SetWriteDeadline(past)
 	}

@@ -24,7 +24,7 @@ import (
 type Handler struct {
 	Engine *engine.Engine
 
-	flushes atomic.Int64 // to watchers on the network
+	flushes atomic.Int64 // counts the writes to all watchers on the network
 }
 
 // An Outcome is what the audit log and the metrics learn of a request besides its reply.
@@ -74,10 +74,10 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, o
 	case err != nil:
 	case c.view != nil && c.inScope():
 		err = c.serve()
+	case h.Engine.Registry.Declares(c.Group) && c.view != nil && !c.Named && !c.InNamespace:
+		err = methodNotAllowed()
 	case h.Engine.Registry.Declares(c.Group):
-		if err = engine.NoSuchResource(); c.view != nil && !c.Named && !c.InNamespace {
-			err = methodNotAllowed()
-		}
+		err = engine.NoSuchResource()
 	default:
 		http.NotFound(w, r)
 	}
@@ -125,15 +125,15 @@ func (c *call) route() (func(*call) error, error) {
 			return (*call).connect, nil
 		}
 		verbs = nil
-	case c.Deep && !resource.Custom:
+	case c.HasSubpath && !resource.Custom:
 		return nil, engine.NoSuchResource()
 	case c.sub != nil && c.sub.Create != nil, resource.Review != nil && !c.Named:
 		if c.Verb == "create" {
-			return (*call).act, nil
+			return (*call).post, nil
 		}
 		verbs = nil
 	case c.sub != nil && c.sub.UpdateOnly:
-		verbs = verbs[1:2]
+		verbs = []string{"update"}
 	case c.sub != nil, c.Subresource == "status" && version.Status, c.Subresource == "scale" && version.Scale != nil:
 	case c.Subresource != "" && resource.Custom:
 		return nil, apierrors.NewNotFound(resource.GroupResource(), c.Name)

@@ -19,10 +19,10 @@ const (
 
 // A pace is one watcher's view of how often all of a server's watchers write.
 type pace struct {
-	flushes *atomic.Int64 // of all
-	before  int64         // flushes at the watcher's own last one
-	at      time.Time     // and when that was
-	others  int64         // flushes between its last two
+	flushes *atomic.Int64 // counts the writes of all watchers
+	before  int64         // that count at this watcher's last write
+	at      time.Time     // the time of that write
+	others  int64         // the writes of all watchers between this one's last two
 }
 
 func (p *pace) flushed() {
@@ -30,7 +30,7 @@ func (p *pace) flushed() {
 	p.before, p.others, p.at = now, now-p.before, time.Now()
 }
 
-// pause is zero unless the watcher has written lately, in a crowd.
+// pause returns how long to wait. It is zero unless this watcher and many others have written lately.
 func (p *pace) pause() time.Duration {
 	round := time.Duration(p.others) * flushCost
 	if p.others < crowd || time.Since(p.at) > 10*min(round, maxPause) {

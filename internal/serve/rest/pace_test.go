@@ -23,7 +23,8 @@ func TestOnlyABusyWatcherInACrowdPauses(t *testing.T) {
 			p.flushed()
 			time.Sleep(tc.idle)
 			began := time.Now()
-			if p.wait(t.Context()); time.Since(began) != tc.want {
+			p.wait(t.Context())
+			if time.Since(began) != tc.want {
 				t.Errorf("%+v: waited %v", tc, time.Since(began))
 			}
 		})

@@ -15,18 +15,18 @@ import (
 // A Request is what a request's method and URL say.
 type Request struct {
 	// Request is what authorizers are asked. Its Name may come from a field selector,
-	// and a namespace is taken to be inside itself.
+	// and in a request about a namespace its Namespace is that name too.
 	auth.Request
 	Query url.Values
 	// Named says that the path itself names an object.
 	Named bool
 	// InNamespace says that the path has a namespace before its resource.
 	InNamespace bool
-	// Deep says that the path goes on behind the subresource.
-	Deep bool
+	// HasSubpath says that the path goes on behind the subresource.
+	HasSubpath bool
 }
 
-// Parse reads a request's method and URL. Any path is either a resource's or just a path.
+// Parse reads a request's method and URL. It never fails: a path that names no resource leaves Resource empty.
 func Parse(method string, u *url.URL) Request {
 	r := Request{Request: auth.Request{Path: u.Path}}
 	if u.RawQuery != "" {
@@ -42,18 +42,21 @@ func Parse(method string, u *url.URL) Request {
 		r.Verb = strings.ToLower(method)
 		return r
 	}
-	if r.Verb = verbOf(method); len(parts) > 1 && (parts[0] == "watch" || parts[0] == "proxy") {
+	r.Verb = verbOf(method)
+	if len(parts) > 1 && (parts[0] == "watch" || parts[0] == "proxy") {
 		r.Verb, parts = parts[0], parts[1:]
 	}
 	if parts[0] == "namespaces" && len(parts) > 1 {
-		if r.Namespace = parts[1]; len(parts) > 2 && parts[2] != "status" && parts[2] != "finalize" {
+		r.Namespace = parts[1]
+		if len(parts) > 2 && parts[2] != "status" && parts[2] != "finalize" {
 			r.InNamespace, parts = true, parts[2:]
 		}
 	}
-	r.Deep = len(parts) > 3
+	r.HasSubpath = len(parts) > 3
 	parts = append(parts, "", "")
 	r.Resource, r.Name, r.Subresource = parts[0], parts[1], parts[2]
-	if r.Named = r.Name != ""; r.Resource == "" {
+	r.Named = r.Name != ""
+	if r.Resource == "" {
 		return Request{Request: auth.Request{Path: u.Path, Verb: strings.ToLower(method)}, Query: r.Query}
 	}
 	if !r.Named {
@@ -83,7 +86,8 @@ func (r *Request) readCollection() {
 	case "delete":
 		r.Verb = "deletecollection"
 	case "get":
-		if r.Verb = "list"; isSet(r.Query, "watch") {
+		r.Verb = "list"
+		if isSet(r.Query, "watch") {
 			r.Verb = "watch"
 		}
 	case "watch":

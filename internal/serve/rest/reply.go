@@ -25,7 +25,7 @@ var (
 	}}
 )
 
-// release returns a buffer, which has grown into data, to the pool.
+// release returns a buffer to the pool. If appending to it has made the larger slice data, the pool keeps that.
 func release(buffer *[]byte, data []byte) {
 	if cap(data) > cap(*buffer) && cap(data) <= 4*reply.SpillSize {
 		*buffer = data[:0]
@@ -70,7 +70,8 @@ func (c *call) send(code int, result *engine.Result) (err error) {
 	buffer := buffers.Get().(*[]byte)
 	var data []byte
 	defer func() { release(buffer, data) }()
-	if c.outcome.Result = result; result.Status != nil {
+	c.outcome.Result = result
+	if result.Status != nil {
 		status.SetHeaders(c.w.Header(), result.Status)
 		data, err = c.form.Status(*buffer, result.Status)
 	} else {

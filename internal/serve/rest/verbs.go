@@ -80,7 +80,8 @@ func (c *call) patch() error {
 	var errs field.ErrorList
 	var change engine.Change = &engine.Patch{Type: patchType, Data: data}
 	if patchType == types.ApplyYAMLPatchType {
-		if change = (engine.Apply{Data: data, Force: isSet(c.Query, "force")}); c.Query.Get("fieldManager") == "" {
+		change = engine.Apply{Data: data, Force: isSet(c.Query, "force")}
+		if c.Query.Get("fieldManager") == "" {
 			errs = append(errs, field.Required(field.NewPath("fieldManager"), "is required for apply patch"))
 		}
 	} else if c.Query.Has("force") {
@@ -100,7 +101,7 @@ func (c *call) delete() error {
 		return err
 	}
 	result, err := c.engine.Write(c.r.Context(), w)
-	c.note(w)
+	c.passOnRemarks(w)
 	if orphan := w.Delete.OrphanDependents; err == nil && result.Pending && orphan != nil && !*orphan { //nolint:staticcheck // clients still send it
 		return c.send(http.StatusAccepted, result)
 	}
@@ -117,17 +118,18 @@ func (c *call) deleteCollection() error {
 		return err
 	}
 	page, err := c.engine.DeleteCollection(c.r.Context(), q, w)
-	c.note(w)
+	c.passOnRemarks(w)
 	return c.replyPage(page, err)
 }
 
-func (c *call) act() error {
+// post answers a POST whose object is not stored, such as a review or an eviction.
+func (c *call) post() error {
 	w, sent, err := c.withObject("CreateOptions")
 	if err != nil {
 		return err
 	}
 	result, err := c.engine.Act(c.r.Context(), w, sent)
-	c.note(w)
+	c.passOnRemarks(w)
 	return c.reply(result, err)
 }
 
@@ -152,7 +154,7 @@ func (c *call) connect() error {
 		}
 	}
 	w := &engine.Write{Ref: c.ref, User: c.User}
-	defer c.note(w)
+	defer c.passOnRemarks(w)
 	return c.engine.Connect(c.r.Context(), w, options)
 }
 
@@ -169,11 +171,12 @@ func portsOf(lists []string) []any {
 
 func (c *call) write(w *engine.Write) error {
 	result, err := c.engine.Write(c.r.Context(), w)
-	c.note(w)
+	c.passOnRemarks(w)
 	return c.reply(result, err)
 }
 
-func (c *call) note(w *engine.Write) {
+// passOnRemarks gives the warnings of a write to the client, and its annotations to the audit log.
+func (c *call) passOnRemarks(w *engine.Write) {
 	c.warn(w.Warnings)
 	c.outcome.Annotations = w.Annotations
 }
@@ -194,8 +197,8 @@ func (c *call) readBody() ([]byte, error) {
 	if c.r.ContentLength == 0 && c.r.Body == http.NoBody || c.r.Body == nil {
 		return nil, nil
 	}
-	const trusted = 64 << 10 // of a Content-Length, before any of the body has come
-	sent := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), trusted)+bytes.MinRead))
+	const maxReserved = 64 << 10 // a Content-Length alone must not make the server allocate more
+	sent := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), maxReserved)+bytes.MinRead))
 	if _, err := sent.ReadFrom(io.LimitReader(c.r.Body, body.MaxSize+1)); err != nil {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("the body of the request could not be read: %v", err))
 	}

@@ -16,8 +16,8 @@ import (
 const (
 	// A watch without a timeout of its own lasts between one and two of these, so that clients do not all return at once.
 	watchLife = 30 * time.Minute
-	// watchPatience is how long a client may take over one write before its watch is cut.
-	watchPatience = time.Minute
+	// watchWriteTimeout is how long a client may take over one write before its watch is cut.
+	watchWriteTimeout = time.Minute
 	// eventBatch is how much a watcher gathers, when it is behind, before it writes.
 	eventBatch = 64 << 10
 )
@@ -48,8 +48,8 @@ func (c *call) watch() error {
 	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
 		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
 	}
-	s.stall = NewCutoff(s.control)
-	defer s.stall.Release()
+	s.cutoff = NewCutoff(s.control)
+	defer s.cutoff.Release()
 	if err := w.Run(ctx, s); err != nil {
 		failure := status.Of(err)
 		_ = s.add(s.encoder.ErrorEvent(s.pending(), &failure))
@@ -63,7 +63,7 @@ type stream struct {
 	w         http.ResponseWriter
 	control   *http.ResponseController
 	encoder   reply.Encoder
-	stall     *Cutoff
+	cutoff    *Cutoff
 	pace      *pace // nil for no waiting
 	buffer    *[]byte
 	unflushed bool
@@ -94,7 +94,8 @@ func (s *stream) add(data []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	if *s.buffer, s.unflushed = data, true; len(data) >= eventBatch {
+	*s.buffer, s.unflushed = data, true
+	if len(data) >= eventBatch {
 		return s.Flush()
 	}
 	return nil
@@ -107,13 +108,14 @@ func (s *stream) Flush() error {
 	if s.pace != nil {
 		s.pace.flushed()
 	}
-	s.stall.After(watchPatience)
-	defer s.stall.Cancel()
+	s.cutoff.After(watchWriteTimeout)
+	defer s.cutoff.Cancel()
 	_, err := s.w.Write(s.pending())
 	if *s.buffer = (*s.buffer)[:0]; cap(*s.buffer) <= 4*reply.SpillSize {
 		buffers.Put(s.buffer)
 	}
-	if s.buffer, s.unflushed = nil, false; err != nil {
+	s.buffer, s.unflushed = nil, false
+	if err != nil {
 		return err
 	}
 	return s.control.Flush()

@@ -16,7 +16,7 @@ import (
 // A DialFunc opens a connection.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// Routes are the ways out of a server. Nil is the direct one.
+// Routes say how a server opens its connections. A nil DialFunc dials directly.
 type Routes struct {
 	// Cluster is for references to services, and ControlPlane for URLs.
 	Cluster, ControlPlane DialFunc
@@ -43,7 +43,8 @@ func Load(path string) (Routes, error) {
 			name.Failf("%q is selected twice", key)
 		}
 		seen[key] = true
-		switch dial := readConnection(selection.Field("connection")); key {
+		dial := readConnection(selection.Field("connection"))
+		switch key {
 		case "cluster":
 			routes.Cluster = dial
 		case "controlplane":

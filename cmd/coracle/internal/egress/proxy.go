@@ -21,7 +21,7 @@ const (
 // A proxy opens tunnels on HTTP's CONNECT.
 type proxy struct {
 	network, address string
-	tls              *tls.Config // nil speaks to it in the clear
+	tls              *tls.Config // nil means plain HTTP
 }
 
 func (p proxy) dial(ctx context.Context, _, target string) (net.Conn, error) {
@@ -44,7 +44,8 @@ func (p proxy) open(ctx context.Context, target string) (net.Conn, error) {
 		conn = tls.Client(raw, p.tls)
 	}
 	stop := context.AfterFunc(ctx, func() { _ = raw.Close() })
-	if err = connect(conn, target); !stop() {
+	err = connect(conn, target)
+	if !stop() {
 		err = ctx.Err()
 	}
 	if err != nil {

@@ -52,7 +52,7 @@ func readWebhookConfiguration(n configfile.Node) Users {
 	return follow(n.Field("kubeConfigFile"), readKubeconfig)
 }
 
-// follow reads the file that a node names, if any. A fault there becomes one at the node.
+// follow reads the file that a node names, if any. An error in that file is reported at the node.
 func follow(name configfile.Node, read func(configfile.Node) Users) (users Users) {
 	if name.Path() == "" {
 		return users
