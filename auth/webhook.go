@@ -14,8 +14,9 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/cache"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 )
 
 const (
@@ -43,7 +44,7 @@ type reviewer[S any] struct {
 	Webhook
 	apiVersion, kind string
 	allowed          func(*S) bool
-	answers          func() *cache.LRUExpireCache
+	answers          *lru.Cache[[sha256.Size]byte, *S]
 	calls            sync.Map // a review's digest → the *call[S] that is under way
 }
 
@@ -61,7 +62,7 @@ func newReviewer[S any](w Webhook, group, kind string, allowed func(*S) bool) *r
 	w.Client = &client
 	return &reviewer[S]{
 		Webhook: w, apiVersion: group + "/" + cmp.Or(w.Version, "v1"), kind: kind, allowed: allowed,
-		answers: sync.OnceValue(func() *cache.LRUExpireCache { return cache.NewLRUExpireCache(webhookAnswers) }),
+		answers: lru.New[[sha256.Size]byte, *S](webhookAnswers),
 	}
 }
 
@@ -73,8 +74,8 @@ func (r *reviewer[S]) review(ctx context.Context, spec any) (*S, error) {
 	}
 	key := sha256.Sum256(body)
 	for {
-		if status, ok := r.answers().Get(key); ok {
-			return status.(*S), nil
+		if status, ok := r.answers.Get(key); ok {
+			return status, nil
 		}
 		found, shared := r.calls.LoadOrStore(key, &call[S]{done: make(chan struct{})})
 		c := found.(*call[S])
@@ -106,9 +107,7 @@ func (r *reviewer[S]) ask(ctx context.Context, key [sha256.Size]byte, body []byt
 	if r.allowed(status) {
 		ttl = r.AllowedTTL
 	}
-	if ttl > 0 {
-		r.answers().Add(key, status, ttl)
-	}
+	r.answers.AddFor(key, status, ttl)
 	return status, nil
 }
 

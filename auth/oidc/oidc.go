@@ -19,9 +19,9 @@ import (
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
-	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 )
 
 const (
@@ -83,12 +83,12 @@ func New(c Config) (auth.Authenticator, error) {
 	client := *cmp.Or(c.Client, http.DefaultClient)
 	client.Timeout = cmp.Or(client.Timeout, timeout)
 	c.Client = &client
-	return &authenticator{Config: c, users: cache.NewLRUExpireCache(remembered)}, nil
+	return &authenticator{Config: c, users: lru.New[[sha256.Size]byte, *auth.User](remembered)}, nil
 }
 
 type authenticator struct {
 	Config
-	users *cache.LRUExpireCache // a token's digest → *auth.User
+	users *lru.Cache[[sha256.Size]byte, *auth.User] // by their tokens' digests
 
 	mu       sync.Mutex // guards the rest, and is not held while the provider is asked
 	verifier *oidc.IDTokenVerifier
@@ -103,7 +103,7 @@ func (a *authenticator) Authenticate(r *http.Request) (*auth.User, error) {
 	}
 	digest := sha256.Sum256([]byte(raw))
 	if u, ok := a.users.Get(digest); ok {
-		return u.(*auth.User), nil
+		return u, nil
 	}
 	if unverifiedIssuer(raw) != a.IssuerURL {
 		return nil, nil
@@ -120,7 +120,7 @@ func (a *authenticator) Authenticate(r *http.Request) (*auth.User, error) {
 	if err != nil {
 		return nil, fmt.Errorf("oidc: %w", err)
 	}
-	a.users.Add(digest, u, min(rememberFor, time.Until(token.Expiry)))
+	a.users.AddFor(digest, u, min(rememberFor, time.Until(token.Expiry)))
 	return u, nil
 }
 

@@ -2,7 +2,8 @@ package celenv
 
 import (
 	"crypto/sha256"
-	"sync"
+
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 )
 
 // cacheBytes bounds the estimated memory of the programs that a process remembers.
@@ -18,51 +19,21 @@ type cacheEntry struct {
 	err     error
 }
 
-// A cache has two generations. When the young one is full, the old one is
-// dropped with all that was not used meanwhile. It holds plain values, so that
-// servers in different synctest bubbles can share it.
-type cache struct {
-	mu         sync.Mutex // guards the rest
-	young, old map[cacheKey]cacheEntry
-	youngBytes int
-}
-
 // compiled is shared by all the servers of a process.
-var compiled cache
+var compiled = lru.New[cacheKey, cacheEntry](cacheBytes)
 
-func (c *cache) get(key cacheKey) (cacheEntry, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	entry, ok := c.young[key]
-	if !ok {
-		if entry, ok = c.old[key]; ok {
-			c.keep(key, entry)
-		}
+func compileCached(key cacheKey, scope *Scope) cacheEntry {
+	if entry, ok := compiled.Get(key); ok {
+		return entry
 	}
-	return entry, ok
-}
-
-func (c *cache) put(key cacheKey, entry cacheEntry) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.keep(key, entry)
-}
-
-func (c *cache) keep(key cacheKey, entry cacheEntry) {
+	program, err := compile(key.expression, scope, key.libraries)
 	size := 1024 + len(key.expression)
-	if entry.err != nil {
-		size += len(entry.err.Error())
+	if err != nil {
+		size += len(err.Error())
 	} else {
-		size += entry.program.bytes
+		size += program.bytes
 	}
-	if size > cacheBytes/2 {
-		return
-	}
-	if c.young == nil || c.youngBytes+size > cacheBytes/2 {
-		c.old, c.young, c.youngBytes = c.young, map[cacheKey]cacheEntry{}, 0
-	}
-	c.young[key] = entry
-	c.youngBytes += size
+	return compiled.Add(key, cacheEntry{program, err}, size)
 }
 
 func digestOf(text string) string {

@@ -170,20 +170,6 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
-func TestCacheIsBounded(t *testing.T) {
-	var c cache
-	key := func(i int) cacheKey { return cacheKey{expression: fmt.Sprint(i)} }
-	for i := range 1000 {
-		c.put(key(i), cacheEntry{program: &Program{bytes: 1 << 20}})
-		if _, ok := c.get(key(0)); !ok {
-			t.Fatalf("a program in use was dropped after %d others", i)
-		}
-	}
-	if n := len(c.young) + len(c.old); n<<20 > cacheBytes {
-		t.Errorf("the cache holds %d programs of a megabyte", n)
-	}
-}
-
 func FuzzCompile(f *testing.F) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 10 {

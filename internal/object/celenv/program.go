@@ -58,15 +58,6 @@ func Compile(expression string, scope *Scope, libraries Libraries) (*Program, er
 	return entry.program, entry.err
 }
 
-func compileCached(key cacheKey, scope *Scope) cacheEntry {
-	entry, ok := compiled.get(key)
-	if !ok {
-		entry.program, entry.err = compile(key.expression, scope, key.libraries)
-		compiled.put(key, entry)
-	}
-	return entry
-}
-
 func compile(expression string, scope *Scope, libraries Libraries) (p *Program, err error) {
 	defer func() {
 		if r := recover(); r != nil { // cel-go's checker panics on some types that it cannot name

@@ -19,7 +19,6 @@ type Entry struct {
 	Root *schema.Schema
 
 	hash    [sha256.Size]byte
-	weight  int
 	rules   func() *cel.Rules
 	formats func() []string
 	sound   atomic.Bool // a new CRD may have it

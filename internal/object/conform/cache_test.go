@@ -3,6 +3,7 @@ package conform
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -28,18 +29,12 @@ func TestEqualTextsShareSchemaAndRules(t *testing.T) {
 }
 
 func TestTheLeastRecentIsForgotten(t *testing.T) {
-	var c cache
-	const room = 3 * (overhead + 20)
-	get := func(n int) *Entry {
-		e, err := c.parse(fmt.Appendf(nil, `{"title":"%d"}`, n), room)
-		if err != nil || c.weight > room || len(c.byRoot) != c.recent.Len() || len(c.byHash) != c.recent.Len() {
-			t.Fatalf("after schema %d: error %v, weight %d of %d, %d entries", n, err, c.weight, room, c.recent.Len())
-		}
-		return e
-	}
+	padding := strings.Repeat("x", capacity/4)
+	get := func(n int) *Entry { return mustParse(t, fmt.Sprintf(`{"title":"%d%s"}`, n, padding)) }
 	used, unused := get(0), get(1)
-	for n := 2; n < 10; n++ {
-		if get(n); get(0) != used {
+	for n := 2; n < 5; n++ {
+		get(n)
+		if get(0) != used {
 			t.Fatalf("the schema in use was forgotten for schema %d", n)
 		}
 	}
