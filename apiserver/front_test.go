@@ -18,6 +18,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
@@ -225,4 +226,46 @@ func TestRefusalsKeepObjectsOutOfTheServersLog(t *testing.T) {
 			t.Errorf("the log has the Secret's data: %s", text)
 		}
 	})
+}
+
+func TestOnlyASubresourceThatConnectsOutlastsTheTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := func(ctx context.Context) error {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(time.Hour):
+				return apierrors.NewBadRequest("late")
+			}
+		}
+		thing := kind.Kind{Group: "example.com", Name: "Thing", Plural: "things", Versions: []kind.Version{{Name: "v1", Subresources: []kind.Subresource{{
+			Name: "exec", Input: &kind.Kind{Group: "example.com", Name: "Command", Versions: []kind.Version{{Name: "v1"}}},
+			Create: func(ctx context.Context, _ *kind.Request) (kind.Object, error) { return nil, slow(ctx) },
+		}, {
+			Name: "console", Verbs: []string{"get"}, Connect: func(ctx context.Context, _ *kind.Request) error { return slow(ctx) },
+		}}}}}
+		c := boot(t, apiserver.Config{Kinds: []kind.Kind{thing}}, `{apiVersion: example.com/v1, kind: Thing, metadata: {name: a}}`)
+		c.want(504, "POST", "/apis/example.com/v1/things/a/exec", `{"apiVersion":"example.com/v1","kind":"Command"}`)
+		c.want(400, "GET", "/apis/example.com/v1/things/a/console", "")
+	})
+}
+
+func TestAdmissionSeesTheParametersThatASubresourceDeclares(t *testing.T) {
+	config := withWorkloads()
+	config.Admission = []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+		if r.Operation == admission.Connect {
+			return apierrors.NewBadRequest(fmt.Sprint(r.Object))
+		}
+		return nil
+	})}
+	c := boot(t, config)
+	for subresource, want := range map[string]string{
+		"exec":        "command:[ls -l] container:c kind:PodExecOptions stdin:true]",
+		"attach":      "container:c kind:PodAttachOptions stdin:true]",
+		"portforward": "kind:PodPortForwardOptions ports:[80 443]]",
+		"proxy":       "kind:PodProxyOptions path:/p]",
+	} {
+		a := c.want(400, "POST", inDefault+"pods/a/"+subresource+"?command=ls&command=-l&container=c&stdin=1&tty=false&ports=80,443&path=/p", "")
+		contains(t, a.text, "map[apiVersion:v1 "+want)
+	}
 }

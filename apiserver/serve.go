@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/serve/cork"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/serve/memnet"
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
+	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
 
 const (
@@ -162,6 +165,11 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	}
 	connections.Wait()
 	return err
+}
+
+// streams reports whether a request other than a watch is exempt from the request timeout.
+func (s *Server) streams(x *front.Exchange) bool {
+	return x.Path == backup.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) || s.aggregator.Streams(x)
 }
 
 // growStack makes a new goroutine's stack as large as a request will need, while there are few frames to move.

@@ -126,7 +126,7 @@ func (s *Server) assemble() (err error) {
 	}
 	s.handler = front.New(front.Options{
 		Observers:    observers,
-		Authenticate: s.gate.authenticate, Strip: s.gate.certificates.Strip, Authorize: s.authorize, Middleware: c.Middleware,
+		Authenticate: s.gate.authenticate, Streams: s.streams, Strip: s.gate.certificates.Strip, Authorize: s.authorize, Middleware: c.Middleware,
 		Router: s.router(), Logger: c.Logger,
 		Limits: front.Limits{Reads: c.Limits.Reads, Writes: c.Limits.Writes, Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
 	})

@@ -2,6 +2,7 @@ package kind
 
 import (
 	"context"
+	"net/url"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -83,11 +84,13 @@ type Subresource struct {
 
 	// Connect answers the Verbs (get, create and so on) of a subresource that would reach
 	// into a container or a node, after admission, with the error that says why it cannot.
-	// The Request's OldObject is the parent.
+	// The Request's OldObject is the parent. Like a watch, such a request has no timeout.
 	Connect func(ctx context.Context, r *Request) error
 	Verbs   []string
 	// Options is the kind that discovery shows for Connect, such as PodExecOptions.
 	Options string
+	// ReadOptions fills in, from a URL's parameters, the object of that kind which admission sees. Nil leaves it empty.
+	ReadOptions func(query url.Values, options Object)
 }
 
 // A Column is a column of a kind's table.

@@ -67,7 +67,7 @@ func (re *relay) run(r *http.Request, s *service) {
 		return
 	}
 	re.base = base
-	if re.exchange.LongRunning() {
+	if re.exchange.LongRunning {
 		defer cutOffAfter(r.Context(), re.w)()
 	}
 	proxy := httputil.ReverseProxy{
@@ -110,7 +110,7 @@ func (re *relay) receive(response *http.Response) error {
 	if response.StatusCode/100 == 3 && response.Header.Get("Location") != "" {
 		return errRedirect // the client would follow it, with its credentials
 	}
-	if re.exchange.LongRunning() {
+	if re.exchange.LongRunning {
 		re.answered()
 	}
 	if response.StatusCode == http.StatusSwitchingProtocols {

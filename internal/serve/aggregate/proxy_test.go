@@ -109,7 +109,8 @@ func TestUpgrade(t *testing.T) {
 	defer front.Close()
 	r.host, r.client = front.URL, front.Client()
 
-	response, err := r.open(t.Context(), "GET", widgets+"/w/exec",
+	response, err := r.open(t.Context(), "GET", widgets+"/w/console?timeout=1ns", // which would end any other request at once
+
 		"Authorization", "Bearer "+r.server.RESTConfig().BearerToken, "Connection", "Upgrade", "Upgrade", "echo")
 	r.check(err)
 	defer func() { _ = response.Body.Close() }()

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/internal/serve/front"
@@ -38,6 +39,13 @@ func (l *Layer) Serve(w http.ResponseWriter, r *http.Request, x *front.Exchange)
 		l.proxy(w, r, x, s)
 	}
 	return s != nil
+}
+
+// Streams reports whether a request to an extension server may last for as long as its client likes: it
+// asks for an upgrade, or has one of the names that, on the reference, such a server can rely on for a stream.
+func (l *Layer) Streams(x *front.Exchange) bool {
+	named := x.Verb == "proxy" || slices.Contains([]string{"attach", "exec", "log", "portforward", "proxy"}, x.Subresource)
+	return (named || x.HTTP.Header["Upgrade"] != nil) && remoteOf(l.Store.Snapshot(), x.Group, x.Version) != nil
 }
 
 // versionIn reads the path of a version's discovery or OpenAPI document.

@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -29,6 +28,8 @@ type Exchange struct {
 	RealUser auth.User
 	Decision auth.Decision
 	Outcome  rest.Outcome
+	// LongRunning says that the request has no timeout, and counts as a watch.
+	LongRunning bool
 	Progress
 
 	recorder recorder
@@ -42,21 +43,14 @@ func ExchangeOf(r *http.Request) *Exchange {
 	return x
 }
 
-// LongRunning reports whether the request lasts for as long as its client likes.
-func (x *Exchange) LongRunning() bool {
-	switch x.Subresource {
-	case "attach", "exec", "log", "portforward", "proxy":
-		return true
-	}
-	return x.Verb == "watch" || x.Verb == "proxy" || x.Path == "/backup" || strings.HasPrefix(x.Path, "/debug/pprof/")
-}
-
 // Options are the parts of a Front. Errors are API errors.
 type Options struct {
 	Authenticate func(r *http.Request, what *auth.Request) (real, acting auth.User, err error)
 	Authorize    func(ctx context.Context, r *auth.Request) (auth.Decision, error)
 	// Strip returns the headers that may be seen once the user is known.
 	Strip func(http.Header) http.Header
+	// Streams reports whether a request other than a watch may last for as long as its client likes.
+	Streams func(x *Exchange) bool
 	// Middleware, if not nil, wraps all that follows authentication.
 	Middleware func(next http.Handler) http.Handler
 	Router     http.Handler
@@ -90,7 +84,8 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer f.finish(w, x)
 	w.Header()["Cache-Control"] = []string{"no-cache, private"}
 	ctx := context.WithValue(r.Context(), exchangeKey{}, x)
-	if x.LongRunning() {
+	x.LongRunning = x.Verb == "watch" || f.Streams(x)
+	if x.LongRunning {
 		var release func()
 		ctx, release = untilDrain(ctx)
 		defer release()

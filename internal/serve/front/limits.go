@@ -39,7 +39,7 @@ func newSeats(l Limits) *seats {
 func (s *seats) take(x *Exchange) (*pool, error) {
 	p := &s.writes
 	switch {
-	case x.LongRunning():
+	case x.LongRunning:
 		p = &s.watches
 	case x.Verb == "get" || x.Verb == "list":
 		p = &s.reads

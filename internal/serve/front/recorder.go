@@ -35,7 +35,7 @@ func (r *recorder) begin(code int) {
 	switch {
 	case code >= http.StatusBadRequest:
 		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(refusalTimeout)) // not every writer has deadlines
-	case x.LongRunning():
+	case x.LongRunning:
 		x.Streaming = true
 		for _, o := range r.front.Observers {
 			o.Started(x)

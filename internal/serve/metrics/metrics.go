@@ -92,7 +92,7 @@ func (m *Metrics) seriesOf(x *front.Exchange) *series {
 // countInFlight adds n to the reads or the writes in flight. The caller holds mu.
 func (m *Metrics) countInFlight(x *front.Exchange, n int) {
 	switch {
-	case x.LongRunning():
+	case x.LongRunning:
 	case x.Verb == "get" || x.Verb == "list":
 		m.reads += n
 	default:

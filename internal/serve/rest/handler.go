@@ -86,6 +86,19 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, what *Request, o
 	}
 }
 
+// Connects reports whether a request is for a subresource that its kind declares with Connect.
+func Connects(e *engine.Engine, r *Request) bool {
+	if r.Subresource == "" {
+		return false
+	}
+	resource := e.Registry.Find(e.Store.Snapshot(), r.Group, r.Resource)
+	if resource == nil {
+		return false
+	}
+	view := resource.View(r.Version)
+	return view != nil && slices.ContainsFunc(view.Version.Subresources, func(s kind.Subresource) bool { return s.Name == r.Subresource && s.Connect != nil })
+}
+
 // inScope reports whether the path has a namespace if and only if it needs one.
 func (c *call) inScope() bool {
 	if c.InNamespace || !c.view.Resource.Namespaced {

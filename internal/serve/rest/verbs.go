@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 )
@@ -133,40 +131,18 @@ func (c *call) post() error {
 	return c.reply(result, err)
 }
 
-// connect shows admission the parameters as the options object. Reading a log is no CONNECT.
+// connect answers a subresource that has Connect. Admission sees its options, unless it can only be read, as a log can.
 func (c *call) connect() error {
 	var options kind.Object
 	if c.sub.Options != "" && slices.Contains(c.sub.Verbs, "create") {
 		options = kind.Object{}
-		for name, values := range c.Query {
-			switch name {
-			case "stdin", "stdout", "stderr", "tty":
-				if isSet(c.Query, name) {
-					options[name] = true
-				}
-			case "command":
-				options[name] = jsonx.FromStrings(values)
-			case "ports":
-				options[name] = portsOf(values)
-			case "container", "path":
-				options[name] = values[0]
-			}
+		if c.sub.ReadOptions != nil {
+			c.sub.ReadOptions(c.Query, options)
 		}
 	}
 	w := &engine.Write{Ref: c.ref, User: c.User}
 	defer c.passOnRemarks(w)
 	return c.engine.Connect(c.r.Context(), w, options)
-}
-
-// portsOf returns the numbers in lists such as "80,443".
-func portsOf(lists []string) []any {
-	ports := []any{}
-	for text := range strings.SplitSeq(strings.Join(lists, ","), ",") {
-		if port, err := strconv.ParseUint(text, 10, 16); err == nil {
-			ports = append(ports, int64(port))
-		}
-	}
-	return ports
 }
 
 func (c *call) write(w *engine.Write) error {
