@@ -65,7 +65,8 @@ func (b *backend) commitParts(ctx context.Context, at *position, w storage.Write
 			return 0, b.failure(storage.ErrUnavailable, withoutAddresses(err))
 		}
 		offset := at.header.Offset
-		if at = b.position.Load(); at.header.Offset != offset || !at.header.AllowsParts() {
+		at = b.position.Load()
+		if at.header.Offset != offset || !at.header.AllowsParts() {
 			return 0, storage.ErrConflict // the data was replaced meanwhile
 		}
 	}

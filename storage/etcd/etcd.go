@@ -61,7 +61,7 @@ type backend struct {
 }
 
 func (b *backend) Follow(ctx context.Context, f storage.Follower) error {
-	if err := b.adopt(f); err != nil {
+	if err := b.setFollower(f); err != nil {
 		return err
 	}
 	defer b.running.Done()
@@ -89,8 +89,8 @@ func (b *backend) Follow(ctx context.Context, f storage.Follower) error {
 	return nil
 }
 
-// adopt takes the Follower, and counts the caller as running.
-func (b *backend) adopt(f storage.Follower) error {
+// setFollower takes the Follower, and adds the caller to b.running so that Close waits for it.
+func (b *backend) setFollower(f storage.Follower) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
@@ -112,11 +112,11 @@ func (b *backend) failure(kind, cause error) error {
 	return fmt.Errorf("%w: etcd: %w", kind, cause)
 }
 
-// Compact ignores what one replica can spare, since the others may be behind it.
+// Compact does nothing: other replicas may still need the history that this one does not.
 func (b *backend) Compact(int64) {}
 
 // compact discards, at each tick, the history from before the previous tick. Every
-// replica does, so none has to be chosen, and none takes what another has just seen.
+// replica does so, which needs no leader, and leaves the others a whole interval to catch up.
 func (b *backend) compact() {
 	ticker := time.NewTicker(b.compactEvery)
 	defer ticker.Stop()
@@ -130,7 +130,7 @@ func (b *backend) compact() {
 			continue
 		}
 		ctx, cancel := context.WithTimeout(b.life, writeTimeout)
-		_, _ = b.space.Compact(ctx, previous) // another replica may be ahead; else the next tick makes up for it
+		_, _ = b.space.Compact(ctx, previous) // fails if another replica was first; otherwise the next tick tries again
 		cancel()
 		previous = b.position.Load().revision
 	}

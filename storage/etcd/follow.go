@@ -26,7 +26,7 @@ type position struct {
 // An epoch lasts from one load until changes are missed.
 type epoch struct {
 	header  etcdspace.Header
-	valid   context.Context
+	valid   context.Context // ends with abandon, after which the objects are loaded again
 	abandon context.CancelFunc
 }
 

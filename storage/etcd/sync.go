@@ -35,9 +35,9 @@ func (b *backend) Sync(ctx context.Context) error {
 	return nil
 }
 
-// catchUp waits for a revision that etcd has named. If the answer showed that etcd's data is not what
-// the request started from, it has the objects loaded again: the watch cannot be relied on to notice,
-// since one that waits for a revision yet to come says nothing.
+// catchUp waits until the Follower has reached one of etcd's revisions. If the caller has seen that etcd's
+// data was replaced since start, it also has the objects loaded again. The watch may not notice that
+// by itself, because etcd sends nothing to a watch whose revision lies in the future.
 func (b *backend) catchUp(ctx context.Context, start *position, revision int64, replaced bool) error {
 	if replaced {
 		start.abandon()
@@ -57,8 +57,8 @@ func (b *backend) start() (*position, error) {
 	return at, nil
 }
 
-// await waits for a position. A revision that concerns other keys brings no event, so it asks etcd
-// to report the watch's progress; and asks again, since etcd ignores that while a watch is behind.
+// await waits for a position. A write outside the prefix brings no event, so await asks etcd to report
+// the watch's progress. It repeats the request, because etcd ignores one while the watch is behind.
 func (b *backend) await(ctx context.Context, reached func(*position) bool) error {
 	delay := time.Millisecond
 	timer := time.NewTimer(delay)

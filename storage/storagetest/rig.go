@@ -67,7 +67,8 @@ func (c *client) Apply(revision int64, changes []storage.Record) {
 		if r.Revision <= c.revision {
 			c.t.Errorf("the change at %d came after revision %d", r.Revision, c.revision)
 		}
-		if c.revision, c.applied[r.Revision], c.objects[r.Key] = r.Revision, r, r; r.Value == nil {
+		c.revision, c.applied[r.Revision], c.objects[r.Key] = r.Revision, r, r
+		if r.Value == nil {
 			delete(c.objects, r.Key)
 		}
 	}

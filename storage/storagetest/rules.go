@@ -227,7 +227,8 @@ func testReopen(r *rig) {
 			if w.Revision != 0 && (i+round)%3 == 2 {
 				w.Value = nil
 			}
-			if revision := c.commit(w); round%2 == 1 {
+			revision := c.commit(w)
+			if round%2 == 1 {
 				c.Compact(revision - int64(i%3))
 			}
 		}

@@ -133,7 +133,8 @@ func (s *server) watch(version string, count int) (events []event) {
 	err = s.client.Watch(ctx, configMaps, from, nil, func(line []byte) error {
 		var e event
 		must(s.t, json.Unmarshal(line, &e))
-		if events = append(events, e); len(events) == count || e.Type == "ERROR" {
+		events = append(events, e)
+		if len(events) == count || e.Type == "ERROR" {
 			return enough
 		}
 		return nil

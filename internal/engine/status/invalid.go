@@ -28,7 +28,8 @@ func Invalid(kind schema.GroupKind, name string, errs field.ErrorList) *apierror
 		body := err.ErrorBody()
 		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseType(err.Type), Message: body, Field: err.Field})
 		text := err.Field + ": " + body
-		if size += len(text); !seen[text] {
+		size += len(text)
+		if !seen[text] {
 			seen[text], texts = true, append(texts, text)
 		}
 	}

@@ -112,7 +112,7 @@ func (h Header) Holds(g storage.Guard) clientv3.Cmp {
 		return clientv3.Compare(clientv3.ModRevision(prefix), "<", max(revision, 0)+1).WithPrefix()
 	case g.Revision == 0:
 		revision = 0
-	case revision <= 0: // from before a restore, and must not pass for absent
+	case revision <= 0: // it is from before a restore, and must match neither a present key nor an absent one
 		revision = -1
 	}
 	return clientv3.Compare(clientv3.ModRevision(h.Key(g.Key)), "=", revision)

@@ -32,7 +32,7 @@ func (s *Space) Restore(ctx context.Context, overwrite bool, from storage.State,
 	offset := record.Fresh(max(from.Revision, revision+old.Offset))
 	next := s.header(storedHeader{Format: newestFormat, Offset: offset, Folder: offset}, 0)
 	if err := s.fill(ctx, old, next, from.Objects, progress); err != nil {
-		// What this leaves behind is in nobody's way, and the next restore removes it.
+		// If this fails too, no server reads the keys that are left, and the next restore removes them.
 		_ = s.commit(context.WithoutCancel(ctx), old, clientv3.OpDelete(next.objects, clientv3.WithPrefix()))
 		return err
 	}
@@ -57,7 +57,9 @@ func (s *Space) putBatch(ctx context.Context, old, next Header, batch []storage.
 	for i, r := range batch {
 		if !next.NeedsParts(r.Key, r.Value) {
 			puts[i] = clientv3.OpPut(next.Key(r.Key), string(r.Value))
-		} else if _, puts[i], err = s.putParts(ctx, next, r.Key, r.Value, clientv3.NoLease); err != nil {
+			continue
+		}
+		if _, puts[i], err = s.putParts(ctx, next, r.Key, r.Value, clientv3.NoLease); err != nil {
 			return err
 		}
 	}

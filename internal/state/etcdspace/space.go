@@ -56,7 +56,7 @@ func Dial(endpoints []string, prefix string, security *tls.Config) (*Space, erro
 		Logger:               zap.NewNop(),
 		DialKeepAliveTime:    10 * time.Second,
 		DialKeepAliveTimeout: 3 * time.Second,
-		MaxCallSendMsgSize:   64 << 20, // etcd's --max-request-bytes decides
+		MaxCallSendMsgSize:   64 << 20, // high enough that only etcd's --max-request-bytes limits a request
 		// gRPC's own back-off grows to two minutes, for which a server would stay down after etcd is back.
 		DialOptions: []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},

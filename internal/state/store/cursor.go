@@ -15,7 +15,7 @@ type Cursor struct {
 	restarts int // of the history, when the cursor was made
 }
 
-// Watch returns a cursor behind the given revision, or ErrCompacted. An empty resource means all.
+// Watch returns a cursor for the changes after a revision, or ErrCompacted. An empty resource means all.
 func (s *Store) Watch(resource string, after int64) (*Cursor, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -57,7 +57,7 @@ func (c *Cursor) Ready() <-chan struct{} {
 	c.store.mu.Lock()
 	defer c.store.mu.Unlock()
 	if pending, err := c.pending(); len(pending) > 0 || err != nil {
-		return c.store.ready
+		return c.store.alwaysReady
 	}
 	return c.log.wait()
 }

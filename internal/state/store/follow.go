@@ -40,8 +40,9 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 		if r.Value != nil {
 			c.After = previous.newEntry(r.Key, r.Revision, r.Value)
 		}
-		if c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After); c.Before != nil {
-			c.Before.memos.Store(nil) // the history's bound does not count them
+		c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After)
+		if c.Before != nil {
+			c.Before.memos.Store(nil) // the history keeps the entry, and its limit does not count memos
 		} else if c.After == nil {
 			continue
 		}
@@ -57,7 +58,7 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 	}
 	f.history.all.wake() // for WaitFor, even if nothing changed
 	f.history.trim(now, previous.revision)
-	f.unwanted.Store(f.history.all.floor)
+	f.compactable.Store(f.history.all.floor)
 }
 
 // restart publishes a snapshot that has no history.

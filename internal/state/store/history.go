@@ -6,7 +6,7 @@ import "time"
 //
 // Each resource has a log and a floor of its own, so a busy resource neither
 // wakes the watchers of a quiet one nor costs it its history: when the bytes run
-// out, the largest log pays. The log of all resources shares its entries with
+// out, the largest log is trimmed. The log of all resources shares its entries with
 // them, and reaches back only as far as all of them do.
 //
 // Only a write trims the history. Nothing grows between writes, so no timer is needed.
@@ -14,16 +14,15 @@ type history struct {
 	maxAge   time.Duration
 	maxBytes int64
 
-	all        log
-	byResource map[string]*log
-	bytes      int64         // of the logs in byResource
-	floor      int64         // of a resource that has no log yet
-	restarts   int           // a cursor ends when this changes
-	aged       time.Duration // when old changes were last looked for
+	all          log
+	byResource   map[string]*log
+	bytes        int64         // of the logs in byResource
+	floor        int64         // of a resource that has no log yet
+	restarts     int           // a cursor ends when this changes
+	lastAgeCheck time.Duration // when old changes were last looked for
 }
 
-// slack is the fraction of each bound by which trimming overshoots, so that it
-// need not look at every log on every write.
+// Trimming works in steps of one slack-th of each bound, so that it need not look at every log on every write.
 const slack = 32
 
 // of returns the log of a resource, or that of all for the empty string.
@@ -55,8 +54,8 @@ func (h *history) add(c logged) {
 // trim enforces the bounds. It spares the changes after the given revision,
 // which no watcher has had a chance to see.
 func (h *history) trim(now time.Duration, spare int64) {
-	if now-h.aged > h.maxAge/slack {
-		h.aged = now
+	if now-h.lastAgeCheck > h.maxAge/slack {
+		h.lastAgeCheck = now
 		for _, l := range h.byResource {
 			h.dropWhile(l, func(c logged) bool { return now-c.at > h.maxAge })
 		}
@@ -103,7 +102,7 @@ func (h *history) expire(resource string, revision int64) {
 	h.floor, h.all.floor = revision, revision
 }
 
-// restart begins anew at a revision, after changes that nobody saw: it ends every cursor.
+// restart empties the history at a revision, after changes were missed. It ends every cursor.
 func (h *history) restart(revision int64) {
 	h.expire("", revision)
 	h.restarts++

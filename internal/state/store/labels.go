@@ -9,7 +9,7 @@ type Labels interface {
 	Lookup(label string) (string, bool)
 }
 
-// packedLabels holds names and values in turn, each behind its length as a
+// packedLabels holds names and values alternately, each after its length as a
 // varint. A selector that scans a resource then touches one short run of memory
 // for each object.
 type packedLabels struct{ text string }

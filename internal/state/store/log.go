@@ -39,8 +39,8 @@ type logged struct {
 type log struct {
 	changes []logged
 	bytes   int64
-	floor   int64         // no watch or list may start behind an older revision
-	lost    int64         // a cursor behind an older revision has missed a change; at most floor
+	floor   int64         // the oldest revision from which a watch or a list may start
+	lost    int64         // the revision of the newest dropped change, which an older cursor has missed; at most floor
 	grown   chan struct{} // nil while nobody waits
 }
 

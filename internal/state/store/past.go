@@ -35,7 +35,7 @@ func (s *Store) At(resource string, revision int64) (*Snapshot, error) {
 	return d.finish(revision), nil
 }
 
-// Floor is the oldest revision behind which a resource can be watched.
+// Floor is the oldest revision from which a resource can be watched.
 func (s *Store) Floor(resource string) int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 // The functions of this file find their way in JSON that has no white space,
 // without decoding it. On other input they stop early, and never panic.
 
-// stringEnd returns the index behind the string that opens at data[i].
+// stringEnd returns the index after the string that opens at data[i].
 func stringEnd(data []byte, i int) int {
 	for i++; i < len(data); i++ {
 		switch data[i] {
@@ -22,7 +22,7 @@ func stringEnd(data []byte, i int) int {
 	return len(data)
 }
 
-// valueEnd returns the index of the comma or bracket behind the value that starts at data[i].
+// valueEnd returns the index of the comma or bracket after the value that starts at data[i].
 func valueEnd(data []byte, i int) int {
 	for depth := 0; i < len(data); i++ {
 		switch data[i] {

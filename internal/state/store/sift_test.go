@@ -22,7 +22,8 @@ func TestSiftAgreesWithMayHave(t *testing.T) {
 		limit := 1 + random.IntN(len(want)+1)
 		var first []*store.Entry
 		for e := range sketch.Sift(slices.Values(entries)) {
-			if first = append(first, e); len(first) == limit {
+			first = append(first, e)
+			if len(first) == limit {
 				break
 			}
 		}

@@ -9,7 +9,7 @@ import (
 // entry itself, so a selector can rule out most entries without following a pointer.
 type Sketch uint64
 
-// sketched is set in every entry's sketch, which tells it from one that has not been made yet.
+// sketched is a bit that is set in every entry's sketch, so that zero means that none has been made yet.
 const sketched Sketch = 1
 
 // SketchOf returns the sketch of one label. That of several is their union.
@@ -56,7 +56,8 @@ func (labels Sketch) Sift(entries iter.Seq[*Entry]) iter.Seq[*Entry] {
 		}
 		for e := range entries {
 			batch[n] = e
-			if n++; n == len(batch) && !sift() {
+			n++
+			if n == len(batch) && !sift() {
 				return
 			}
 		}

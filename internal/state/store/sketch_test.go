@@ -16,7 +16,8 @@ func TestSketchNeverRulesOutALabelThatIsThere(t *testing.T) {
 		labels, wanted := map[string]any{}, Sketch(0)
 		for i := range random.IntN(6) {
 			name, value := fmt.Sprint("name", i), fmt.Sprint("é\"", random.IntN(50))
-			if labels[name] = value; random.IntN(2) == 0 {
+			labels[name] = value
+			if random.IntN(2) == 0 {
 				wanted |= SketchOf(name, value)
 			}
 		}

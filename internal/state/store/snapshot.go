@@ -53,7 +53,7 @@ func (s *Snapshot) Get(key storage.Key) *Entry {
 }
 
 // Range yields a resource's entries in the byte order of "namespace/name". An empty namespace
-// means all. It starts behind the key after, unless after.Name is empty.
+// means all. If after.Name is not empty, it yields only the keys that follow after.
 func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
 		t := s.table(resource)
@@ -62,19 +62,19 @@ func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq
 		}
 		from := &Entry{Key: storage.Key{Namespace: namespace}}
 		if after.Name != "" {
-			behind := &Entry{Key: storage.Key{Namespace: after.Namespace, Name: after.Name + "\x00"}}
-			if byKey(from, behind) {
-				from = behind
+			next := &Entry{Key: storage.Key{Namespace: after.Namespace, Name: after.Name + "\x00"}}
+			if byKey(from, next) {
+				from = next
 			}
 		}
 		// A scan that compared names would follow a pointer in each entry. So it
 		// finds its end beforehand, and looks for its start only if that is not the first.
 		var end *Entry
 		if namespace != "" {
-			if from.Key.Namespace != namespace || from.Key.Name >= behindNames {
+			if from.Key.Namespace != namespace || from.Key.Name >= afterAllNames {
 				return
 			}
-			t.entries.AscendGreaterOrEqual(&Entry{Key: storage.Key{Namespace: namespace, Name: behindNames}}, func(e *Entry) bool {
+			t.entries.AscendGreaterOrEqual(&Entry{Key: storage.Key{Namespace: namespace, Name: afterAllNames}}, func(e *Entry) bool {
 				end = e
 				return false
 			})
@@ -88,8 +88,8 @@ func (s *Snapshot) Range(resource, namespace string, after storage.Key) iter.Seq
 	}
 }
 
-// behindNames sorts after every name, as no UTF-8 has this byte.
-const behindNames = "\xff"
+// afterAllNames sorts after every name, as no UTF-8 has this byte.
+const afterAllNames = "\xff"
 
 // Linked returns the entries of a resource that have owners or are terminating. The result
 // must not be modified: forks share it, so that only the first reads every object.

@@ -44,12 +44,12 @@ type backend interface {
 
 // A Store serves reads and watches from memory, and passes writes to its Backend.
 type Store struct {
-	backend  backend
-	logger   *slog.Logger
-	opened   time.Time
-	ready    chan struct{}            // closed
-	snapshot atomic.Pointer[Snapshot] // stored under mu
-	unwanted atomic.Int64             // the revision up to which the Backend may compact
+	backend     backend
+	logger      *slog.Logger
+	opened      time.Time
+	alwaysReady chan struct{}            // a closed channel, for the cursors that need not wait
+	snapshot    atomic.Pointer[Snapshot] // stored under mu
+	compactable atomic.Int64             // the revision up to which the Backend may compact
 
 	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
 
@@ -71,17 +71,17 @@ func Open(ctx context.Context, backend storage.Backend, options Options) (*Store
 
 func newStore(options Options) *Store {
 	s := &Store{
-		logger:   cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
-		opened:   time.Now(),
-		ready:    make(chan struct{}),
-		reloaded: make(chan struct{}),
+		logger:      cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
+		opened:      time.Now(),
+		alwaysReady: make(chan struct{}),
+		reloaded:    make(chan struct{}),
 		history: history{
 			maxAge:     cmp.Or(options.HistoryAge, 5*time.Minute),
 			maxBytes:   cmp.Or(options.HistoryBytes, 64<<20),
 			byResource: map[string]*log{},
 		},
 	}
-	close(s.ready)
+	close(s.alwaysReady)
 	s.snapshot.Store(emptySnapshot())
 	return s
 }
@@ -153,7 +153,7 @@ func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.backend.Compact(s.unwanted.Load())
+	s.backend.Compact(s.compactable.Load())
 	now := s.Snapshot()
 	if w.Value == nil {
 		return now.newEntry(w.Key, revision, before.Data), nil

@@ -81,7 +81,8 @@ func TestAgainstAModel(t *testing.T) {
 		}
 		write(t, s, key("others", "a"), "1")
 		revision := write(t, s, k, value)
-		if model[k] = value; value == "" {
+		model[k] = value
+		if value == "" {
 			delete(model, k)
 		}
 		states[revision], snapshots[revision] = lines(model), s.Snapshot()
@@ -91,7 +92,8 @@ func TestAgainstAModel(t *testing.T) {
 	for _, revision := range slices.Sorted(maps.Keys(states)) {
 		change, err := cursor.Next(t.Context())
 		must(t, err)
-		if delete(replayed, change.key()); change.After != nil {
+		delete(replayed, change.key())
+		if change.After != nil {
 			replayed[change.key()] = string(change.After.Data)
 		}
 		past, err := s.At("widgets", revision)
