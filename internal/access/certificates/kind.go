@@ -13,7 +13,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
@@ -30,35 +31,33 @@ const (
 
 // Kind returns CertificateSigningRequest, with its three admission plugins.
 func Kind(s *Signer) kind.Kind {
-	return kind.Kind{
+	return declare.Kind(kind.Kind{
 		Group: group, Name: kindName, Plural: plural, ShortNames: []string{"csr"},
 		UnconditionalUpdate: true, NoGeneration: true,
 		ValidateName: func(string, bool) []string { return nil },
-		Versions: []kind.Version{{
-			Name: "v1", Codec: codec.Of(group+"/v1", kindName), Schema: codec.Schema(group+"/v1", kindName),
-			Subresources: []kind.Subresource{{Name: "approval"}, {Name: "status"}},
-			Fields:       []kind.Field{{Name: "spec.signerName"}},
-			Columns: []kind.Column{
-				table.Age(),
-				{Name: "SignerName", Description: "The signer that is asked.", Path: ".spec.signerName"},
-				{Name: "Requestor", Description: "The user who made the request.", Path: ".spec.username"},
-				{Name: "RequestedDuration", Description: "How long the certificate is to last.", Value: requestedDuration},
-				{Name: "Condition", Description: "How far the request has come.", Value: progress},
-			},
-		}},
-		Prepare: prepare, Validate: validate, AfterWrite: s.afterWrite, Plugins: plugins(),
-	}
+		Prepare:      prepare, Validate: validate, AfterWrite: s.afterWrite, Plugins: plugins(),
+	}, kind.Version{
+		Subresources: []kind.Subresource{{Name: "approval"}, {Name: "status"}},
+		Fields:       []kind.Field{{Name: "spec.signerName"}},
+		Columns: []kind.Column{
+			table.Age(),
+			table.About("The signer that is asked.", table.Text("SignerName", "", "spec", "signerName")),
+			table.About("The user who made the request.", table.Text("Requestor", "", "spec", "username")),
+			table.About("How long the certificate is to last.", table.Of("RequestedDuration", requestedDuration)),
+			table.About("How far the request has come.", table.Of("Condition", progress)),
+		},
+	}, declare.Rules{})
 }
 
-func requestedDuration(csr kind.Object) any {
-	if seconds, ok := jsonx.Int(csr, "spec", "expirationSeconds"); ok {
-		return duration.HumanDuration(time.Duration(seconds) * time.Second)
+func requestedDuration(csr rule.Value) string {
+	if seconds := csr.At("spec", "expirationSeconds"); seconds.Set() {
+		return duration.HumanDuration(time.Duration(seconds.Int()) * time.Second)
 	}
-	return "<none>"
+	return table.None
 }
 
-func progress(csr kind.Object) any {
-	text := "Pending"
+func progress(o rule.Value) string {
+	csr, text := o.Map(), "Pending"
 	if has(csr, denied) {
 		text = denied
 	} else if has(csr, approved) {
@@ -99,9 +98,7 @@ func prepare(_ context.Context, r *kind.Request) error {
 	r.Object["spec"] = jsonx.Clone(r.OldObject["spec"])
 	switch r.Subresource {
 	case "approval":
-		if jsonx.Delete(r.Object, "status", "certificate"); certificate(r.OldObject) != "" {
-			jsonx.Set(r.Object, certificate(r.OldObject), "status", "certificate")
-		}
+		declare.Keep(jsonx.Ensure(r.Object, "status"), jsonx.Map(r.OldObject, "status"), "certificate")
 	case "status":
 		keepDecision(r.Object, r.OldObject, approved)
 		keepDecision(r.Object, r.OldObject, denied)

@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	check "github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
@@ -26,55 +25,39 @@ func Kinds(a *Authorizer, aggregator *Aggregator) []kind.Kind {
 	}
 }
 
-func newKind(name, plural string, namespaced bool, columns ...kind.Column) kind.Kind {
-	return kind.Kind{
-		Group: group, Name: name, Plural: plural, Namespaced: namespaced,
-		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
-		ValidateName: func(name string, _ bool) []string { return objectmeta.PathSegment(name, false) },
-		Versions: []kind.Version{{
-			Name: "v1", Codec: codec.Of(apiVersion, name), Schema: codec.Schema(apiVersion, name), Columns: columns,
-		}},
-	}
+func newKind(k kind.Kind, rules declare.Rules, columns ...kind.Column) kind.Kind {
+	k.Group, k.CreateOnUpdate, k.UnconditionalUpdate, k.NoGeneration = group, true, true, true
+	k.ValidateName = func(name string, _ bool) []string { return check.PathSegment(name) }
+	rules.Repeats = declare.Repeats{Metadata: 2, Validate: 1}
+	return declare.Kind(k, kind.Version{Columns: columns}, rules)
 }
 
 func (a *Authorizer) roleKind(name, plural string, namespaced bool) kind.Kind {
-	k := newKind(name, plural, namespaced, kind.Column{
-		Name: "Created At", Type: "date", Description: "When the role was created.",
-		Value: func(o kind.Object) any { return jsonx.String(o, "metadata", "creationTimestamp") },
-	})
-	k.Prepare = func(ctx context.Context, r *kind.Request) error {
-		if len(jsonx.List(r.Object, "rules")) == 0 {
-			r.Object["rules"] = nil
-		}
-		return a.checkRole(ctx, r, plural)
-	}
-	k.Validate = twiceOnUpdate(validateRole)
-	return k
+	return newKind(kind.Kind{
+		Name: name, Plural: plural, Namespaced: namespaced,
+		Prepare: func(ctx context.Context, r *kind.Request) error {
+			if len(jsonx.List(r.Object, "rules")) == 0 {
+				r.Object["rules"] = nil
+			}
+			return a.checkRole(ctx, r, plural)
+		},
+	}, declare.Rules{Validate: validateRole}, table.About("When the role was created.", table.Created()))
 }
 
 func (a *Authorizer) bindingKind(name, plural string, namespaced bool) kind.Kind {
-	k := newKind(name, plural, namespaced,
-		kind.Column{Name: "Role", Description: "The role that is granted.", Value: func(o kind.Object) any {
-			ref := readRoleRef(o)
-			return ref.Kind + "/" + ref.Name
-		}},
-		table.Age(),
-		subjectColumn("Users", rbacv1.UserKind),
-		subjectColumn("Groups", rbacv1.GroupKind),
-		subjectColumn("ServiceAccounts", rbacv1.ServiceAccountKind),
-	)
-	k.Default = defaultBinding
-	k.Prepare = func(ctx context.Context, r *kind.Request) error { return a.checkBinding(ctx, r, plural) }
-	k.Validate = func(ctx context.Context, r *kind.Request) field.ErrorList {
-		return append(twiceOnUpdate(validateBinding)(ctx, r), validateSameRole(r)...)
-	}
-	return k
+	role := table.Of("Role", func(o check.Value) string { return o.At("roleRef", "kind").Str() + "/" + o.At("roleRef", "name").Str() })
+	return newKind(kind.Kind{
+		Name: name, Plural: plural, Namespaced: namespaced,
+		Prepare: func(ctx context.Context, r *kind.Request) error { return a.checkBinding(ctx, r, plural) },
+	}, declare.Rules{Default: defaultBinding, Validate: validateBinding, ValidateUpdate: validateSameRole},
+		table.About("The role that is granted.", role), table.Age(),
+		subjectColumn("Users", rbacv1.UserKind), subjectColumn("Groups", rbacv1.GroupKind), subjectColumn("ServiceAccounts", rbacv1.ServiceAccountKind))
 }
 
 func subjectColumn(name, subjectKind string) kind.Column {
-	return kind.Column{Name: name, Priority: 1, Description: "The subjects of the kind " + subjectKind + ".", Value: func(o kind.Object) any {
+	return table.About("The subjects of the kind "+subjectKind+".", table.Wide(table.Of(name, func(o check.Value) string {
 		var names []string
-		for _, s := range readSubjects(o) {
+		for _, s := range readSubjects(o.Map()) {
 			if s.Kind == rbacv1.ServiceAccountKind {
 				s.Name = s.Namespace + "/" + s.Name
 			}
@@ -83,16 +66,14 @@ func subjectColumn(name, subjectKind string) kind.Column {
 			}
 		}
 		return strings.Join(names, ", ")
-	}}
+	})))
 }
 
-func defaultBinding(_ context.Context, r *kind.Request) {
-	if jsonx.String(r.Object, "roleRef", "apiGroup") == "" {
-		jsonx.Set(r.Object, group, "roleRef", "apiGroup")
-	}
-	for _, s := range jsonx.Maps(r.Object, "subjects") {
-		if jsonx.String(s, "apiGroup") == "" && (s["kind"] == rbacv1.UserKind || s["kind"] == rbacv1.GroupKind) {
-			s["apiGroup"] = group
+func defaultBinding(o kind.Object) {
+	declare.FillZero(jsonx.Ensure(o, "roleRef"), "apiGroup", group)
+	for _, s := range jsonx.Maps(o, "subjects") {
+		if s["kind"] == rbacv1.UserKind || s["kind"] == rbacv1.GroupKind {
+			declare.FillZero(s, "apiGroup", group)
 		}
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	check "github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -43,8 +43,8 @@ func roleOf(e *store.Entry) *role {
 		for i := range r.rules {
 			r.keys = append(r.keys, ruleKey(&r.rules[i]))
 		}
-		for _, s := range readSelectors(object) {
-			selector, err := metav1.LabelSelectorAsSelector(s)
+		for _, s := range jsonx.Maps(object, "aggregationRule", "clusterRoleSelectors") {
+			selector, err := check.Of(s).Selector()
 			if err != nil {
 				selector = labels.Nothing()
 			}
@@ -53,22 +53,6 @@ func roleOf(e *store.Entry) *role {
 		return r, nil
 	})
 	return r
-}
-
-func readSelectors(clusterRole map[string]any) (selectors []*metav1.LabelSelector) {
-	for _, value := range jsonx.Maps(clusterRole, "aggregationRule", "clusterRoleSelectors") {
-		s := &metav1.LabelSelector{MatchLabels: map[string]string{}}
-		for key := range jsonx.Map(value, "matchLabels") {
-			s.MatchLabels[key] = jsonx.String(value, "matchLabels", key)
-		}
-		for _, e := range jsonx.Maps(value, "matchExpressions") {
-			s.MatchExpressions = append(s.MatchExpressions, metav1.LabelSelectorRequirement{
-				Key: jsonx.String(e, "key"), Operator: metav1.LabelSelectorOperator(jsonx.String(e, "operator")), Values: jsonx.Strings(e, "values"),
-			})
-		}
-		selectors = append(selectors, s)
-	}
-	return selectors
 }
 
 // A Source says how a user comes by a rule.

@@ -1,126 +1,80 @@
 package rbac
 
 import (
-	"context"
-	"slices"
-
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	check "github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-type validator = func(context.Context, *kind.Request) field.ErrorList
-
-// twiceOnUpdate gives the reference's causes: it checks an update of these kinds twice more as a whole, metadata included.
-func twiceOnUpdate(validate validator) validator {
-	return func(ctx context.Context, r *kind.Request) field.ErrorList {
-		errs := validate(ctx, r)
-		if r.OldObject == nil {
-			return errs
+func validateRole(role, _ check.Value) {
+	namespaced := role.At("metadata").Has("namespace")
+	for r := range role.At("rules").Items() {
+		validateRule(r, namespaced)
+	}
+	if !role.Has("aggregationRule") {
+		return
+	}
+	selectors := role.At("aggregationRule", "clusterRoleSelectors")
+	selectors.NeedFor("at least one clusterRoleSelector required if aggregationRule is non-nil")
+	for s := range selectors.Items() {
+		s.LabelSelector()
+		if _, err := s.Selector(); err != nil {
+			s.With(nil).Invalid("invalid label selector.")
 		}
-		metadata, at := jsonx.Map(r.Object, "metadata"), field.NewPath("metadata")
-		errs = append(errs, objectmeta.Validate(metadata, r.Namespace != "", objectmeta.PathSegment, at)...)
-		errs = append(errs, objectmeta.FinalizerDomains(metadata, at)...)
-		return append(errs, errs...)
 	}
 }
 
-func validateRole(_ context.Context, r *kind.Request) (errs field.ErrorList) {
-	for i, rule := range readRules(r.Object) {
-		errs = append(errs, validateRule(&rule, r.Namespace != "", field.NewPath("rules").Index(i))...)
-	}
-	if r.Object["aggregationRule"] == nil {
-		return errs
-	}
-	at, selectors := field.NewPath("aggregationRule", "clusterRoleSelectors"), readSelectors(r.Object)
-	if len(selectors) == 0 {
-		errs = append(errs, field.Required(at, "at least one clusterRoleSelector required if aggregationRule is non-nil"))
-	}
-	for i, s := range jsonx.Maps(r.Object, "aggregationRule", "clusterRoleSelectors") {
-		errs = append(errs, objectmeta.ValidateSelector(s, at.Index(i))...)
-		if _, err := metav1.LabelSelectorAsSelector(selectors[i]); err != nil {
-			errs = append(errs, field.Invalid(at.Index(i), nil, "invalid label selector."))
+// validateRule takes a rule with nonResourceURLs to be about those, and any other to be about resources.
+func validateRule(r check.Value, namespaced bool) {
+	given := func(key string) bool { return r.At(key).Given() }
+	aboutURLs := given("nonResourceURLs")
+	for _, fault := range []struct {
+		found  bool
+		report func(check.Value, string)
+		key    string
+		detail string
+	}{
+		{!given("verbs"), check.Value.Required, "verbs", "verbs must contain at least one value"},
+		{!aboutURLs && !given("apiGroups"), check.Value.Required, "apiGroups", "resource rules must supply at least one api group"},
+		{!aboutURLs && !given("resources"), check.Value.Required, "resources", "resource rules must supply at least one resource"},
+		{aboutURLs && namespaced, check.Value.Invalid, "nonResourceURLs", "namespaced rules cannot apply to non-resource URLs"},
+		{aboutURLs && (given("apiGroups") || given("resources") || given("resourceNames")), check.Value.Invalid, "nonResourceURLs",
+			"rules cannot apply to both regular resources and non-resource URLs"},
+	} {
+		if fault.found {
+			fault.report(r.At(fault.key), fault.detail)
 		}
 	}
-	return errs
 }
 
-func validateRule(rule *rbacv1.PolicyRule, namespaced bool, at *field.Path) (errs field.ErrorList) {
-	if len(rule.Verbs) == 0 {
-		errs = append(errs, field.Required(at.Child("verbs"), "verbs must contain at least one value"))
-	}
-	if urls := rule.NonResourceURLs; len(urls) > 0 {
-		if namespaced {
-			errs = append(errs, field.Invalid(at.Child("nonResourceURLs"), urls, "namespaced rules cannot apply to non-resource URLs"))
-		}
-		if len(rule.APIGroups)+len(rule.Resources)+len(rule.ResourceNames) > 0 {
-			errs = append(errs, field.Invalid(at.Child("nonResourceURLs"), urls, "rules cannot apply to both regular resources and non-resource URLs"))
-		}
-		return errs
-	}
-	if len(rule.APIGroups) == 0 {
-		errs = append(errs, field.Required(at.Child("apiGroups"), "resource rules must supply at least one api group"))
-	}
-	if len(rule.Resources) == 0 {
-		errs = append(errs, field.Required(at.Child("resources"), "resource rules must supply at least one resource"))
-	}
-	return errs
-}
-
-func validateBinding(_ context.Context, r *kind.Request) field.ErrorList {
-	ref, at := readRoleRef(r.Object), field.NewPath("roleRef")
-	errs := oneOf(at.Child("apiGroup"), ref.APIGroup, group)
-	if r.Namespace != "" {
-		errs = append(errs, oneOf(at.Child("kind"), ref.Kind, "Role", "ClusterRole")...)
+func validateBinding(binding, _ check.Value) {
+	ref, namespaced := binding.At("roleRef"), binding.At("metadata").Has("namespace")
+	ref.At("apiGroup").Text().OneOf(group)
+	if namespaced {
+		ref.At("kind").Text().OneOf("Role", "ClusterRole")
 	} else {
-		errs = append(errs, oneOf(at.Child("kind"), ref.Kind, "ClusterRole")...)
+		ref.At("kind").Text().OneOf("ClusterRole")
 	}
-	errs = append(errs, validateName(at.Child("name"), ref.Name, objectmeta.PathSegment)...)
-	for i, s := range readSubjects(r.Object) {
-		errs = append(errs, validateSubject(s, r.Namespace != "", field.NewPath("subjects").Index(i))...)
-	}
-	return errs
-}
-
-func validateSameRole(r *kind.Request) field.ErrorList {
-	if ref := readRoleRef(r.Object); r.OldObject != nil && readRoleRef(r.OldObject) != ref {
-		return field.ErrorList{field.Invalid(field.NewPath("roleRef"), struct{ APIGroup, Kind, Name string }(ref), "cannot change roleRef")}
-	}
-	return nil
-}
-
-func validateSubject(s rbacv1.Subject, namespaced bool, at *field.Path) field.ErrorList {
-	if s.Kind == rbacv1.ServiceAccountKind {
-		errs := append(validateName(at.Child("name"), s.Name, objectmeta.Subdomain), oneOf(at.Child("apiGroup"), s.APIGroup, "")...)
-		if !namespaced && s.Namespace == "" {
-			errs = append(errs, field.Required(at.Child("namespace"), ""))
+	ref.At("name").Must(check.PathSegment)
+	for s := range binding.At("subjects").Items() {
+		s.At("name").Need()
+		switch subjectKind := s.At("kind").Text(); subjectKind.Str() {
+		case rbacv1.ServiceAccountKind:
+			s.At("name").NonEmpty(check.Subdomain)
+			s.At("apiGroup").OneOf("")
+			if !namespaced {
+				s.At("namespace").Need()
+			}
+		case rbacv1.UserKind, rbacv1.GroupKind:
+			s.At("apiGroup").Text().OneOf(group)
+		default:
+			subjectKind.Unsupported(rbacv1.ServiceAccountKind, rbacv1.UserKind, rbacv1.GroupKind)
 		}
-		return errs
 	}
-	errs := validateName(at.Child("name"), s.Name, func(string, bool) []string { return nil })
-	if s.Kind == rbacv1.UserKind || s.Kind == rbacv1.GroupKind {
-		return append(errs, oneOf(at.Child("apiGroup"), s.APIGroup, group)...)
-	}
-	return append(errs, oneOf(at.Child("kind"), s.Kind, rbacv1.ServiceAccountKind, rbacv1.UserKind, rbacv1.GroupKind)...)
 }
 
-func validateName(at *field.Path, name string, check objectmeta.NameRule) (errs field.ErrorList) {
-	if name == "" {
-		return field.ErrorList{field.Required(at, "")}
+func validateSameRole(binding, old check.Value) {
+	if ref := binding.At("roleRef"); !ref.Equal(old.At("roleRef")) {
+		ref.As(`APIGroup="" Kind="" Name=""`).Invalid("cannot change roleRef")
 	}
-	for _, message := range check(name, false) {
-		errs = append(errs, field.Invalid(at, name, message))
-	}
-	return errs
-}
-
-func oneOf(at *field.Path, value string, supported ...string) field.ErrorList {
-	if slices.Contains(supported, value) {
-		return nil
-	}
-	return field.ErrorList{field.NotSupported(at, value, supported)}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/access/authz"
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
 )
 
 const (
@@ -41,10 +41,7 @@ func Kinds(authenticators *authn.Chain, authorizers authz.Chain) []kind.Kind {
 }
 
 func newKind(group, name, plural string, review func(context.Context, *kind.Request) error) kind.Kind {
-	return kind.Kind{
-		Group: group, Name: name, Plural: plural, Review: review,
-		Versions: []kind.Version{{Name: "v1", Codec: codec.Of(group+"/v1", name), Schema: codec.Schema(group+"/v1", name)}},
-	}
+	return declare.Kind(kind.Kind{Group: group, Name: name, Plural: plural, Review: review}, kind.Version{}, declare.Rules{})
 }
 
 func self(_ context.Context, r *kind.Request) error {

@@ -9,12 +9,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/uuid"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -23,15 +23,10 @@ const group = "authentication.k8s.io"
 
 // Subresource returns the subresource token of ServiceAccounts.
 func (t *Tokens) Subresource() kind.Subresource {
-	return kind.Subresource{Name: "token", Create: t.create, Input: &kind.Kind{
-		Group: group, Name: "TokenRequest", Plural: "tokenrequests", Namespaced: true,
-		Versions: []kind.Version{{Name: "v1", Codec: codec.Of(group+"/v1", "TokenRequest"), Schema: codec.Schema(group+"/v1", "TokenRequest")}},
-		Default: func(_ context.Context, r *kind.Request) {
-			if jsonx.Get(r.Object, "spec", "expirationSeconds") == nil {
-				jsonx.Set(r.Object, int64(3600), "spec", "expirationSeconds")
-			}
-		},
-	}}
+	input := declare.Kind(kind.Kind{Group: group, Name: "TokenRequest", Plural: "tokenrequests", Namespaced: true}, kind.Version{}, declare.Rules{
+		Default: func(o kind.Object) { declare.Fill(jsonx.Ensure(o, "spec"), "expirationSeconds", 3600) },
+	})
+	return kind.Subresource{Name: "token", Create: t.create, Input: &input}
 }
 
 func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, error) {
@@ -56,7 +51,7 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 	now, metadata := time.Now(), jsonx.Ensure(r.Object, "metadata")
 	metadata["name"], metadata["namespace"], metadata["uid"] = r.Name, r.Namespace, account.UID()
 	metadata["creationTimestamp"] = now.UTC().Format(time.RFC3339)
-	end := now.Add(t.settleSpec(r))
+	end := now.Add(t.completeSpec(r))
 	token := ""
 	if !r.DryRun {
 		token, err = t.sign(ctx, &claims{Bound: bound, Claims: jwt.Claims{
@@ -69,8 +64,8 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 	return r.Object, err
 }
 
-// settleSpec makes the spec say what the token will have, and returns how long it will last.
-func (t *Tokens) settleSpec(r *kind.Request) time.Duration {
+// completeSpec makes the spec say what the token will have, and returns how long it will last.
+func (t *Tokens) completeSpec(r *kind.Request) time.Duration {
 	spec := jsonx.Ensure(r.Object, "spec")
 	if len(jsonx.List(spec, "audiences")) == 0 {
 		spec["audiences"] = jsonx.FromStrings(t.Audiences)
@@ -83,25 +78,30 @@ func (t *Tokens) settleSpec(r *kind.Request) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
+// validateRequest is not the kind's Validate, because the reference looks for the account first.
 func validateRequest(r *kind.Request, accountUID string) error {
-	invalid := func(name string, err *field.Error) error {
-		return apierrors.NewInvalid(schema.GroupKind{Group: group, Kind: "TokenRequest"}, name, field.ErrorList{err})
+	invalid := func(name string, check func(request, _ rule.Value)) error {
+		if errs := declare.Check(r, check); len(errs) > 0 {
+			return apierrors.NewInvalid(schema.GroupKind{Group: group, Kind: "TokenRequest"}, name, errs)
+		}
+		return nil
 	}
 	if name := jsonx.String(r.Object, "metadata", "name"); name != "" && name != r.Name {
-		return invalid(r.Name, field.Invalid(field.NewPath("metadata", "name"), name, "must match the service account name if specified"))
+		return invalid(r.Name, func(o, _ rule.Value) {
+			o.At("metadata", "name").Invalid("must match the service account name if specified")
+		})
 	}
 	if uid := jsonx.String(r.Object, "metadata", "uid"); uid != "" && uid != accountUID {
 		return apierrors.NewConflict(schema.GroupResource{Group: group, Resource: "TokenRequest"}, r.Name,
 			fmt.Errorf("the UID in the token request (%s) does not match the UID of the service account (%s)", uid, accountUID))
 	}
-	at := field.NewPath("spec", "expirationSeconds")
-	switch seconds, _ := jsonx.Int(r.Object, "spec", "expirationSeconds"); {
-	case seconds < 600:
-		return invalid("", field.Invalid(at, seconds, "may not specify a duration less than 10 minutes"))
-	case seconds > 1<<32:
-		return invalid("", field.Invalid(at, seconds, "may not specify a duration larger than 2^32 seconds"))
-	}
-	return nil
+	return invalid("", func(o, _ rule.Value) {
+		seconds := o.At("spec", "expirationSeconds")
+		seconds.AtLeast(600, "may not specify a duration less than 10 minutes")
+		if seconds.Int() > 1<<32 {
+			seconds.Invalid("may not specify a duration larger than 2^32 seconds")
+		}
+	})
 }
 
 // bind makes the token last no longer than the object that a boundObjectRef names.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -85,4 +86,12 @@ func hostPort(u *url.URL) string {
 		return u.Host
 	}
 	return net.JoinHostPort(u.Hostname(), strconv.Itoa(defaultPort))
+}
+
+// ReviewVersion returns the first of a webhook's versions in which reviews can be sent, or "".
+func ReviewVersion(offered []string) string {
+	if i := slices.IndexFunc(offered, func(v string) bool { return v == "v1" || v == "v1beta1" }); i >= 0 {
+		return offered[i]
+	}
+	return ""
 }

@@ -5,10 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // A definition in one of Kubernetes' own groups must say in this annotation where it was approved, or that it was not.
@@ -48,18 +45,16 @@ func approval(value string) condition {
 }
 
 // validateApproval lets a definition stay as unapproved as it was.
-func validateApproval(definition, old kind.Object) field.ErrorList {
-	if !protected(jsonx.String(definition, "spec", "group")) {
-		return nil
+func validateApproval(definition, old rule.Value) {
+	if !protected(definition.At("spec", "group").Str()) {
+		return
 	}
-	valueOf := func(o kind.Object) string { return jsonx.String(o, "metadata", "annotations", approvalAnnotation) }
-	path := field.NewPath("metadata", "annotations").Key(approvalAnnotation)
-	switch verdict := approval(valueOf(definition)); {
-	case old != nil && approval(valueOf(old)).reason == verdict.reason:
+	value := definition.At("metadata", "annotations").Entry(approvalAnnotation)
+	switch verdict := approval(value.Str()); {
+	case old.Set() && approval(old.At("metadata", "annotations", approvalAnnotation).Str()).reason == verdict.reason:
 	case verdict.reason == approvalMissing:
-		return field.ErrorList{field.Required(path, verdict.message)}
+		value.Required(verdict.message)
 	case verdict.reason == approvalInvalid:
-		return field.ErrorList{field.Invalid(path, valueOf(definition), verdict.message)}
+		value.Invalid(verdict.message)
 	}
-	return nil
 }

@@ -27,7 +27,7 @@ func (d *Definitions) converter(s *summary) ConvertFunc {
 	w := &webhook{
 		client:        d.options.Callouts,
 		endpoint:      callout.EndpointOf(jsonx.Map(conversion, "webhook", "clientConfig")),
-		reviewVersion: reviewVersion(jsonx.Strings(conversion, "webhook", "conversionReviewVersions")),
+		reviewVersion: callout.ReviewVersion(jsonx.Strings(conversion, "webhook", "conversionReviewVersions")),
 	}
 	return w.convert
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -84,20 +84,12 @@ func (d *Definitions) Kind() kind.Kind {
 		beta.Warning = group + "/v1beta1 " + kindName + " is deprecated in v1.16+, unavailable in v1.22+; use " + apiVersion + " " + kindName
 		k.Versions, k.Convert = append(k.Versions, beta), convertDefinitions
 	}
-	return k
+	return declare.Kind(k, kind.Version{}, declare.Rules{})
 }
 
 func ownVersion(name string) kind.Version {
-	return kind.Version{
-		Name:   name,
-		Codec:  codec.Of(group+"/"+name, kindName),
-		Schema: codec.Schema(group+"/"+name, kindName),
-		Status: true,
-		Columns: []kind.Column{{
-			Name: "Created At", Type: "date", Description: "When the definition was created, in RFC 3339 form and in UTC.",
-			Value: func(o kind.Object) any { return jsonx.Get(o, "metadata", "creationTimestamp") },
-		}},
-	}
+	created := table.About("When the definition was created, in RFC 3339 form and in UTC.", table.Created())
+	return kind.Version{Name: name, Status: true, Columns: []kind.Column{created}}
 }
 
 func keyOf(name string) storage.Key {

@@ -3,15 +3,12 @@ package crd
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
 // names are those that a definition asks for, or those that it has been given.
@@ -52,37 +49,6 @@ func setText(o kind.Object, key, text string) {
 func (n names) equal(other names) bool {
 	return n.plural == other.plural && n.singular == other.singular && n.kind == other.kind && n.listKind == other.listKind &&
 		slices.Equal(n.shortNames, other.shortNames) && slices.Equal(n.categories, other.categories)
-}
-
-// validate checks the names that are set.
-func (n names) validate(path *field.Path) (errs field.ErrorList) {
-	for _, f := range [...]struct{ key, name string }{{"plural", n.plural}, {"singular", n.singular}} {
-		if f.name != "" {
-			errs = append(errs, validateLabel(path.Child(f.key), f.name)...)
-		}
-	}
-	for _, f := range [...]struct{ key, name string }{{"kind", n.kind}, {"listKind", n.listKind}} {
-		if problems := objectmeta.DNS1035Label(strings.ToLower(f.name), false); f.name != "" && len(problems) > 0 {
-			errs = append(errs, field.Invalid(path.Child(f.key), f.name, "may have mixed case, but should otherwise match: "+strings.Join(problems, ",")))
-		}
-	}
-	for i, name := range n.shortNames {
-		errs = append(errs, validateLabel(path.Child("shortNames").Index(i), name)...)
-	}
-	if n.kind != "" && n.kind == n.listKind {
-		errs = append(errs, field.Invalid(path.Child("listKind"), n.listKind, "kind and listKind may not be the same"))
-	}
-	for i, name := range n.categories {
-		errs = append(errs, validateLabel(path.Child("categories").Index(i), name)...)
-	}
-	return errs
-}
-
-func validateLabel(path *field.Path, name string) field.ErrorList {
-	if problems := objectmeta.DNS1035Label(name, false); len(problems) > 0 {
-		return field.ErrorList{field.Invalid(path, name, strings.Join(problems, ","))}
-	}
-	return nil
 }
 
 // claims are the names that the definitions of one group have been given. Those in paths and those of kinds do not clash.

@@ -8,6 +8,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
 )
 
 // The strategies of conversion.
@@ -36,12 +37,8 @@ func defaultNames(names kind.Object) {
 	if name == "" {
 		return
 	}
-	if jsonx.String(names, "singular") == "" {
-		names["singular"] = strings.ToLower(name)
-	}
-	if jsonx.String(names, "listKind") == "" {
-		names["listKind"] = name + "List"
-	}
+	declare.FillZero(names, "singular", strings.ToLower(name))
+	declare.FillZero(names, "listKind", name+"List")
 }
 
 func prepare(_ context.Context, r *kind.Request) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -50,14 +51,15 @@ func uses(node kind.Object, keywords ...string) bool {
 	return slices.ContainsFunc(children, func(child kind.Object) bool { return uses(child, keywords...) })
 }
 
-// checkLooseSchema checks a schema that may be not structural.
-func (r *review) checkLooseSchema(path *field.Path, value kind.Object, root *schema.Schema) {
-	errs := root.CheckKeywords(path)
-	if r.add(errs...); len(errs) > 0 || r.plain == nil || len(root.CheckStructure(path)) == 0 {
+// checkLooseSchema checks a schema that need not be structural.
+func (r *checker) checkLooseSchema(root rule.Value, parsed *schema.Schema) {
+	errs := parsed.CheckKeywords(root.Path())
+	root.Add(errs)
+	if len(errs) > 0 || r.plain == nil || len(parsed.CheckStructure(root.Path())) == 0 {
 		return
 	}
-	if _, err := r.plain(value); err != nil {
-		r.add(field.Invalid(path, field.OmitValueType{}, "error building validator: "+err.Error()))
+	if _, err := r.plain(root.Map()); err != nil {
+		root.Hidden().Invalid("error building validator: " + err.Error())
 	}
 }
 
@@ -72,7 +74,7 @@ func (s *summary) violations() string {
 		var errs field.ErrorList
 		for i, v := range s.versions() {
 			if e, err := conform.Parse(v.schema); err == nil { // it fails where there is no schema
-				errs = append(errs, e.Root.CheckStructure(specPath("versions").Index(i).Child("schema", "openAPIV3Schema"))...)
+				errs = append(errs, e.Root.CheckStructure(field.NewPath("spec", "versions").Index(i).Child("schema", "openAPIV3Schema"))...)
 			}
 		}
 		if len(errs) == 0 {

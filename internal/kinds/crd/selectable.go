@@ -4,57 +4,53 @@ import (
 	"errors"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 const maxSelectableFields = 8
 
 // checkSelectableFields keeps a quirk of the reference, which looks for the schema only beside
 // the fields: either all versions agree on both, or on neither.
-func (r *review) checkSelectableFields() {
+func (r *checker) checkSelectableFields() {
 	atTop, schemaAtTop := common(r.versions, "selectableFields"), common(r.versions, "schema")
-	for path, version := range r.each("selectableFields", "selectableFields") {
+	for fields, version := range r.each("selectableFields", "selectableFields") {
 		switch root := schemaOf(version); {
 		case root != nil && atTop == schemaAtTop:
-			r.checkSelectable(path, jsonx.Maps(version, "selectableFields"), root)
+			checkSelectable(fields, root)
 		case atTop:
-			r.add(field.Invalid(path, "", "may only be set when validations.schema is included"))
+			fields.With("").Invalid("may only be set when validations.schema is included")
 		default:
-			r.add(field.Invalid(path, "", "may only be set when `version.schema.openAPIV3Schema` is not included"))
+			fields.With("").Invalid("may only be set when `version.schema.openAPIV3Schema` is not included")
 		}
 	}
 }
 
-func (r *review) checkSelectable(path *field.Path, fields []kind.Object, root kind.Object) {
-	seen := sets.New[string]()
-	for i, selectable := range fields {
-		at, text := path.Index(i).Child("jsonPath"), jsonx.String(selectable, "jsonPath")
-		if text == "" {
-			r.add(field.Required(at, ""))
+func checkSelectable(fields rule.Value, root kind.Object) {
+	seen := rule.Seen{}
+	for selectable := range fields.Items() {
+		path := selectable.At("jsonPath")
+		if !path.Need() {
 			continue
 		}
-		node, err := schemaAt(root, text)
+		node, err := schemaAt(root, path.Str())
 		if err != nil {
-			r.add(field.Invalid(at, text, "is an invalid path: "+err.Error()))
+			path.Invalid("is an invalid path: " + err.Error())
 			continue
 		}
-		if strings.HasPrefix(text+".", ".metadata.") {
-			r.add(field.Invalid(at, text, "must not point to fields in metadata"))
+		if strings.HasPrefix(path.Str()+".", ".metadata.") {
+			path.Invalid("must not point to fields in metadata")
 		}
-		if t := jsonx.String(node, "type"); t != "string" && t != "boolean" && t != "integer" {
-			r.add(field.Invalid(at, text, "must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed."))
+		if !rule.Of(node).At("type").Is("string", "boolean", "integer") {
+			path.Invalid("must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed.")
 		}
-		if seen.Has(text) {
-			r.add(field.Duplicate(at, text))
-		}
-		seen.Insert(text)
+		path.Unique(seen)
 	}
 	if len(seen) > maxSelectableFields {
-		r.add(field.TooMany(path, len(seen), maxSelectableFields))
+		fields.Add(field.ErrorList{field.TooMany(fields.Path(), len(seen), maxSelectableFields)})
 	}
 }
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // Definitions are stored and checked as v1. This file has all that is different about the shape of v1beta1.
@@ -50,18 +50,22 @@ func defaultBeta(spec kind.Object) {
 	callout.Default(jsonx.Map(conversion, "webhookClientConfig"))
 }
 
-// validateBeta checks what would be lost on the way to v1.
-func validateBeta(spec kind.Object) (errs field.ErrorList) {
-	versions := jsonx.Maps(spec, "versions")
-	if name := jsonx.String(spec, "version"); len(versions) > 0 && name != jsonx.String(versions[0], "name") {
-		errs = append(errs, field.Invalid(specPath("version"), name, "must match the first version in spec.versions"))
+// validateBeta checks what would be lost on the way to v1, and reports whether the spec can be converted at all.
+func validateBeta(spec rule.Value) bool {
+	if err := checkCopies(spec.Map()); err != nil {
+		spec.At("versions").Forbidden(err.Error())
+		return false
+	}
+	versions := jsonx.Maps(spec.Map(), "versions")
+	if name := spec.At("version").Text(); len(versions) > 0 && !name.Is(jsonx.String(versions[0], "name")) {
+		name.Invalid("must match the first version in spec.versions")
 	}
 	for _, f := range liftables() {
-		if spec[f.atTop] != nil && slices.ContainsFunc(versions, func(v kind.Object) bool { return v[f.inVersion] != nil }) {
-			errs = append(errs, field.Forbidden(specPath(f.atTop), "top-level and per-version "+f.inVersion+" are mutually exclusive"))
+		if slices.ContainsFunc(versions, func(v kind.Object) bool { return v[f.inVersion] != nil }) {
+			spec.At(f.atTop).Absent("top-level and per-version " + f.inVersion + " are mutually exclusive")
 		}
 	}
-	return errs
+	return true
 }
 
 // convertDefinitions is the Convert of CustomResourceDefinition itself.

@@ -2,15 +2,13 @@ package crd
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // The scopes.
@@ -19,57 +17,49 @@ const (
 	scopeNamespaced = "Namespaced"
 )
 
-// A review is the validation of one write of a definition.
+// A checker validates one write of a definition.
 //
 // The reference validates a form of its own, in which whatever all versions agree on stands once at the top
 // of the spec, and some fields have other names. Errors have the paths of that form, as clients know them.
-type review struct {
+type checker struct {
 	definition, old kind.Object // old is nil for a creation
-	spec            kind.Object
+	root, spec      rule.Value  // of the definition
 	versions        []kind.Object
 	beta            bool // the request was in v1beta1, although the fields above are not
 	plain           func(schema map[string]any) (Validator, error)
-
-	errs     field.ErrorList
-	warnings []string
+	report          rule.Report
 }
 
 // maxErrors bounds a refusal, in which one error may repeat much of the definition.
 const maxErrors = 200
 
-func (r *review) add(errs ...*field.Error) {
-	if !r.full() {
-		r.errs = append(r.errs, errs...)
-	}
-}
-
-func (r *review) full() bool { return len(r.errs) >= maxErrors }
-
-func specPath(more ...string) *field.Path { return field.NewPath("spec", more...) }
-
 func (d *Definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
-	r := review{definition: request.Object, old: request.OldObject, beta: request.Version == betaVersion, plain: d.options.Plain}
+	r := checker{definition: request.Object, old: request.OldObject, beta: request.Version == betaVersion, plain: d.options.Plain}
+	r.report.Limit = maxErrors
 	if r.beta {
-		spec := jsonx.Map(r.definition, "spec")
-		if err := checkCopies(spec); err != nil {
-			return field.ErrorList{field.Forbidden(specPath("versions"), err.Error())}
+		if !validateBeta(rule.Root(r.definition, &r.report).At("spec")) {
+			return r.report.Errors
 		}
-		r.add(validateBeta(spec)...)
 		r.definition, r.old = asV1(r.definition), asV1(r.old)
 	}
-	r.spec, r.versions = jsonx.Map(r.definition, "spec"), jsonx.Maps(r.definition, "spec", "versions")
-	r.add(namesOf(jsonx.Map(r.definition, "status", "acceptedNames")).validate(field.NewPath("status", "acceptedNames"))...)
+	r.root = rule.Root(r.definition, &r.report)
+	r.spec, r.versions = r.root.At("spec"), jsonx.Maps(r.definition, "spec", "versions")
+	validateNames(r.root.At("status", "acceptedNames"))
 	if request.Subresource == "status" {
-		return r.errs
+		return r.report.Errors
 	}
 	if r.old == nil {
 		r.checkName()
 	} else {
 		r.checkImmutable()
 	}
-	r.checkGroupAndScope()
+	if group := r.spec.At("group"); group.Must(rule.Joined(rule.Subdomain)) && !strings.Contains(group.Str(), ".") {
+		group.Invalid("should be a domain with at least one dot")
+	}
+	r.spec.At("scope").NeedOneOf(scopeCluster, scopeNamespaced)
 	r.checkVersions()
-	r.checkNames()
+	r.spec.At("names").NeedAll("plural", "singular", "kind", "listKind")
+	validateNames(r.spec.At("names"))
 	r.checkSchemas(ctx)
 	r.checkSubresources()
 	r.checkColumns()
@@ -77,89 +67,70 @@ func (d *Definitions) validate(ctx context.Context, request *kind.Request) field
 	r.checkConversion()
 	r.checkStoredVersions()
 	if !r.beta {
-		r.add(validateApproval(r.definition, r.old)...)
+		validateApproval(r.root, rule.Of(r.old))
 	}
-	if len(r.errs) == 0 {
-		request.Warnings = append(request.Warnings, r.warnings...)
+	if r.root.Clean() {
+		request.Warnings = append(request.Warnings, r.report.Warnings...)
 	}
-	return r.errs
+	return r.report.Errors
 }
 
-func (r *review) checkName() {
-	want := jsonx.String(r.spec, "names", "plural") + "." + jsonx.String(r.spec, "group")
+func (r *checker) checkName() {
+	want := r.spec.At("names", "plural").Str() + "." + r.spec.At("group").Str()
 	for _, key := range [...]string{"generateName", "name"} {
-		if name := jsonx.String(r.definition, "metadata", key); name != "" && name != want {
-			r.add(field.Invalid(field.NewPath("metadata", key), name, `must be spec.names.plural+"."+spec.group`))
+		if name := r.root.At("metadata", key); !name.Is("", want) {
+			name.Invalid(`must be spec.names.plural+"."+spec.group`)
 		}
 	}
 }
 
-func (r *review) wasEstablished() bool {
+func (r *checker) wasEstablished() bool {
 	old := statusOf(jsonx.Map(r.old, "status"))
 	return old.is(established)
 }
 
 // checkImmutable lets the scope and the kind change only until objects can exist.
-func (r *review) checkImmutable() {
-	fixed := [][]string{{"group"}, {"names", "plural"}}
+func (r *checker) checkImmutable() {
+	old := rule.Of(r.old).At("spec")
+	r.spec.Immutable(old, "group")
+	r.spec.At("names").Immutable(old.At("names"), "plural")
 	if r.wasEstablished() {
-		fixed = append(fixed, []string{"scope"}, []string{"names", "kind"})
-	}
-	for _, keys := range fixed {
-		if value := jsonx.String(r.spec, keys...); value != jsonx.String(jsonx.Map(r.old, "spec"), keys...) {
-			r.add(field.Invalid(specPath(keys...), value, "field is immutable"))
-		}
+		r.spec.Immutable(old, "scope")
+		r.spec.At("names").Immutable(old.At("names"), "kind")
 	}
 }
 
-func (r *review) checkGroupAndScope() {
-	group := jsonx.String(r.spec, "group")
-	switch problems := objectmeta.Subdomain(group, false); {
-	case group == "":
-		r.add(field.Required(specPath("group"), ""))
-	case len(problems) > 0:
-		r.add(field.Invalid(specPath("group"), group, strings.Join(problems, ",")))
-	case !strings.Contains(group, "."):
-		r.add(field.Invalid(specPath("group"), group, "should be a domain with at least one dot"))
+// validateNames checks the names that are set.
+func validateNames(names rule.Value) {
+	label := rule.Joined(rule.LetterLabel)
+	names.At("plural").NonEmpty(label)
+	names.At("singular").NonEmpty(label)
+	names.At("kind").NonEmpty(rule.KindName)
+	names.At("listKind").NonEmpty(rule.KindName)
+	names.At("shortNames").Each(label)
+	if list := names.At("listKind"); list.Given() && list.Equal(names.At("kind")) {
+		list.Invalid("kind and listKind may not be the same")
 	}
-	r.checkChoice(specPath("scope"), jsonx.String(r.spec, "scope"), scopeCluster, scopeNamespaced)
-}
-
-func (r *review) checkChoice(path *field.Path, value, one, other string) {
-	if value == "" {
-		r.add(field.Required(path, ""))
-	} else if value != one && value != other {
-		r.add(field.NotSupported(path, value, []string{one, other}))
-	}
-}
-
-func (r *review) checkNames() {
-	for _, key := range [...]string{"plural", "singular", "kind", "listKind"} {
-		if jsonx.String(r.spec, "names", key) == "" {
-			r.add(field.Required(specPath("names", key), ""))
-		}
-	}
-	r.add(namesOf(jsonx.Map(r.spec, "names")).validate(specPath("names"))...)
+	names.At("categories").Each(label)
 }
 
 // checkStoredVersions keeps every version at which an object may be stored.
-func (r *review) checkStoredVersions() {
-	path, stored := field.NewPath("status", "storedVersions"), jsonx.Strings(r.definition, "status", "storedVersions")
-	if len(stored) == 0 {
-		r.add(field.Invalid(path, stored, "must have at least one stored version"))
+func (r *checker) checkStoredVersions() {
+	stored := r.root.At("status", "storedVersions")
+	if !stored.Given() {
+		stored.With(nil).Invalid("must have at least one stored version")
 		return
 	}
-	recorded, defined := sets.New(stored...), sets.New[string]()
+	recorded, defined := rule.SeenOf(stored.Strings()), rule.SeenOf(r.spec.At("versions").Strings("name"))
 	for _, version := range r.versions {
-		name := jsonx.String(version, "name")
-		if defined.Insert(name); jsonx.Bool(version, "storage") && !recorded.Has(name) {
-			r.add(field.Invalid(path, stored[:min(len(stored), maxListed)], "must have the storage version "+name))
+		if name := jsonx.String(version, "name"); jsonx.Bool(version, "storage") && !recorded[name] {
+			stored.With(stored.List()[:min(stored.Len(), maxListed)]).Invalid("must have the storage version " + name)
 		}
 	}
-	for i, name := range stored {
-		if !defined.Has(name) {
-			r.add(field.Invalid(path.Index(i), name, fmt.Sprintf("missing from spec.versions; %[1]s was previously a storage version, and must remain in "+
-				"spec.versions until a storage migration ensures no data remains persisted in %[1]s and removes %[1]s from status.storedVersions", name)))
+	for name := range stored.Items() {
+		if !defined[name.Str()] {
+			name.Invalidf("missing from spec.versions; %[1]s was previously a storage version, and must remain in "+
+				"spec.versions until a storage migration ensures no data remains persisted in %[1]s and removes %[1]s from status.storedVersions", name)
 		}
 	}
 }

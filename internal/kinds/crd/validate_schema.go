@@ -2,16 +2,15 @@ package crd
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -53,84 +52,76 @@ func historyOf(old kind.Object) history {
 	return h
 }
 
-func (r *review) checkSchemas(ctx context.Context) {
+func (r *checker) checkSchemas(ctx context.Context) {
 	r.checkPreserving()
 	before, atTop := historyOf(r.old), common(r.versions, "schema")
-	for path, version := range r.each("schema", "validation") {
-		path, root := path.Child("openAPIV3Schema"), schemaOf(version)
-		if root == nil || r.full() {
+	for holder, version := range r.each("schema", "validation") {
+		root := holder.At("openAPIV3Schema")
+		if !root.Set() || r.report.Full() {
 			continue
 		}
 		if hasStatus(version) || atTop && slices.ContainsFunc(r.versions, hasStatus) {
-			r.checkRootForStatus(path, root)
+			checkRootForStatus(root)
 		}
 		// A schema that stays was accepted once, and checking it again could take long.
 		old := before.byVersion[jsonx.String(version, "name")]
-		if old == nil || preserves(r.definition) != preserves(r.old) || !jsonx.Equal(root, old) {
-			r.checkSchema(ctx, path, root, before)
+		if old == nil || preserves(r.definition) != preserves(r.old) || !jsonx.Equal(root.V, old) {
+			r.checkSchema(ctx, root, before)
 		}
 	}
 }
 
-func (r *review) checkSchema(ctx context.Context, path *field.Path, root kind.Object, before history) {
-	e, err := parseSchema(root)
+func (r *checker) checkSchema(ctx context.Context, root rule.Value, before history) {
+	e, err := parseSchema(root.Map())
 	if err != nil {
-		r.add(field.Invalid(path, field.OmitValueType{}, err.Error()))
+		root.Hidden().Invalid(err.Error())
 		return
 	}
-	if r.loose() && !needsStructure(root) {
-		r.checkLooseSchema(path, root, e.Root)
+	if r.loose() && !needsStructure(root.Map()) {
+		r.checkLooseSchema(root, e.Root)
 		return
 	}
-	r.add(e.Check(ctx, path, func() []*schema.Schema {
+	root.Add(e.Check(ctx, root.Path(), func() []*schema.Schema {
 		roots, _ := before.parsed()
 		return roots
-	})...)
+	}))
 	for _, format := range e.UnknownFormats() {
 		if _, known := before.parsed(); !known.Has(format) {
-			r.warnings = append(r.warnings, fmt.Sprintf("unrecognized format %q", format))
+			root.Note("unrecognized format %q", format)
 		}
 	}
 }
 
 // loose reports whether the definition preserves unknown fields, and may.
-func (r *review) loose() bool { return preserves(r.definition) && (r.beta || preserves(r.old)) }
+func (r *checker) loose() bool { return preserves(r.definition) && (r.beta || preserves(r.old)) }
 
-func (r *review) checkPreserving() {
-	path := specPath("preserveUnknownFields")
-	if preserves(r.definition) && !r.loose() {
-		r.add(field.Invalid(path, true, "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead"))
+func (r *checker) checkPreserving() {
+	preserve := r.spec.At("preserveUnknownFields")
+	if preserve.True() && !r.loose() {
+		preserve.Invalid("cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead")
 	}
-	if preserves(r.definition) && slices.ContainsFunc(r.versions, func(v kind.Object) bool { return uses(schemaOf(v), "default") }) {
-		r.add(field.Invalid(path, true, "must be false in order to use defaults in the schema"))
+	if preserve.True() && slices.ContainsFunc(r.versions, func(v kind.Object) bool { return uses(schemaOf(v), "default") }) {
+		preserve.Invalid("must be false in order to use defaults in the schema")
 	}
-	for i, version := range r.versions {
-		if schemaOf(version) == nil && !r.loose() {
-			r.add(field.Required(specPath("versions").Index(i).Child("schema", "openAPIV3Schema"), ""))
+	if !r.loose() {
+		for version := range r.spec.At("versions").Items() {
+			version.At("schema", "openAPIV3Schema").Exists("")
 		}
 	}
 }
 
 // checkRootForStatus refuses what ties the status to the rest of an object, since a write to the status checks only the status.
-func (r *review) checkRootForStatus(path *field.Path, root kind.Object) {
-	identified := root["id"] != nil || root["$schema"] != nil || root["$ref"] != nil
-	if t := jsonx.String(root, "type"); t != "" && t != "object" && !identified {
-		r.add(field.Invalid(path.Child("type"), t, `only "object" is allowed as the type at the root of the schema if the status subresource is enabled`))
+func checkRootForStatus(root rule.Value) {
+	if t := root.At("type"); !t.Is("", "object") && root.Present("id", "$schema", "$ref") == nil {
+		t.Invalid(`only "object" is allowed as the type at the root of the schema if the status subresource is enabled`)
 		return
 	}
-	refused := kind.Object{}
-	for keyword, value := range root {
-		switch keyword {
-		case "description", "type", "format", "title", "maximum", "exclusiveMaximum", "minimum", "exclusiveMinimum",
-			"maxLength", "minLength", "pattern", "maxItems", "minItems", "uniqueItems", "multipleOf", "required", "items",
-			"properties", "externalDocs", "example", "x-kubernetes-preserve-unknown-fields", "x-kubernetes-validations":
-		default:
-			refused[keyword] = value
-		}
-	}
+	refused := root.Without("description", "type", "format", "title", "maximum", "exclusiveMaximum", "minimum", "exclusiveMinimum",
+		"maxLength", "minLength", "pattern", "maxItems", "minItems", "uniqueItems", "multipleOf", "required", "items",
+		"properties", "externalDocs", "example", "x-kubernetes-preserve-unknown-fields", "x-kubernetes-validations")
 	if len(refused) > 0 {
-		r.add(field.Invalid(path, refused, "only [Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum "+
-			"MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example "+
-			"XPreserveUnknownFields XValidations] fields are allowed at the root of the schema if the status subresource is enabled"))
+		root.With(refused).Invalid("only [Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum " +
+			"MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example " +
+			"XPreserveUnknownFields XValidations] fields are allowed at the root of the schema if the status subresource is enabled")
 	}
 }

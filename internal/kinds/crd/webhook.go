@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,14 +18,6 @@ const (
 	reviewKind        = "ConversionReview"
 	conversionTimeout = 30 * time.Second
 )
-
-// reviewVersion returns the first version of ConversionReview that the server speaks, or "".
-func reviewVersion(offered []string) string {
-	if i := slices.IndexFunc(offered, func(v string) bool { return v == "v1" || v == "v1beta1" }); i >= 0 {
-		return offered[i]
-	}
-	return ""
-}
 
 // A webhook converts the objects of one definition.
 type webhook struct {

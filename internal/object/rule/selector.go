@@ -11,7 +11,7 @@ import (
 func (v Value) LabelSelector() {
 	v.At("matchLabels").Labels()
 	for e := range v.At("matchExpressions").Items() {
-		if !e.setOperator() {
+		if !e.SetOperator() {
 			e.At("operator").Text().Invalid("not a valid selector operator")
 		}
 		e.At("key").Match(Qualified)
@@ -19,8 +19,8 @@ func (v Value) LabelSelector() {
 	}
 }
 
-// setOperator checks the values of a requirement whose operator is about sets, and reports whether it is.
-func (v Value) setOperator() bool {
+// SetOperator checks the values of a requirement whose operator is about sets, and reports whether it is.
+func (v Value) SetOperator() bool {
 	switch values := v.At("values"); v.At("operator").Str() {
 	case "In", "NotIn":
 		values.NeedFor("must be specified when `operator` is 'In' or 'NotIn'")
@@ -48,7 +48,7 @@ func (v Value) NodeSelector() {
 func (v Value) NodeSelectorTerm() {
 	for e := range v.At("matchExpressions").Items() {
 		switch operator := e.At("operator").Text(); {
-		case e.setOperator():
+		case e.SetOperator():
 		case !operator.Is("Gt", "Lt"):
 			operator.Invalid("not a valid selector operator")
 		case e.At("values").Len() != 1:

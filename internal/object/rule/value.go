@@ -13,6 +13,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -139,6 +140,9 @@ func (v Value) With(value any) Value {
 
 // Text returns the same place, holding "" if it held no string.
 func (v Value) Text() Value { return v.With(v.Str()) }
+
+// Trimmed returns the same place, holding the string without the space around it.
+func (v Value) Trimmed() Value { return v.With(strings.TrimSpace(v.Str())) }
 
 // Number returns the same place, holding 0 if it held no integer.
 func (v Value) Number() Value { return v.With(v.Int()) }

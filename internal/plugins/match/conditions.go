@@ -3,14 +3,13 @@ package match
 import (
 	"context"
 	"errors"
-	"strings"
 
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 const (
@@ -18,43 +17,28 @@ const (
 	conditionsBudget = 2_500_000
 )
 
-// CheckConditions validates the field matchConditions, which is at path.
-func (c *Compiler) CheckConditions(conditions []map[string]any, path *field.Path) (errs field.ErrorList) {
-	if len(conditions) > maxConditions {
-		errs = append(errs, field.TooMany(path, len(conditions), maxConditions))
+// CheckConditions validates the field matchConditions.
+func (c *Compiler) CheckConditions(conditions rule.Value) {
+	conditions.MaxItems(maxConditions)
+	seen := rule.Seen{}
+	for condition := range conditions.Items() {
+		if text := condition.At("expression").Trimmed(); text.Need() {
+			c.Compile(text.Str(), Bool).Report(text)
+		}
+		if name := condition.At("name"); name.Need() {
+			name.Match(rule.Qualified)
+			name.Unique(seen)
+		}
 	}
-	seen := map[string]bool{}
-	for i, condition := range conditions {
-		at, name := path.Index(i), jsonx.String(condition, "name")
-		if text := strings.TrimSpace(jsonx.String(condition, "expression")); text == "" {
-			errs = append(errs, field.Required(at.Child("expression"), ""))
-		} else {
-			errs = append(errs, c.Compile(text, Bool).Errors(at.Child("expression"))...)
-		}
-		if name == "" {
-			errs = append(errs, field.Required(at.Child("name"), ""))
-			continue
-		}
-		for _, fault := range objectmeta.QualifiedName(name) {
-			errs = append(errs, field.Invalid(at.Child("name"), name, fault))
-		}
-		if seen[name] {
-			errs = append(errs, field.Duplicate(at.Child("name"), name))
-		}
-		seen[name] = true
-	}
-	return errs
 }
 
-// Errors returns the expression's Err as that of the field at path.
-func (x *Expression) Errors(path *field.Path) field.ErrorList {
-	if x.Err == nil {
-		return nil
-	}
+// Report reports the expression's Err, if any, at the field that holds it.
+func (x *Expression) Report(at rule.Value) {
 	if failure, ok := errors.AsType[*celenv.CompileError](x.Err); ok && failure.Late {
-		return field.ErrorList{field.InternalError(path, x.Err)}
+		at.Add(field.ErrorList{field.InternalError(at.Path(), x.Err)})
+	} else if x.Err != nil {
+		at.With(x.Text).Invalid(x.Err.Error())
 	}
-	return field.ErrorList{field.Invalid(path, x.Text, x.Err.Error())}
 }
 
 // Conditions are compiled matchConditions, safe for concurrent use. The zero value matches everything.

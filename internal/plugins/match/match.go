@@ -14,6 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -163,4 +164,20 @@ func NamespaceOf(r *admission.Request) string {
 		return r.Name
 	}
 	return r.Namespace
+}
+
+// SelectorOf reads a validated LabelSelector. It returns nil for one that selects all.
+func SelectorOf(object map[string]any) labels.Selector {
+	if len(object) == 0 {
+		return nil
+	}
+	selector, err := rule.Of(object).Selector()
+	if err != nil {
+		return labels.Nothing()
+	}
+	return selector
+}
+
+func labelsOf(object map[string]any) labels.Set {
+	return rule.Of(object).At("metadata", "labels").LabelSet()
 }

@@ -4,7 +4,6 @@ package webhook
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -44,7 +43,7 @@ func Plugins(o Options) []admission.Named {
 type hook struct {
 	configuration, name string
 	criteria            match.Criteria
-	conditions          conditions
+	conditions          match.Conditions
 	endpoint            callout.Endpoint
 	reviewVersion       string
 	timeout             time.Duration
@@ -93,9 +92,9 @@ func hooksOf(configuration *store.Entry) (hooks []*hook, err error) {
 		versions := append(jsonx.Strings(spec, "admissionReviewVersions"), "v1")
 		hooks = append(hooks, &hook{
 			configuration: configuration.Key.Name, name: jsonx.String(spec, "name"),
-			criteria: match.CriteriaOf(spec), conditions: conditionsOf(jsonx.Maps(spec, "matchConditions")),
+			criteria: match.CriteriaOf(spec), conditions: new(match.Compiler).Conditions(jsonx.Maps(spec, "matchConditions")),
 			endpoint:      callout.EndpointOf(jsonx.Map(spec, "clientConfig")),
-			reviewVersion: versions[slices.IndexFunc(versions, isReviewVersion)],
+			reviewVersion: callout.ReviewVersion(versions),
 			timeout:       time.Duration(seconds) * time.Second,
 			failOpen:      jsonx.String(spec, "failurePolicy") == "Ignore",
 			reinvoke:      jsonx.String(spec, "reinvocationPolicy") == "IfNeeded",
@@ -114,7 +113,7 @@ func (h *hook) show(ctx context.Context, m *match.Matcher) (*match.Shown, error)
 	if err != nil {
 		return nil, apierrors.NewInternalError(err)
 	}
-	switch ok, err := h.conditions.hold(ctx, shown); {
+	switch ok, err := h.conditions.Match(ctx, match.Input{Request: shown}); {
 	case err != nil && !h.failOpen:
 		return nil, apierrors.NewForbidden(m.Request.Resource.GroupResource(), m.Request.Name, err)
 	case err != nil || !ok:

@@ -1,52 +1,57 @@
 package aggregate
 
 import (
-	"context"
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // Kind declares APIService.
 func Kind() kind.Kind {
-	return kind.Kind{
+	return declare.Kind(kind.Kind{
 		Group: Group, Name: "APIService", Plural: Plural, Categories: []string{"api-extensions"},
-		Versions: []kind.Version{{
-			Name: "v1", Codec: codec.Of(Group+"/v1", "APIService"), Schema: codec.Schema(Group+"/v1", "APIService"),
-			Status: true,
-			Columns: []kind.Column{
-				{Name: "Service", Description: "The service that answers, or Local.", Value: serviceCell},
-				{Name: "Available", Description: "Whether the service answers.", Value: availableCell},
-				table.Age(),
-			},
-		}},
-		ValidateName: objectmeta.PathSegment,
-		NoGeneration: true, PlainFinalizers: true,
-		Default:  func(_ context.Context, r *kind.Request) { callout.Default(jsonx.Map(r.Object, "spec")) },
-		Prepare:  prepare,
+		ValidateName: objectmeta.PathSegment, NoGeneration: true, PlainFinalizers: true,
+	}, kind.Version{
+		Status: true,
+		Columns: []kind.Column{
+			table.About("The service that answers, or Local.", table.Of("Service", serviceCell)),
+			table.About("Whether the service answers.", table.Of("Available", availableCell)),
+			table.Age(),
+		},
+	}, declare.Rules{
+		Default: func(o kind.Object) { callout.Default(jsonx.Map(o, "spec")) },
+		Prepare: func(o, old kind.Object) {
+			if old == nil && jsonx.Map(o, "spec", "service") == nil {
+				localVerdict().writeTo(o)
+			}
+		},
 		Validate: validate,
-	}
+		ValidateStatus: func(o, _ rule.Value) {
+			for c := range o.At("status", "conditions").Items() {
+				c.At("status").Text().OneOf("True", "False", "Unknown")
+			}
+		},
+		StatusKeeps: declare.AllMetadata(),
+	})
 }
 
-func serviceCell(o kind.Object) any {
-	if service := jsonx.Map(o, "spec", "service"); service != nil {
-		return jsonx.String(service, "namespace") + "/" + jsonx.String(service, "name")
+func serviceCell(o rule.Value) string {
+	if service := o.At("spec", "service"); service.Set() {
+		return service.At("namespace").Str() + "/" + service.At("name").Str()
 	}
 	return "Local"
 }
 
-func availableCell(o kind.Object) any {
-	switch v := verdictOf(o); {
+func availableCell(o rule.Value) string {
+	switch v := verdictOf(o.Map()); {
 	case v.status == "":
 		return "Unknown"
 	case v.status == "True" || v.reason == "":
@@ -94,82 +99,42 @@ func (v verdict) writeTo(o kind.Object) {
 	conditions[i] = condition
 }
 
-func prepare(_ context.Context, r *kind.Request) error {
-	if r.OldObject == nil && jsonx.Map(r.Object, "spec", "service") == nil {
-		localVerdict().writeTo(r.Object)
+func validate(o, _ rule.Value) {
+	name, spec := o.At("metadata", "name"), o.At("spec")
+	group, version := spec.At("group"), spec.At("version")
+	if want := version.Str() + "." + group.Str(); !name.Is(want, "") && len(rule.PathSegment(name.Str())) == 0 {
+		name.Invalidf("must be `spec.version+\".\"+spec.group`: %q", want)
 	}
-	if r.Subresource == "status" {
-		meta := jsonx.Ensure(r.Object, "metadata")
-		for _, name := range [...]string{"labels", "annotations", "finalizers", "ownerReferences"} {
-			if meta[name] = jsonx.Clone(jsonx.Get(r.OldObject, "metadata", name)); meta[name] == nil {
-				delete(meta, name)
-			}
-		}
+	group.NonEmpty(rule.Subdomain)
+	if !version.Is("v1") {
+		group.NeedFor("only v1 may have an empty group and it better be legacy kube")
 	}
-	return nil
+	version.Match(rule.LetterLabel)
+	validatePriority(spec.At("groupPriorityMinimum"), 20000)
+	validatePriority(spec.At("versionPriority"), 1000)
+	validateEndpoint(spec)
 }
 
-func validate(_ context.Context, r *kind.Request) (errs field.ErrorList) {
-	if r.Subresource == "status" {
-		return validateConditions(jsonx.Maps(r.Object, "status", "conditions"))
+func validatePriority(priority rule.Value, most int64) {
+	if priority.Int() <= 0 || priority.Int() > most {
+		priority.Number().Invalidf("must be positive and less than %d", most)
 	}
-	invalid := func(path *field.Path, value any, messages ...string) {
-		for _, message := range messages {
-			errs = append(errs, field.Invalid(path, value, message))
-		}
-	}
-	spec, path := jsonx.Map(r.Object, "spec"), field.NewPath("spec")
-	group, version := jsonx.String(spec, "group"), jsonx.String(spec, "version")
-	if name, want := jsonx.String(r.Object, "metadata", "name"), version+"."+group; name != want && name != "" && len(objectmeta.PathSegment(name, false)) == 0 {
-		invalid(field.NewPath("metadata", "name"), name, fmt.Sprintf("must be `spec.version+\".\"+spec.group`: %q", want))
-	}
-	if group != "" {
-		invalid(path.Child("group"), group, objectmeta.Subdomain(group, false)...)
-	} else if version != "v1" {
-		errs = append(errs, field.Required(path.Child("group"), "only v1 may have an empty group and it better be legacy kube"))
-	}
-	invalid(path.Child("version"), version, objectmeta.DNS1035Label(version, false)...)
-	if n, _ := jsonx.Int(spec, "groupPriorityMinimum"); n <= 0 || n > 20000 {
-		invalid(path.Child("groupPriorityMinimum"), n, "must be positive and less than 20000")
-	}
-	if n, _ := jsonx.Int(spec, "versionPriority"); n <= 0 || n > 1000 {
-		invalid(path.Child("versionPriority"), n, "must be positive and less than 1000")
-	}
-	return append(errs, validateEndpoint(spec, path)...)
 }
 
-func validateEndpoint(spec map[string]any, path *field.Path) (errs field.ErrorList) {
-	bundle, _ := base64.StdEncoding.DecodeString(jsonx.String(spec, "caBundle")) // the codec has checked it
-	insecure, service := jsonx.Bool(spec, "insecureSkipTLSVerify"), jsonx.Map(spec, "service")
-	if service == nil {
-		if len(bundle) > 0 {
-			errs = append(errs, field.Invalid(path.Child("caBundle"), fmt.Sprintf("%d bytes", len(bundle)), "local APIServices may not have a caBundle"))
+func validateEndpoint(spec rule.Value) {
+	service, bundle, insecure := spec.At("service"), spec.At("caBundle"), spec.At("insecureSkipTLSVerify")
+	if !service.Set() {
+		if bundle.Given() {
+			bundle.With(fmt.Sprintf("%d bytes", len(bundle.Bytes()))).Invalid("local APIServices may not have a caBundle")
 		}
-		if insecure {
-			errs = append(errs, field.Invalid(path.Child("insecureSkipTLSVerify"), true, "local APIServices may not have insecureSkipTLSVerify"))
+		if insecure.True() {
+			insecure.Invalid("local APIServices may not have insecureSkipTLSVerify")
 		}
-		return errs
+		return
 	}
-	for _, name := range [...]string{"namespace", "name"} {
-		if jsonx.String(service, name) == "" {
-			errs = append(errs, field.Required(path.Child("service", name), ""))
-		}
+	service.NeedAll("namespace", "name")
+	service.At("port").ServicePort()
+	if insecure.True() && bundle.Given() {
+		insecure.Invalid("may not be true if caBundle is present")
 	}
-	if port, _ := jsonx.Int(service, "port"); port < 1 || port > 65535 {
-		errs = append(errs, field.Invalid(path.Child("service", "port"), port, "port is not valid: must be between 1 and 65535, inclusive"))
-	}
-	if insecure && len(bundle) > 0 {
-		errs = append(errs, field.Invalid(path.Child("insecureSkipTLSVerify"), true, "may not be true if caBundle is present"))
-	}
-	return errs
-}
-
-func validateConditions(conditions []map[string]any) (errs field.ErrorList) {
-	supported := []string{"True", "False", "Unknown"}
-	for i, c := range conditions {
-		if status := jsonx.String(c, "status"); !slices.Contains(supported, status) {
-			errs = append(errs, field.NotSupported(field.NewPath("status", "conditions").Index(i).Child("status"), status, supported))
-		}
-	}
-	return errs
 }
