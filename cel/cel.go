@@ -65,7 +65,8 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	var properties []*node
 	for name, p := range s.Properties {
 		if child := newNode(p, false, types); child != nil {
-			if child.name = name; root && child.count >= memoRules {
+			child.name = name
+			if root && child.count >= memoRules {
 				child.memo = &memo{}
 			}
 			properties = append(properties, child)

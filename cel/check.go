@@ -183,7 +183,7 @@ func (c *checker) spend(path *field.Path, what string, cost uint64) {
 	}
 }
 
-// checkTotal blames the four dearest expressions, of those that take a hundredth of the budget.
+// checkTotal reports the four most costly expressions among those that take at least a hundredth of the budget.
 func (c *checker) checkTotal(path *field.Path) (errs field.ErrorList) {
 	var total uint64
 	for _, s := range c.spent {
@@ -225,7 +225,8 @@ func checkDefaults(ctx context.Context, top site) field.ErrorList {
 		if value := s.schema.Default; value != nil {
 			before := len(e.errs)
 			e.base = s.path.Child("default")
-			if e.visit(s.node, value, value, nil); len(e.errs) == before {
+			e.visit(s.node, value, value, nil)
+			if len(e.errs) == before {
 				e.visit(s.node, value, nil, nil)
 			}
 		}

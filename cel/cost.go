@@ -68,7 +68,8 @@ func nameFields(s *schema.Schema, path *field.Path, names map[*schema.Schema]str
 	if s == nil {
 		return
 	}
-	if names[s] = ""; path != nil {
+	names[s] = ""
+	if path != nil {
 		names[s] = path.String()
 	}
 	for name, p := range s.Properties {
@@ -101,7 +102,8 @@ type pricing struct {
 
 func (p pricing) costs() []Cost {
 	costs := []Cost{p.cost(p.rule.Rule)}
-	if p.message = true; p.rule.MessageExpression != "" && costs[0].Err == nil {
+	p.message = true
+	if p.rule.MessageExpression != "" && costs[0].Err == nil {
 		costs = append(costs, p.cost(p.rule.MessageExpression))
 	}
 	return costs

@@ -17,10 +17,9 @@ const (
 	memoEntries = 4096
 )
 
-// A memo spares a part of an object, such as the spec during a write to the status,
-// from being evaluated again and again. That it has not changed is no proof that
-// it passes, since the rules may have. So the memo holds the digests of the values
-// that have passed these very rules, without a warning, as their own old value.
+// A memo spares a part of an object, such as the spec during a write to the status, from being evaluated again
+// and again. An unchanged value may still fail, since the rules may have changed. So the memo holds the digests
+// of the values that have passed these very rules, without a warning, as their own old value.
 type memo struct {
 	mu    sync.Mutex // guards costs
 	costs map[[sha256.Size]byte]uint64
@@ -38,7 +37,8 @@ func (e *evaluation) visitRemembered(n *node, value, old any, nearest *compariso
 		return
 	}
 	budget, said := e.budget, len(e.errs)+len(e.warnings)
-	if e.visit(n, value, old, nearest); !e.stopped && said == len(e.errs)+len(e.warnings) {
+	e.visit(n, value, old, nearest)
+	if !e.stopped && said == len(e.errs)+len(e.warnings) {
 		n.memo.put(key, budget-e.budget)
 	}
 }

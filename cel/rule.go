@@ -49,7 +49,8 @@ func (r *rule) compile(forTest, forMessage celenv.Libraries) (p programs) {
 	if err != nil {
 		return programs{testErr: err}
 	}
-	if p.test = test; r.MessageExpression == "" {
+	p.test = test
+	if r.MessageExpression == "" {
 		return p
 	}
 	message, err := celenv.Compile(r.MessageExpression, scope, forMessage)

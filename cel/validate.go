@@ -144,14 +144,17 @@ func (e *evaluation) evaluate(n *node, value, old any, nearest *comparison) {
 		if p.test == nil || p.test.UsesOldSelf && old == nil && !r.optional() {
 			continue
 		}
-		if e.oldSelf = oldSelf; r.optional() {
-			if e.oldSelf = types.OptionalNone; oldSelf != nil {
+		e.oldSelf = oldSelf
+		if r.optional() {
+			e.oldSelf = types.OptionalNone
+			if oldSelf != nil {
 				e.oldSelf = types.OptionalOf(oldSelf)
 			}
 		}
 		if e.fails(n, r, p.test) {
 			e.oldSelf = oldSelf // the reference does not make it optional for the message
-			if failure := e.failure(n, r, p.message); !p.test.UsesOldSelf && nearest.unchanged() {
+			failure := e.failure(n, r, p.message)
+			if !p.test.UsesOldSelf && nearest.unchanged() {
 				e.warnings = append(e.warnings, failure.Error())
 			} else {
 				e.errs = append(e.errs, failure)

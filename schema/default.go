@@ -16,7 +16,8 @@ const maxDefaultBytes = 4 << 20
 // if they would add more than 4 MiB of JSON to the value.
 func (s *Schema) ApplyDefaults(value any) error {
 	var f filler
-	if f.value(s, value, false); f.added > maxDefaultBytes {
+	f.value(s, value, false)
+	if f.added > maxDefaultBytes {
 		return errors.New("the schema's defaults add more than 4 MiB to the object")
 	}
 	return nil
@@ -96,7 +97,7 @@ func (f *filler) newDefault(s *Schema, inHeader bool) any {
 	if isComposite(value) && !inHeader {
 		var p pruner
 		p.value(s, value, false)
-		_, _ = s.coerceEmbedded(nil, value) // it drops what it objects to
+		_, _ = s.coerceEmbedded(nil, value) // the fields at fault are dropped
 	}
 	return value
 }

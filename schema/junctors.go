@@ -22,14 +22,14 @@ func (v *validator) junctors(s *Schema, value any) {
 	}
 }
 
-// A trial is how a value fared with one branch of a junctor.
+// A trial is the result of checking a value against one branch of a junctor.
 type trial struct {
 	branch *Schema
 	valid  bool
 	score  int
 }
 
-// try checks a value against a branch and leaves no trace.
+// try checks a value against a branch without changing the validator's errors or score.
 func (v *validator) try(branch *Schema, value any) trial {
 	trying, failures, score := v.trying, v.failures, v.score
 	v.trying = true
@@ -39,7 +39,7 @@ func (v *validator) try(branch *Schema, value any) trial {
 	return t
 }
 
-// adopt makes a trial count, with its errors.
+// adopt adds a trial's score and errors to the validator's.
 func (v *validator) adopt(t trial, value any) {
 	if t.valid || v.trying || v.full() {
 		v.score += t.score
@@ -89,7 +89,8 @@ func (v *validator) allOf(branches []*Schema, value any) {
 	valid := 0
 	for _, branch := range branches {
 		before := v.failures
-		if v.check(branch, value, prior{}); v.failures == before {
+		v.check(branch, value, prior{})
+		if v.failures == before {
 			valid++
 		}
 	}

@@ -72,7 +72,7 @@ func (v *validator) typeKeyword(s *Schema, value any) {
 		v.score++
 		v.wrongType(s.Format, formatOf(value))
 	case formatted && want != "number" && want != "integer" && !s.IntOrString:
-		v.score += 2 // and it takes a list for a string, and either for an object or a boolean
+		v.score += 2 // The reference also accepts a list in place of a string, and either in place of an object or a boolean.
 	default:
 		v.score++
 		v.wrongType(want, got)
@@ -89,7 +89,7 @@ func formatOf(value any) string {
 	return ""
 }
 
-// keywords checks what applies to a value of its type, and puts back the errors of its parts where they belong.
+// keywords checks the keywords for the value's type. It inserts the errors of the value's parts in the reference's order.
 func (v *validator) keywords(s *Schema, value any, inside field.ErrorList) {
 	if value != nil {
 		v.score += 4
@@ -122,7 +122,7 @@ func (v *validator) keywords(s *Schema, value any, inside field.ErrorList) {
 	v.enum(s, value)
 }
 
-// text reports at most one of the lengths and the pattern.
+// text checks a string. Of maxLength, minLength and pattern, only the first that fails is reported.
 func (v *validator) text(s *Schema, text string) {
 	switch {
 	case s.MaxLength != nil && int64(len(text)) > *s.MaxLength && int64(utf8.RuneCountInString(text)) > *s.MaxLength:
@@ -141,7 +141,8 @@ func (v *validator) text(s *Schema, text string) {
 		return
 	}
 	if valid := s.derived().format; valid != nil {
-		if v.score++; !valid(text) {
+		v.score++
+		if !valid(text) {
 			v.wrongType(s.Format, text)
 		}
 	}

@@ -26,7 +26,8 @@ func (s *Schema) allTraits() trait {
 	if t := s.traits.Load(); t != 0 {
 		return t
 	}
-	// Claiming every trait is always safe. It answers other goroutines meanwhile, and ends a schema's cycles.
+	// While its traits are worked out, a node claims all of them, which is always safe. Other
+	// goroutines can use that answer, and it stops the recursion in a schema with a cycle.
 	s.traits.Store(^trait(0))
 	t := traitsKnown | s.Items.allTraits() | s.AdditionalProperties.allTraits()
 	for _, p := range s.Properties {

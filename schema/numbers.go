@@ -76,7 +76,7 @@ func truncate(f float64) int64 {
 }
 
 // nearlyWhole reports whether f counts as an integer: one that a float64 holds exactly,
-// or a positive one with a rounding error on top.
+// or a positive one that is too large by no more than a rounding error.
 func nearlyWhole(f float64) bool {
 	whole := math.Trunc(f)
 	return math.Abs(f) < 1<<53 && (f == whole || f > 1 && (f-whole)/(f+whole) < 1e-9)

@@ -17,7 +17,8 @@ func (s *Schema) Prune(object map[string]any) (unknown []string, err error) {
 	p.object(s, object, s.PreserveUnknownFields, true)
 	slices.Sort(p.unknown)
 	inMetadata, fault := s.coerceEmbedded(nil, object)
-	if unknown = append(p.unknown, inMetadata...); fault != nil {
+	unknown = append(p.unknown, inMetadata...)
+	if fault != nil {
 		return unknown, fault
 	}
 	return unknown, nil
@@ -103,7 +104,8 @@ func (s *Schema) dropNulls(value any) {
 }
 
 func (p *pruner) record(key string) {
-	if p.count++; p.size > maxReportBytes {
+	p.count++
+	if p.size > maxReportBytes {
 		return
 	}
 	p.at.push(step{key: key})

@@ -123,8 +123,11 @@ func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchang
 			v.at.push(stepTo(key, declared))
 			unchanged = v.check(child, value, was) && unchanged
 			v.at.pop()
-		} else if unchanged = false; s.closed() {
-			v.forbidden(key)
+		} else {
+			unchanged = false
+			if s.closed() {
+				v.forbidden(key)
+			}
 		}
 		if len(v.errs) > from {
 			failures = append(failures, failed{key, slices.Clone(v.errs[from:])})
@@ -183,7 +186,8 @@ func identical(a, b any) bool {
 // fail records a failure at the validator's place. It calls describe, with the
 // field's path and its name within the value, only if the error will be listed.
 func (v *validator) fail(describe func(path *field.Path, name string) *field.Error) {
-	if v.failures++; v.trying {
+	v.failures++
+	if v.trying {
 		return
 	}
 	v.add(func() *field.Error {

@@ -62,7 +62,8 @@ func (v view) decide(r *auth.Request) auth.Decision {
 }
 
 func (v view) grantsTo(dst []*grant, u *auth.User, namespace string) []*grant {
-	if dst = v.appendGrants(dst, u, ""); namespace != "" {
+	dst = v.appendGrants(dst, u, "")
+	if namespace != "" {
 		dst = v.appendGrants(dst, u, namespace)
 	}
 	return dst

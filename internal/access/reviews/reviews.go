@@ -74,7 +74,8 @@ func (v reviewer) rules(ctx context.Context, r *kind.Request) error {
 	rules, complete, err := v.authorizers.Rules(ctx, &r.User, namespace)
 	resources, paths := []any{}, []any{}
 	for i := range rules {
-		if value := rbac.RuleValue(&rules[i]); len(rules[i].NonResourceURLs) > 0 {
+		value := rbac.RuleValue(&rules[i])
+		if len(rules[i].NonResourceURLs) > 0 {
 			paths = append(paths, value)
 		} else {
 			resources = append(resources, value)

@@ -36,7 +36,7 @@ func isHostText(s string) bool {
 	})
 }
 
-// isUUID takes the characters that may start the third and the fourth group. Each dash is optional.
+// isUUID checks a UUID, given the characters that may start its third and fourth group. Each dash is optional.
 func isUUID(s, versions, variants string) bool {
 	for i, size := range []int{8, 4, 4, 4, 12} {
 		if i > 0 {

@@ -51,7 +51,7 @@ func DecodeStrict(data []byte) (value any, duplicates []string, err error) {
 	return value, duplicates, err
 }
 
-// decode tries the quick parser, which can only say that a text is wrong. The library says why.
+// decode uses the fast parser, which gives no reason for a failure. For the error, it asks the library.
 func decode(data []byte) (value any, duplicated bool, err error) {
 	if value, duplicated, ok := parse(string(data)); ok {
 		return value, duplicated, nil

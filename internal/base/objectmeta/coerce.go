@@ -20,7 +20,7 @@ func Coerce(object map[string]any) (unknown []string, err error) {
 	if !found {
 		return nil, nil
 	}
-	if meta, _ := value.(map[string]any); meta != nil && settle(meta) {
+	if meta, _ := value.(map[string]any); meta != nil && dropNullsOnly(meta) {
 		return nil, nil
 	}
 	meta, unknown, err := roundTrip(value)
@@ -65,9 +65,9 @@ func roundTrip(value any) (meta map[string]any, unknown []string, err error) {
 	return meta, unknown, err
 }
 
-// settle is the quick way, for metadata from which a round trip would only drop nulls: it does so.
-// For any other it reports false and changes nothing.
-func settle(meta map[string]any) bool {
+// dropNullsOnly is the fast path of Coerce. If a round trip would do no more than drop nulls, it
+// drops them and reports true. Otherwise it changes nothing.
+func dropNullsOnly(meta map[string]any) bool {
 	for key, value := range meta {
 		if !survives(key, value) {
 			return false
@@ -116,7 +116,8 @@ func isOwner(value any) bool {
 	for key, v := range owner {
 		switch key {
 		case "apiVersion", "kind", "name", "uid":
-			if mandatory++; is[string](v) {
+			mandatory++
+			if is[string](v) {
 				continue
 			}
 		case "controller", "blockOwnerDeletion":

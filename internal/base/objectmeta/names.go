@@ -103,7 +103,7 @@ func faults(s string, limit int, wellFormed bool, malformed string) []string {
 	return found
 }
 
-// completed lets a prefix end in a dash. The reference overlooks the character before that dash as well.
+// completed turns a prefix that ends in a dash into a name that can be checked. The reference overlooks the character before that dash as well.
 func completed(name string, prefix bool) string {
 	if prefix && len(name) > 1 && name[len(name)-1] == '-' {
 		return name[:len(name)-2] + "a"

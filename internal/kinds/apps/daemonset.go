@@ -48,7 +48,8 @@ func defaultDaemonSet(o kind.Object) {
 	spec := defaultTemplate(o)
 	declare.Fill(spec, "revisionHistoryLimit", 10)
 	strategy := jsonx.Ensure(spec, "updateStrategy")
-	if declare.Fill(strategy, "type", "RollingUpdate"); strategy["type"] == "RollingUpdate" {
+	declare.Fill(strategy, "type", "RollingUpdate")
+	if strategy["type"] == "RollingUpdate" {
 		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxUnavailable", 1)
 		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxSurge", 0)
 	}

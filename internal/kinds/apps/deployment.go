@@ -41,7 +41,8 @@ func defaultDeployment(o kind.Object) {
 	declare.Fill(spec, "revisionHistoryLimit", 10)
 	declare.Fill(spec, "progressDeadlineSeconds", 600)
 	strategy := jsonx.Ensure(spec, "strategy")
-	if declare.Fill(strategy, "type", "RollingUpdate"); strategy["type"] == "RollingUpdate" {
+	declare.Fill(strategy, "type", "RollingUpdate")
+	if strategy["type"] == "RollingUpdate" {
 		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxUnavailable", "25%")
 		declare.Fill(jsonx.Ensure(strategy, "rollingUpdate"), "maxSurge", "25%")
 	}
@@ -52,7 +53,8 @@ func validateDeployment(specs podspec.Rules, spec rule.Value) {
 	spec.NonNegative("revisionHistoryLimit", "progressDeadlineSeconds")
 	spec.At("progressDeadlineSeconds").AtLeast(spec.At("minReadySeconds").Int()+1, "must be greater than minReadySeconds")
 	strategy := spec.At("strategy")
-	switch rolling := strategy.At("rollingUpdate"); strategy.At("type").Str() {
+	rolling := strategy.At("rollingUpdate")
+	switch strategy.At("type").Str() {
 	case "Recreate":
 		rolling.Absent("may not be specified when strategy `type` is 'Recreate'")
 	case "RollingUpdate":

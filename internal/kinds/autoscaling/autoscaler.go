@@ -63,7 +63,8 @@ func cpuMetric(utilization int64) kind.Object {
 
 func defaultAutoscaler(o kind.Object) {
 	spec := jsonx.Ensure(o, "spec")
-	if declare.Fill(spec, "minReplicas", 1); !isV1(o) {
+	declare.Fill(spec, "minReplicas", 1)
+	if !isV1(o) {
 		defaultV2(spec)
 	}
 }

@@ -67,7 +67,8 @@ func validateSpec(specs podspec.Rules, spec rule.Value) {
 	case spec.Has("podFailurePolicy") && !restart.Is("Never"):
 		restart.Invalid(`only "Never" is supported when podFailurePolicy is specified`)
 	}
-	if replacement := spec.At("podReplacementPolicy"); spec.Has("podFailurePolicy") {
+	replacement := spec.At("podReplacementPolicy")
+	if spec.Has("podFailurePolicy") {
 		replacement.OneOf("Failed")
 	} else {
 		replacement.OneOf("Failed", "TerminatingOrFailed")
@@ -146,7 +147,8 @@ func validateExitCodes(codes rule.Value, containers rule.Seen) {
 	if name := codes.At("containerName"); name.Set() && !containers[name.Str()] {
 		name.Invalid("must be one of the container or initContainer names in the pod template")
 	}
-	if values.MaxItems(255); !values.Given() {
+	values.MaxItems(255)
+	if !values.Given() {
 		values.Invalid("at least one value is required")
 	}
 	seen, ordered, last := rule.Seen{}, true, rule.Value{}
@@ -202,7 +204,8 @@ func validateJobUpdate(o, old rule.Value) {
 			showPolicy(spec, key).Invalid("field is immutable")
 		}
 	}
-	if completions := spec.At("completions"); !indexed(spec) {
+	completions := spec.At("completions")
+	if !indexed(spec) {
 		completions.Immutable(before.At("completions"))
 	} else if completions.Set() && !completions.Equal(before.At("completions")) && !completions.Equal(spec.At("parallelism")) {
 		completions.Invalid("can only be modified in tandem with spec.parallelism")

@@ -48,7 +48,8 @@ func (d *Definitions) settle(ctx context.Context, group string) error {
 			return nil
 		}
 		err := d.storeStatus(ctx, snapshot, s, next)
-		if snapshot = d.options.Store.Snapshot(); errors.Is(err, storage.ErrConflict) {
+		snapshot = d.options.Store.Snapshot()
+		if errors.Is(err, storage.ErrConflict) {
 			snapshot, err = d.options.Store.Sync(ctx)
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {

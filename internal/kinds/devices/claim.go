@@ -44,7 +44,8 @@ func defaultClaim(spec kind.Object) {
 	for _, request := range jsonx.Maps(spec, "devices", "requests") {
 		for _, choice := range append(jsonx.Maps(request, "firstAvailable"), jsonx.Map(request, "exactly")) {
 			drop(choice, "capacity")
-			if declare.Fill(choice, "allocationMode", "ExactCount"); choice["allocationMode"] == "ExactCount" {
+			declare.Fill(choice, "allocationMode", "ExactCount")
+			if choice["allocationMode"] == "ExactCount" {
 				declare.Fill(choice, "count", 1)
 			}
 		}

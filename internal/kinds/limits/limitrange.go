@@ -66,7 +66,8 @@ func validateLimit(limit rule.Value) {
 	names := map[string]any{}
 	for _, key := range bounds() {
 		for name, amount := range limit.At(key).Entries() {
-			if names[name] = true; limitType.Is("Pod", "Container") {
+			names[name] = true
+			if limitType.Is("Pod", "Container") {
 				amount.ContainerResourceName(name)
 			} else {
 				amount.ResourceName(name, nil, "")

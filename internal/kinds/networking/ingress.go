@@ -177,7 +177,8 @@ func validateClass(o, _ rule.Value) {
 	}
 	reference(ref)
 	ref.At("scope").OneOf("Cluster", "Namespace")
-	if namespace := ref.At("namespace"); ref.At("scope").Is("Cluster") {
+	namespace := ref.At("namespace")
+	if ref.At("scope").Is("Cluster") {
 		namespace.Absent("`parameters.scope` is set to 'Cluster'")
 	} else if ref.At("scope").Is("Namespace") && namespace.Exists("`parameters.scope` is set to 'Namespace'") {
 		namespace.Match(rule.Label)

@@ -51,7 +51,8 @@ func validateAnnotations(pod, old rule.Value) {
 		return
 	}
 	podspec.KeepAppArmor(annotations, before)
-	if mirror := annotations.Entry(mirrorAnnotation); before.Has(mirrorAnnotation) {
+	mirror := annotations.Entry(mirrorAnnotation)
+	if before.Has(mirrorAnnotation) {
 		mirror.Frozen(before.At(mirrorAnnotation), "may not remove or update mirror pod annotation")
 	} else {
 		mirror.Absent("may not add mirror pod annotation")

@@ -145,7 +145,8 @@ func DropDisabled(pod kind.Object) {
 	for c := range Containers(rule.Of(spec)) {
 		delete(c.Map(), "restartPolicyRules")
 		if lifecycle := c.At("lifecycle"); lifecycle.Has("stopSignal") {
-			if delete(lifecycle.Map(), "stopSignal"); !lifecycle.Given() {
+			delete(lifecycle.Map(), "stopSignal")
+			if !lifecycle.Given() {
 				delete(c.Map(), "lifecycle")
 			}
 		}
@@ -173,7 +174,8 @@ func dropImageVolumes(spec kind.Object) {
 	}
 	drop := func(holder kind.Object, key string) {
 		rest := slices.DeleteFunc(jsonx.List(holder, key), func(item any) bool { return images[rule.Value{V: item}.At("name").Str()] })
-		if holder[key] = rest; len(rest) == 0 {
+		holder[key] = rest
+		if len(rest) == 0 {
 			delete(holder, key)
 		}
 	}

@@ -34,7 +34,8 @@ func environment(c rule.Value) {
 func valueFrom(from rule.Value, hasValue bool) {
 	sources := from.Present("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef")
 	for _, key := range sources {
-		switch source := from.At(key); key {
+		source := from.At(key)
+		switch key {
 		case "fieldRef":
 			fieldRef(source, "metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName", "spec.serviceAccountName",
 				"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")

@@ -22,7 +22,8 @@ func (f files) add(path, text string) (clash string) {
 	clash = cmp.Or(f.exact[path], f.below[path])
 	f.exact[path] = cmp.Or(f.exact[path], text)
 	for i := range path {
-		if dir := path[:i]; path[i] == '/' {
+		dir := path[:i]
+		if path[i] == '/' {
 			clash, f.below[dir] = cmp.Or(clash, f.exact[dir]), cmp.Or(f.below[dir], text)
 		}
 	}

@@ -48,7 +48,8 @@ func Tolerations(list rule.Value) {
 		if t.Has("tolerationSeconds") && !effect.Is("NoExecute") {
 			effect.Invalid("effect must be 'NoExecute' when `tolerationSeconds` is set")
 		}
-		switch value := operator.With(t.At("value").V); operator.Str() {
+		value := operator.With(t.At("value").V)
+		switch operator.Str() {
 		case "", "Equal":
 			value.Match(rule.LabelValue)
 		case "Exists":

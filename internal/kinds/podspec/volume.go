@@ -31,7 +31,8 @@ func volumeSource(volume rule.Value) {
 	key := volume.OnlyOne("volume type", "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
 		"glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile",
 		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral")
-	switch source := volume.At(key); key {
+	source := volume.At(key)
+	switch key {
 	case "":
 		volume.Required("must specify a volume type")
 	case "emptyDir":
@@ -204,7 +205,8 @@ func projected(volume rule.Value) {
 			source.Forbidden("may not specify more than 1 volume type per source")
 		}
 		for _, key := range keys {
-			switch part := source.At(key); key {
+			part := source.At(key)
+			switch key {
 			case "serviceAccountToken":
 				token(part, volume)
 			case "downwardAPI":

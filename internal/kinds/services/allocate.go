@@ -202,7 +202,8 @@ func (a *allocation) nodePorts(context.Context) error {
 	}
 	var err error
 	for port := range s.At("ports").Items() {
-		if number := port.At("port").Int(); s.wantsNodePorts() && !port.Has("nodePort") {
+		number := port.At("port").Int()
+		if s.wantsNodePorts() && !port.Has("nodePort") {
 			// In a new Service, the protocols of one port share a node port.
 			if byPort[number] == 0 || a.old.Set() {
 				if byPort[number], err = a.pickPort(taken); err != nil {

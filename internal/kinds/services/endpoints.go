@@ -152,7 +152,8 @@ func validateEndpoint(endpoint rule.Value, addressType string) {
 	endpoint.At("nodeName").Optional(rule.Subdomain)
 	endpoint.At("hostname").Optional(rule.Label)
 	hints := func(list rule.Value, format rule.Format) {
-		if names := (rule.Seen{}); list.MaxItems(8) {
+		names := (rule.Seen{})
+		if list.MaxItems(8) {
 			for hint := range list.Items() {
 				hint.At("name").Unique(names)
 				hint.At("name").Match(format)

@@ -47,7 +47,8 @@ func (a *allocation) families(context.Context) error {
 		s.At("clusterIPs").Equal(a.old.At("clusterIPs")) && s.At("ipFamilies").Equal(a.old.At("ipFamilies")) {
 		return nil // a second range that came later does not change an existing Service
 	}
-	if validateAddresses(s); !s.Clean() {
+	validateAddresses(s)
+	if !s.Clean() {
 		return nil
 	}
 	a.singleStack("clusterIPs", "cluster IP", "cluster IPs")
@@ -88,7 +89,8 @@ func (a *allocation) namedFamilies() []string {
 	families, ips := a.spec.At("ipFamilies").Strings(), a.spec.At("clusterIPs")
 	for i := len(families); i < ips.Len() && !a.spec.headless(); i++ {
 		ip, _ := rule.ParseIP(ips.Item(i).Str())
-		if families = append(families, familyOf(ip)); !a.has(familyOf(ip)) {
+		families = append(families, familyOf(ip))
+		if !a.has(familyOf(ip)) {
 			ips.Item(i).With(ips.V).Invalid(familyOf(ip) + " is not configured on this cluster")
 		}
 	}

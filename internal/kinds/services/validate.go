@@ -121,7 +121,8 @@ func validateBalancer(s spec, annotations rule.Value) {
 		s.At("loadBalancerClass").Optional(rule.Qualified)
 		return
 	}
-	if ranges.Absent(onlyBalancer); !ranges.Set() {
+	ranges.Absent(onlyBalancer)
+	if !ranges.Set() {
 		annotated.Absent(onlyBalancer)
 	}
 	s.At("allocateLoadBalancerNodePorts").Absent(onlyBalancer)
@@ -129,7 +130,8 @@ func validateBalancer(s spec, annotations rule.Value) {
 }
 
 func validateTraffic(s spec) {
-	if policy := s.At("externalTrafficPolicy"); s.external() {
+	policy := s.At("externalTrafficPolicy")
+	if s.external() {
 		policy.OneOf("Cluster", "Local")
 	} else if policy.Set() {
 		policy.Invalid("may only be set for externally-accessible services")
@@ -176,7 +178,8 @@ func validateStatus(service, _ rule.Value) {
 		ingress.At("ip").Optional(rule.IP)
 		ingress.At("ip").WarnIP()
 		ingress.At("hostname").Optional(rule.HostName)
-		if mode := ingress.At("ipMode"); ingress.Has("ip") {
+		mode := ingress.At("ipMode")
+		if ingress.Has("ip") {
 			mode.OneOf("Proxy", "VIP")
 		} else {
 			mode.Absent("may not be specified when `ip` is not set")

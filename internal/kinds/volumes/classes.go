@@ -72,7 +72,8 @@ func parameters(all rule.Value) {
 	}
 	size := 0
 	for key, value := range all.Entries() {
-		if size += len(key) + len(value.Str()); key == "" {
+		size += len(key) + len(value.Str())
+		if key == "" {
 			all.With(key).Invalid("field can not be empty.")
 		}
 	}

@@ -73,7 +73,8 @@ func validateVolume(spec rule.Value) {
 	spec.At("accessModes").Need()
 	claimspec.AccessModes(spec.At("accessModes"))
 	size := spec.At("capacity")
-	if size.Need(); !size.Has("storage") || size.Len() > 1 {
+	size.Need()
+	if !size.Has("storage") || size.Len() > 1 {
 		size.Unsupported("storage")
 	}
 	for _, amount := range size.Entries() {

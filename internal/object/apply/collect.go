@@ -94,7 +94,7 @@ func (w *walker) check(h shape, value any) {
 	}
 }
 
-// configuredAgain is members for a configuration. Most appliers send the same fields each
+// configuredAgain does the work of members for an applied configuration. Most appliers send the same fields each
 // time, so below the root and its metadata it takes over the nodes of their last set that still hold.
 func (w *walker) configuredAgain(h shape, config map[string]any, last fields) (node fields) {
 	for name, value := range config {

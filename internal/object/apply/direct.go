@@ -18,8 +18,8 @@ type walker struct {
 	leaf fields // the empty node that the sets of one write share
 	// unusual is set by whatever the direct way leaves to the library. The walk's results are then void.
 	unusual bool
-	// hollow is set by an empty keyed list or an empty item. They have no fields, which sways what pruning keeps.
-	hollow bool
+	// sawEmpty is set by an empty keyed list or an empty item. Those have no fields, which changes what pruning keeps.
+	sawEmpty bool
 }
 
 // isPlain reports whether the managers are at the write's version, and their sets fit the present schema.
@@ -55,7 +55,8 @@ func (a *attempt) updateDirectly(old, object kind.Object, owners managers, self 
 		return nil, false
 	}
 	for i := range owners {
-		if owners[i].lose(removed); owners[i].managerID != self {
+		owners[i].lose(removed)
+		if owners[i].managerID != self {
 			owners[i].lose(changed)
 		}
 	}

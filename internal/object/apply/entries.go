@@ -9,7 +9,7 @@ import (
 )
 
 // KeepReset is called on a client's object of a built-in kind before its Codec drops empty lists.
-// There, empty managedFields ask for a reset, which it puts as the one empty entry that any kind accepts.
+// Empty managedFields ask for a reset, so it rewrites them as a list of one empty entry, which asks the same of any kind.
 func KeepReset(object kind.Object) {
 	if entries := entriesOf(object); entries != nil && len(entries) == 0 {
 		jsonx.Set(object, []any{map[string]any{}}, "metadata", "managedFields")

@@ -49,7 +49,8 @@ func put(node fields, key string, child fields) fields {
 	return node
 }
 
-// smaller lets an operation on two nodes take time by the lesser, so that many managers cost no more than their size.
+// smaller returns the node with fewer children. Looping over that one keeps
+// the work for many managers in proportion to their total size.
 func smaller(a, b fields) fields {
 	if len(b) < len(a) {
 		return b

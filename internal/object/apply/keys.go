@@ -86,7 +86,7 @@ func needsNoEscape(s string) bool {
 }
 
 // inStep reports whether two keyed lists have the same keys in the same order, as they
-// have on most writes. It spares the making of keys, and may say no although they have.
+// have on most writes. It avoids building the keys, and may report false for lists that do agree.
 func inStep(h shape, a, b []any) bool {
 	if len(a) != len(b) {
 		return false

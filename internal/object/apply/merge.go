@@ -36,7 +36,8 @@ func (w *walker) mergeMembers(h shape, live, config map[string]any) map[string]a
 	for name, value := range config {
 		switch value.(type) {
 		case nil, map[string]any, []any:
-			if below, _, _ := h.member(name); !h.skips(name) {
+			below, _, _ := h.member(name)
+			if !h.skips(name) {
 				out[name] = w.merge(below, live[name], value)
 			}
 		default:
@@ -61,10 +62,10 @@ func (w *walker) mergeItems(h shape, live, config []any) []any {
 	below, out := h.item(), make([]any, 0, max(len(live), len(config)))
 	add := func(live, config any) {
 		object, isObject := config.(map[string]any)
-		w.hollow = w.hollow || isObject && len(object) == 0
+		w.sawEmpty = w.sawEmpty || isObject && len(object) == 0
 		out = append(out, w.merge(below, live, config))
 	}
-	w.hollow = w.hollow || len(live)+len(config) == 0
+	w.sawEmpty = w.sawEmpty || len(live)+len(config) == 0
 	switch {
 	case len(live) == 0 || len(config) == 0:
 		for _, item := range append(live[:len(live):len(live)], config...) {

@@ -8,7 +8,7 @@ import (
 
 // prune removes from a merged object, in place, what its applier owned last time and nobody owns now.
 func (w *walker) prune(h shape, merged map[string]any, last, applied fields, owners managers, self managerID) {
-	if w.hollow {
+	if w.sawEmpty {
 		w.unusual = true
 	}
 	if w.unusual || contains(applied, last) {

@@ -2,8 +2,8 @@ package apply
 
 import "fmt"
 
-// A Scale has no managers of its own. Those that own the parent's replicas are lent
-// to it for a write, and the outcome is carried back to the parent.
+// A Scale has no managers of its own. For a write it gets copies of those that own the parent's
+// replicas, and the changes to them are copied back to the parent.
 
 const (
 	scaleVersion  = "autoscaling/v1"

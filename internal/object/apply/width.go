@@ -37,7 +37,8 @@ func work(h shape, value any, path int) int64 {
 			sum += int64(len(value)) * int64(len(value))
 		}
 		for name, member := range value {
-			if below, _, _ := h.member(name); !h.skips(name) {
+			below, _, _ := h.member(name)
+			if !h.skips(name) {
 				sum += work(below, member, path+len(name)+1)
 			}
 		}

@@ -173,7 +173,8 @@ func (x *estimator) bind(name string, value term) (release func()) {
 	outer, shadows := x.locals[name]
 	x.locals[name] = value
 	return func() {
-		if x.locals[name] = outer; !shadows {
+		x.locals[name] = outer
+		if !shadows {
 			delete(x.locals, name)
 		}
 	}
@@ -188,7 +189,7 @@ func (x *estimator) loop(t *term, c ast.ComprehensionExpr) {
 		t.cost, t.size, t.contents = Add(t.cost, result.cost), x.measure(result), result.contents
 		return
 	}
-	condition, step := x.turn(c, over)
+	condition, step := x.iteration(c, over)
 	t.cost = Add(t.cost, x.visit(c.Result()).cost)
 	turns := x.span(over)
 	t.cost = Add(t.cost, Multiply(turns.max, Add(condition.cost, step.cost)))
@@ -200,8 +201,8 @@ func (x *estimator) loop(t *term, c ast.ComprehensionExpr) {
 	}
 }
 
-// turn prices one turn of a loop.
-func (x *estimator) turn(c ast.ComprehensionExpr, over *term) (condition, step *term) {
+// iteration prices one iteration of a loop.
+func (x *estimator) iteration(c ast.ComprehensionExpr, over *term) (condition, step *term) {
 	var keys, values *span
 	list := over.typ.Kind() == types.ListKind
 	if in := over.contents; in != nil {
@@ -223,12 +224,12 @@ func (x *estimator) turn(c ast.ComprehensionExpr, over *term) (condition, step *
 	return x.visit(c.LoopCondition()), x.visit(c.LoopStep())
 }
 
-// call prices the dearest of the overloads that a call may run.
+// call prices the most costly of the overloads that a call may run.
 func (x *estimator) call(t *term, call ast.CallExpr) {
 	var operands []*term
 	visit := func(e ast.Expr) *term {
 		operand := x.visit(e)
-		x.measure(operand) // now, before a later operand can change its path
+		x.measure(operand) // measure it before a later operand can change its path
 		return operand
 	}
 	for _, arg := range call.Args() {

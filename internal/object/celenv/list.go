@@ -12,7 +12,7 @@ import (
 )
 
 // A list is a JSON array. If its list type is set or map, comparing it ignores
-// the order, and adding to it merges; on the right of either it is a plain list.
+// the order, and adding to it merges; as the right operand of either it is a plain list.
 type list struct {
 	traits.Lister
 	t     *Type

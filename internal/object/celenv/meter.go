@@ -198,7 +198,7 @@ func (r *rewriter) newID() int64 {
 	return r.nextID
 }
 
-// either rewrites or and orValue, whose second operand runs only if the first is empty.
+// either rewrites the functions "or" and "orValue", whose second operand runs only if the first is empty.
 func (r *rewriter) either(function string, first, second part) part {
 	present := r.hook(first.Expr, func(m *meter, v ref.Val) ref.Val {
 		o, ok := v.(*types.Optional)
@@ -206,7 +206,8 @@ func (r *rewriter) either(function string, first, second part) part {
 			m.held = v // an error, or a dynamic value that is passed on
 			return types.True
 		}
-		if m.held = o; function == "orValue" && o.HasValue() {
+		m.held = o
+		if function == "orValue" && o.HasValue() {
 			m.held = o.GetValue()
 		}
 		return types.Bool(o.HasValue())

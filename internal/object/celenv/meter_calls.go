@@ -87,7 +87,7 @@ func (r *rewriter) isSet(list ast.Expr) bool {
 	})
 }
 
-// priced charges before it calls, so that what is too dear is never started.
+// priced charges before it calls, so that a call over the limit is never started.
 func (r *rewriter) priced(function string, run functions.FunctionOp, price price, operands []ast.Expr) ast.Expr {
 	return r.withMeter(&functions.Overload{Function: func(args ...ref.Val) ref.Val {
 		args[0].(*meter).permit(function, args[1:])

@@ -43,7 +43,7 @@ func Multiply(a, b uint64) uint64 {
 	return unbounded
 }
 
-// scale multiplies in floating point and rounds up, so that it errs where the reference does.
+// scale multiplies in floating point and rounds up, so that it has the same rounding errors as the reference.
 func scale(n uint64, rate float64) uint64 {
 	if product := math.Ceil(float64(n) * rate); product < unbounded {
 		return uint64(product)

@@ -14,7 +14,7 @@ import (
 // A collection that an expression makes can hold another many times over: sixty
 // steps of [x, x] or x + x cost little, and give a value that no call can read to
 // its end. Prices look only at the outermost size, and must stay the reference's. So
-// such operands are measured before a call, on an account that is not the cost.
+// such operands are measured before a call, against a limit of their own, apart from the cost.
 
 // maxReadBytes is how much of its own collections one evaluation's calls may read.
 const maxReadBytes = 1 << 30
@@ -40,7 +40,7 @@ func (m *meter) permit(function string, operands []ref.Val) {
 		passes = max(sizeOf(operands[0]), sizeOf(operands[len(operands)-1]))
 	}
 	for _, v := range operands {
-		if !isMade(v) {
+		if !isBuiltByExpression(v) {
 			continue
 		}
 		m.account(bulkOf(v).bytes, passes)
@@ -54,7 +54,7 @@ func (m *meter) permitSum(a, b ref.Val) {
 	case types.String, types.Bytes:
 		m.account(sizeOf(a)+sizeOf(b), 1)
 	case traits.Lister:
-		if isMade(a) && isMade(b) {
+		if isBuiltByExpression(a) && isBuiltByExpression(b) {
 			m.account(itemBytes*(sizeOf(a)+sizeOf(b)), 1)
 		}
 	}
@@ -74,7 +74,7 @@ func (m *meter) account(bytes, passes uint64) {
 func sum(operands ...ref.Val) ref.Val {
 	a, b := operands[0], operands[1]
 	left, ok := a.(traits.Lister)
-	if right, both := b.(traits.Lister); ok && both && isMade(a) && isMade(b) {
+	if right, both := b.(traits.Lister); ok && both && isBuiltByExpression(a) && isBuiltByExpression(b) {
 		items := make([]ref.Val, 0, sizeOf(a)+sizeOf(b))
 		for _, list := range [...]traits.Lister{left, right} {
 			for it := list.Iterator(); it.HasNext() == types.True; {
@@ -97,13 +97,13 @@ func isCollection(v ref.Val) bool {
 	return false
 }
 
-// isMade reports whether a value may be a collection of the expression's own, and not a part of an object.
-func isMade(v ref.Val) bool {
+// isBuiltByExpression reports whether a value may be a collection of the expression's own, and not a part of an object.
+func isBuiltByExpression(v ref.Val) bool {
 	switch v := v.(type) {
 	case *list, *object:
 		return false
 	case *types.Optional:
-		return v.HasValue() && isMade(v.GetValue())
+		return v.HasValue() && isBuiltByExpression(v.GetValue())
 	case traits.Iterable:
 		return true
 	}

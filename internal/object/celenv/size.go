@@ -65,7 +65,7 @@ func lesserSize(a, b ref.Val) uint64 {
 	return min(sizeOf(a), sizeOf(b))
 }
 
-// A bulk measures all that a value holds. Collections can share their members, so
+// A bulk is the total size of a value and of everything inside it. Collections can share their members, so
 // that a cheap expression makes a vast value; the count stops at maxTextBytes.
 type bulk struct {
 	price uint64 // of reading it
@@ -85,7 +85,8 @@ func (b *bulk) include(v ref.Val) {
 	case types.Bytes:
 		b.price, b.bytes = b.price+uint64(float64(len(v))*scanRate), b.bytes+uint64(len(v))
 	case *types.Optional:
-		if b.price++; v.HasValue() { // priced as one value, however much it holds
+		b.price++
+		if v.HasValue() { // priced as one value, however much it holds
 			price := b.price
 			b.include(v.GetValue())
 			b.price = price
@@ -94,7 +95,8 @@ func (b *bulk) include(v ref.Val) {
 		entries, _ := v.(traits.Mapper)
 		for it := v.Iterator(); it.HasNext() == types.True && b.bytes <= maxTextBytes; {
 			member := it.Next()
-			if b.include(member); entries != nil {
+			b.include(member)
+			if entries != nil {
 				b.include(entries.Get(member))
 			}
 		}

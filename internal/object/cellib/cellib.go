@@ -85,7 +85,7 @@ func ofString(name string, result *types.Type, f func(string) ref.Val) cel.EnvOp
 		cel.UnaryBinding(func(s ref.Val) ref.Val { return f(text(s)) })))
 }
 
-// text and held unwrap arguments, whose types cel-go has checked against the declaration.
+// The functions text and held unwrap arguments, whose types cel-go has checked against the declaration.
 func text(v ref.Val) string   { return string(v.(types.String)) }
 func held[T any](v ref.Val) T { return v.(instance[T]).value }
 

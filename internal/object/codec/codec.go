@@ -54,7 +54,7 @@ func TypeOf(c kind.Codec) *Type {
 }
 
 type codec struct {
-	kind.Codec // nil; it lends the method that seals the interface
+	kind.Codec // always nil; embedded to get the unexported method that the interface requires
 
 	apiVersion, name string
 	resolved         atomic.Pointer[Type]

@@ -285,7 +285,7 @@ func (n *normalizer) mismatch(found, want string, fatal bool) any {
 			}
 			owner, names = s.owner.ShortName(), append(names, s.key)
 			if t := s.field.Type; t.Form == Union || t.Form == Map && t.Elem.Form == Union {
-				break // the outermost decoder has the last word
+				break // the error names the field as the outermost decoder sees it
 			}
 		}
 		return fmt.Errorf("json: cannot unmarshal %s into Go struct field %s.%s of type %s", found, owner, strings.Join(names, "."), want)

@@ -136,7 +136,7 @@ func formatTime(form Form, t time.Time) (any, error) {
 	switch {
 	case t.IsZero():
 		return nil, nil
-	case t.Year() < 0 || t.Year() > 9999: // it could not be read again
+	case t.Year() < 0 || t.Year() > 9999: // a time in such a year could not be parsed again
 		return nil, errTimeRange
 	}
 	return t.Format(layout(form)), nil

@@ -77,7 +77,7 @@ func (t *Type) node() *schema.Schema {
 }
 
 func (t *Type) addProperties(s *schema.Schema) {
-	// A field below may take parts of s, so all but the map's entries is settled first.
+	// A field's schema may copy parts of s, so all but the map's entries are set first.
 	s.Properties = make(map[string]*schema.Schema, len(t.Fields()))
 	for _, f := range t.Fields() {
 		if f.Required {

@@ -61,7 +61,7 @@ func (p *Patch) readOperations(value any, duplicates []string) error {
 }
 
 // landing turns a path inside an operation's value, such as `[0].value.a`, into the one that
-// it will have in the object. The reference complains of a duplicate there a second time.
+// it will have in the object. The reference reports a duplicate key under both paths.
 func (p *Patch) landing(path string) (string, bool) {
 	index, inside, _ := strings.Cut(strings.TrimPrefix(path, "["), "].value")
 	i, err := strconv.Atoi(index)

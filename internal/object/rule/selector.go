@@ -21,7 +21,8 @@ func (v Value) LabelSelector() {
 
 // SetOperator checks the values of a requirement whose operator is about sets, and reports whether it is.
 func (v Value) SetOperator() bool {
-	switch values := v.At("values"); v.At("operator").Str() {
+	values := v.At("values")
+	switch v.At("operator").Str() {
 	case "In", "NotIn":
 		values.NeedFor("must be specified when `operator` is 'In' or 'NotIn'")
 	case "Exists", "DoesNotExist":

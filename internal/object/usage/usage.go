@@ -83,7 +83,7 @@ func OfPod(spec map[string]any, side string) List {
 	}
 	total.Add(sidecars)
 	total.Raise(peak)
-	maps.Copy(total, Read(spec, "resources", side)) // what the pod sets for itself stands for all
+	maps.Copy(total, Read(spec, "resources", side)) // the pod's own value replaces its containers' sum
 	return total
 }
 

@@ -64,7 +64,7 @@ type page struct {
 	legacy, aggregated func() object
 	getOnly            bool
 	personal           bool // the legacy form depends on the request
-	builtIn            bool // the group is, whether or not the page exists
+	builtIn            bool // the group is built in, whether or not the page exists
 }
 
 func (e *edition) page(path, host string) page {

@@ -37,7 +37,7 @@ func (r Resource) Verbs() []string {
 
 func (r Resource) singular() string { return cmp.Or(r.Kind.Singular, strings.ToLower(r.Kind.Name)) }
 
-// A Subresource is a path below an object, with the kind that travels over it.
+// A Subresource is a path below an object, with the kind that is sent to it and from it.
 type Subresource struct {
 	Name                 string
 	Group, Version, Kind string

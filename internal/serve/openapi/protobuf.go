@@ -18,7 +18,8 @@ func encodeProtobuf(document object) ([]byte, error) {
 	var message proto.Message
 	var err error
 	root := yamlNode(document)
-	if context := compiler.NewContext("$root", root, nil); document["swagger"] != nil {
+	context := compiler.NewContext("$root", root, nil)
+	if document["swagger"] != nil {
 		message, err = openapiv2.NewDocument(root, context)
 	} else {
 		message, err = openapiv3.NewDocument(root, context)
