@@ -5,6 +5,8 @@ import (
 	"crypto/tls"
 
 	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/serve/aggregate"
 )
 
@@ -20,10 +22,9 @@ type Aggregation struct {
 }
 
 func (s *Server) newAggregator() *aggregate.Layer {
-	env := s.controlEnv()
-	env.Client = s.engine.DirectClient()
+	env := control.NewEnv(s.engine, aggregate.Plural, engine.Trusted)
 	return aggregate.New(aggregate.Options{
-		Env: env, Callouts: s.outbound.Client, Certificate: s.config.ProxyCertificate,
+		Env: env, Callouts: s.callouts, Certificate: s.config.ProxyCertificate,
 	})
 }
 

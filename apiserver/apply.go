@@ -29,8 +29,8 @@ import (
 //
 // If a file cannot be read or an object is refused, the error names the file and the line.
 // Several objects are tried on a fork of the server first, so that none is applied if one is
-// refused there. Plugins, webhooks and a kind's functions therefore see each twice, neither
-// time as a dry run. Only a failure of the storage, or a write by someone else meanwhile, leaves a part applied.
+// refused there. Plugins and webhooks see that try as a dry run, and it calls no AfterWrite.
+// Only a failure of the storage, or a write by someone else meanwhile, leaves a part applied.
 func (s *Server) Apply(ctx context.Context, manifests fs.FS) error {
 	documents, err := s.documentsOf(manifests)
 	if err == nil {
@@ -93,7 +93,11 @@ func (s *Server) rehearse(ctx context.Context, documents []manifest.Document) er
 	config := s.config
 	config.Storage, config.Snapshot, config.Access, config.Audit = nil, s.Snapshot(), Access{}, Audit{}
 	config.Logger, config.Middleware, config.OnDecision = nil, nil, nil
-	fork, err := New(config)
+	config.Kinds = slices.Clone(config.Kinds)
+	for i := range config.Kinds {
+		config.Kinds[i].AfterWrite = nil // it would act on what is never stored
+	}
+	fork, err := newServer(config, true)
 	if err != nil {
 		return err
 	}
@@ -143,8 +147,5 @@ func (s *Server) applyObject(ctx context.Context, gvk schema.GroupVersionKind, o
 	for _, name := range []string{"managedFields", "uid", "resourceVersion", "creationTimestamp"} {
 		jsonx.Delete(object, "metadata", name)
 	}
-	w := engine.SystemWrite(ref, engine.Apply{Data: jsonx.AppendObject(nil, object), Force: true})
-	w.Manager = "coracle"
-	_, err = s.engine.Write(ctx, w)
-	return err
+	return s.engine.As("apply", engine.Admitted).Apply(ctx, ref, "coracle", object)
 }

@@ -2,14 +2,10 @@ package apiserver
 
 import (
 	"context"
-	"log/slog"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/kinds/crd"
-	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // Definitions are the settings of CustomResourceDefinitions. They are embedded in [Config].
@@ -30,10 +26,4 @@ type Definitions struct {
 // A SchemaValidator checks JSON values against one schema, concurrently. The path may be nil.
 type SchemaValidator = interface {
 	Validate(path *field.Path, value any) field.ErrorList
-}
-
-func newDefinitions(d Definitions, s *store.Store, out *outbound, declared func(stored string) bool, logger *slog.Logger) *crd.Definitions {
-	return crd.New(crd.Options{Logger: logger,
-		Store: s, Callouts: out.Client, Conversions: maps.Clone(d.Conversions), Plain: d.V1beta1CRDs, Shadowed: declared,
-	})
 }

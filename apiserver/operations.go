@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
 
 	"github.com/coracle-k8s/coracle/auth"
@@ -35,18 +34,11 @@ func (s *Server) observers() ([]front.Observer, error) {
 	return append(observers, &audit.Log{Policy: policy, Out: a.Log, Logger: s.config.Logger}), err
 }
 
-// operationRoutes are the paths for a server's operator, and the embedder's own.
-func (s *Server) operationRoutes() map[string]http.Handler {
-	routes := map[string]http.Handler{"/metrics": s.metrics.Handler(), backup.Path: http.HandlerFunc(s.serveBackup)}
-	maps.Copy(routes, s.config.Paths)
-	return routes
-}
-
 // serveBackup asks for more than the right to the path: a backup holds
 // every Secret, and a role for monitoring often grants all paths.
 func (s *Server) serveBackup(w http.ResponseWriter, r *http.Request) {
 	fail := func(w http.ResponseWriter, _ *http.Request, err error) { status.Write(w, err) }
-	if _, err := s.authorize(r.Context(), &auth.Request{User: RequestOf(r).User, Verb: "list", Group: "*", Resource: "*"}); err != nil {
+	if err := s.authz.require(r.Context(), &auth.Request{User: RequestOf(r).User, Verb: "list", Group: "*", Resource: "*"}); err != nil {
 		fail(w, r, err)
 		return
 	}

@@ -56,42 +56,33 @@ type Credentials struct {
 	Authorization string
 }
 
-// outbound is an [Outbound] at work.
-type outbound struct {
-	*callout.Client
-	webhookCredentials func(WebhookCall) (Credentials, error)
-}
-
-func newOutbound(o Outbound, s *store.Store) (*outbound, error) {
+func newCallouts(o Outbound, s *store.Store) (*callout.Client, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
 	if o.DialService == nil {
 		o.DialService = o.Dial
 	}
-	out := &outbound{Client: callout.New(callout.Options{
+	return callout.New(callout.Options{
 		Handlers:     maps.Clone(o.ServiceHandlers),
 		Resolve:      o.ResolveService,
 		Addresses:    maps.Clone(o.ServiceAddresses),
 		ExternalName: func(namespace, name string) string { return externalName(s, namespace, name) },
 		DialService:  o.DialService,
 		DialURL:      o.Dial,
-	}), webhookCredentials: o.WebhookCredentials}
-	return out, nil
+	}), nil
 }
 
 // credentialsFor returns those of one sort of admission webhook, or nil.
-func (o *outbound) credentialsFor(mutating bool) callout.CredentialsFunc {
-	if o.webhookCredentials == nil {
+func (o Outbound) credentialsFor(mutating bool) callout.CredentialsFunc {
+	if o.WebhookCredentials == nil {
 		return nil
 	}
 	return func(target string) (callout.Credentials, error) {
-		c, err := o.webhookCredentials(WebhookCall{Target: target, Mutating: mutating})
+		c, err := o.WebhookCredentials(WebhookCall{Target: target, Mutating: mutating})
 		return callout.Credentials(c), err
 	}
 }
-
-func (o *outbound) close() { o.Close() }
 
 func (o Outbound) check() error {
 	for service := range o.ServiceHandlers {

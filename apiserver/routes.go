@@ -10,6 +10,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -24,69 +25,88 @@ import (
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
 
-// router sends a request, whose path has been parsed already, to its extension server
-// or to the one handler of all resources. The routes of other paths are built at their first use.
-func (s *Server) router() http.Handler {
-	resources, paths := &rest.Handler{Engine: s.engine}, sync.OnceValue(s.pathRouter)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+// front returns the handler of all requests. One whose path names a resource goes to its extension
+// server or to the one handler of all resources. The router of other paths is built at its first use.
+func (s *Server) front(ofParts map[string]http.Handler) (http.Handler, error) {
+	c := &s.config
+	observers, err := s.observers()
+	if err != nil {
+		return nil, err
+	}
+	trees := s.ownPaths()
+	maps.Copy(trees, ofParts)
+	if err := addPaths(trees, c.Paths); err != nil {
+		return nil, err
+	}
+	resources, paths := &rest.Handler{Engine: s.engine}, lazily(func() http.Handler { return newRouter(trees) })
+	route := func(w http.ResponseWriter, r *http.Request) {
 		switch x := front.ExchangeOf(r); {
 		case s.aggregator.Serve(w, r, x):
 		case x.Resource != "":
 			resources.Serve(w, r, &x.Request, &x.Outcome)
 		default:
-			paths().ServeHTTP(w, r)
+			paths.ServeHTTP(w, r)
 		}
-	})
+	}
+	return front.New(front.Options{
+		Observers:    observers,
+		Authenticate: s.authn.authenticate, Streams: s.streams, Strip: s.authn.certificates.Strip, Authorize: s.authz.check, Middleware: c.Middleware,
+		Router: http.HandlerFunc(route), Logger: c.Logger,
+		Limits: front.Limits{Reads: c.Limits.Reads, Writes: c.Limits.Writes, Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
+	}), nil
 }
 
-func (s *Server) pathRouter() http.Handler {
+// ownPaths returns the handlers of the paths that every server has, each of which serves all below its path too.
+func (s *Server) ownPaths() map[string]http.Handler {
 	catalog := s.aggregator.Catalog
-	groups := s.caughtUp(discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()}))
+	groups := s.caughtUp(lazily(func() http.Handler {
+		return discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()})
+	}))
 	ping := health.Check{Name: "ping", Run: func(context.Context) error { return nil }}
 	stored := health.Check{Name: "etcd", Run: s.store.Health}
-	trees := map[string]http.Handler{
-		"/api":     groups,
-		"/apis":    groups,
-		"/openapi": s.caughtUp(openapi.New(catalog)),
-		"/healthz": health.Handler("healthz", ping, stored),
-		"/livez":   health.Handler("livez", ping),
-		"/readyz":  health.Handler("readyz", ping, stored, health.Check{Name: "shutdown", Run: s.checkRunning}),
-		"/version": http.HandlerFunc(serveVersion),
+	return map[string]http.Handler{
+		"/api":      groups,
+		"/apis":     groups,
+		"/openapi":  s.caughtUp(openapi.New(catalog)),
+		"/healthz":  health.Handler("healthz", ping, stored),
+		"/livez":    health.Handler("livez", ping),
+		"/readyz":   health.Handler("readyz", ping, stored, health.Check{Name: "shutdown", Run: s.checkRunning}),
+		"/version":  http.HandlerFunc(s.serveVersion),
+		"/metrics":  lazily(s.metrics.Handler),
+		backup.Path: http.HandlerFunc(s.serveBackup),
 	}
-	maps.Copy(trees, s.gate.routes())
-	maps.Copy(trees, s.operationRoutes())
+}
 
+// lazily returns a handler that is built at its first request.
+func lazily(build func() http.Handler) http.Handler {
+	handler := sync.OnceValue(build)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handler().ServeHTTP(w, r) })
+}
+
+func newRouter(trees map[string]http.Handler) http.Handler {
 	router := mux.NewRouter().SkipClean(true)
 	for root, handler := range trees {
-		router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool {
-			return within(r.URL.Path, root)
-		}).Handler(handler)
+		router.Handle(root, handler)
+		router.PathPrefix(root + "/").Handler(handler)
 	}
-	router.MatcherFunc(func(r *http.Request, _ *mux.RouteMatch) bool { return r.URL.Path == "/" }).HandlerFunc(
-		func(w http.ResponseWriter, _ *http.Request) {
-			writeJSON(w, map[string][]string{"paths": slices.Sorted(maps.Keys(trees))})
-		})
+	router.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, map[string][]string{"paths": slices.Sorted(maps.Keys(trees))})
+	})
 	return router
 }
 
-func within(path, root string) bool {
-	below, ok := strings.CutPrefix(path, root)
-	return ok && (below == "" || below[0] == '/')
-}
-
-// checkPaths refuses what would make the choice of a handler a matter of chance.
-func checkPaths(paths map[string]http.Handler) error {
-	taken := []string{"/api", "/apis", "/openapi", "/healthz", "/livez", "/readyz", "/version", "/metrics", backup.Path, "/.well-known/openid-configuration", "/openid"}
+// addPaths adds the embedder's paths to the server's. It refuses what would make the choice of a handler a matter of chance.
+func addPaths(trees, paths map[string]http.Handler) error {
 	for _, root := range slices.Sorted(maps.Keys(paths)) {
-		if paths[root] == nil || root == "/" || !path.IsAbs(root) || path.Clean(root) != root {
+		if paths[root] == nil || root == "/" || !path.IsAbs(root) || path.Clean(root) != root || strings.ContainsAny(root, "{}") {
 			return fmt.Errorf("in Paths, %q needs a handler, and a form like /debug/pprof", root)
 		}
-		for _, other := range taken {
-			if within(root, other) || within(other, root) {
+		for _, other := range slices.Sorted(maps.Keys(trees)) {
+			if strings.HasPrefix(root+"/", other+"/") || strings.HasPrefix(other, root+"/") {
 				return fmt.Errorf("in Paths, %q overlaps %s", root, other)
 			}
 		}
-		taken = append(taken, root)
+		trees[root] = paths[root]
 	}
 	return nil
 }
@@ -107,10 +127,12 @@ func (s *Server) checkRunning(context.Context) error {
 }
 
 // serveVersion gives the reference's version, as clients choose their requests by it.
-func serveVersion(w http.ResponseWriter, _ *http.Request) {
+func (s *Server) serveVersion(w http.ResponseWriter, _ *http.Request) {
+	r := s.engine.Release
+	minor := strconv.Itoa(r.Minor)
 	writeJSON(w, version.Info{
-		Major: "1", Minor: "34", EmulationMajor: "1", EmulationMinor: "34", MinCompatibilityMajor: "1", MinCompatibilityMinor: "33",
-		GitVersion: "v1.34.3+coracle", GoVersion: runtime.Version(), Compiler: runtime.Compiler, Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		Major: "1", Minor: minor, EmulationMajor: "1", EmulationMinor: minor, MinCompatibilityMajor: "1", MinCompatibilityMinor: strconv.Itoa(r.Minor - 1),
+		GitVersion: r.GitVersion(), GoVersion: runtime.Version(), Compiler: runtime.Compiler, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 	})
 }
 

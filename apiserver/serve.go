@@ -19,6 +19,7 @@ import (
 	clientrest "k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/cork"
@@ -99,7 +100,7 @@ func (s *Server) tlsConfig() (*tls.Config, error) {
 // completeTLS sets what the server needs of every configuration that a handshake may use.
 func (s *Server) completeTLS(config *tls.Config) {
 	config.DynamicRecordSizingDisabled = true // small records suit a browser, and cost a system call each
-	s.gate.configureTLS(config)
+	s.authn.configureTLS(config)
 }
 
 // serve is the same for the network and for memory, where config is nil.
@@ -120,7 +121,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		}),
 		BaseContext: func(net.Listener) context.Context { return front.WithDrain(s.ctx, draining) },
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
-			return s.gate.connContext(cork.ConnContext(ctx, c))
+			return authn.WithConnection(cork.ConnContext(ctx, c))
 		},
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
@@ -197,7 +198,7 @@ type localAccess struct {
 }
 
 func (s *Server) listenLocally() *localAccess {
-	local := &localAccess{memnet.Listen(), s.gate.token(auth.User{Name: "admin", Groups: []string{"system:masters"}})}
+	local := &localAccess{memnet.Listen(), s.authn.chain.Issued.Issue(auth.User{Name: "admin", Groups: []string{"system:masters"}})}
 	if !s.work.run(func() { _ = s.serve(context.Background(), local.listener, nil) }) { // only Close ends it
 		_ = local.listener.Close()
 	}
@@ -211,7 +212,7 @@ func (s *Server) RESTConfig() *clientrest.Config { return s.restConfig(s.local()
 
 // RESTConfigFor is [Server.RESTConfig] for any user, who may do only what the authorizers allow.
 func (s *Server) RESTConfigFor(user auth.User) *clientrest.Config {
-	return s.restConfig(s.gate.token(user))
+	return s.restConfig(s.authn.chain.Issued.Issue(user))
 }
 
 func (s *Server) restConfig(token string) *clientrest.Config {

@@ -54,20 +54,20 @@ type Kind struct {
 	NoDeleteCollection bool
 	// PlainFinalizers lets a kind with a Codec have finalizers whose names have no domain.
 	PlainFinalizers bool
-	// Claims lists what an object holds alone, such as an address, and the Request's Claimed
-	// tells what is taken. A write that claims something new is tried again if another object
-	// of the kind was written meanwhile, so no two get the same, even on different replicas.
+	// Claims lists what an object holds alone, such as an address. A write that claims what another
+	// object holds is refused with 409, even across replicas. The Request's Claimed tells what is taken.
 	Claims func(object Object) []string
 	// TTL is how long an object lasts after it was last written. Zero means for ever.
 	TTL time.Duration
 
 	// Default fills in absent fields. It is called on every decoded, patched or mutated
-	// object, and has only the Request's Object and Version.
+	// object, and has only the Request's Object and Version. Neither it nor Prepare is
+	// given a value of another type than the schema says, and a whole number is an int64.
 	Default func(ctx context.Context, r *Request)
 	// Prepare sets the fields that the server owns, after mutating admission and after
 	// the server has reset what this subresource may not change. An error ends the write.
 	Prepare func(ctx context.Context, r *Request) error
-	// Validate runs after Prepare, beside the checks of metadata and the schema.
+	// Validate runs after Prepare, on an object that fits the schema and its rules.
 	Validate func(ctx context.Context, r *Request) field.ErrorList
 	// Convert translates objects between versions. Nil changes only their apiVersion.
 	Convert func(ctx context.Context, c *Conversion) error
@@ -75,8 +75,10 @@ type Kind struct {
 	BeforeDelete func(ctx context.Context, d *Deletion) error
 	// Held reports whether something besides metadata.finalizers keeps a deleted object.
 	Held func(object Object) bool
-	// AfterWrite is called between a commit and its reply. The Request's Object is nil
-	// if the object is gone. What it writes is in force when the client has its reply.
+	// AfterWrite is called between a commit and its reply, so what it writes is in force when the client
+	// goes on. The Request's Object has the new resourceVersion, and is nil if the object is gone. A server's
+	// calls for one object come one at a time, in the order of the commits. If an earlier one is still running,
+	// a write waits for its own up to five seconds, and a write from within an AfterWrite does not wait.
 	AfterWrite func(ctx context.Context, r *Request)
 	// Review makes this a kind that is only created, and answered instead of stored.
 	// It is called after admission, and changes the Request's Object into the answer.
@@ -86,4 +88,10 @@ type Kind struct {
 	Plugins []admission.Named
 	// Objects are created when the server starts, if they are missing.
 	Objects []Object
+	// Part is what a kind of Coracle's own brings to a server: its built-in plugins and controllers.
+	Part Part
 }
+
+// A Part adds plugins, controllers and routes to a server. Only Coracle makes them. A server takes
+// each once, however many of its kinds bring it.
+type Part interface{ sealed() }

@@ -1,6 +1,8 @@
 package kind
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -19,6 +21,8 @@ type Request struct {
 	Namespace, Name string
 	User            auth.User
 	DryRun          bool
+	// Now is the server's time when the attempt began.
+	Now time.Time
 
 	// Client reads and writes other objects.
 	Client admission.Client
@@ -53,6 +57,8 @@ type Deletion struct {
 	GracePeriodSeconds *int64
 
 	DryRun bool
+	// Now is the server's time when the attempt began.
+	Now    time.Time
 	Client admission.Client
 	// Warnings that BeforeDelete appends are sent to the client.
 	Warnings []string

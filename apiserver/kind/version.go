@@ -17,8 +17,8 @@ type Version struct {
 	// Warning is sent with every reply, if the version is deprecated.
 	Warning string
 
-	// Schema is called at first use. Objects are pruned, defaulted and validated by
-	// the schema and its CEL rules. Nil keeps any field.
+	// Schema gives the schema by which, with its CEL rules, objects are pruned, defaulted
+	// and validated. A server does not start with a faulty one. Nil keeps any field.
 	Schema func() *schema.Schema
 	// Codec makes the version behave as one with a Go type, as the built-in kinds do.
 	// It then stands in for pruning, defaults and validation by the Schema, and
@@ -76,7 +76,7 @@ type Subresource struct {
 	UpdateOnly bool
 
 	// Input is the kind that is posted to Create, such as Binding. Its first
-	// version's Codec and its Default and Validate apply.
+	// version's Schema or Codec, and its Default and Validate apply.
 	Input *Kind
 	// Create answers a POST with an object or a Status, after admission. The Request's Object
 	// is the input, and its Name the parent's, which need not exist.

@@ -12,6 +12,8 @@ import (
 	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/controllers/protection"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/kinds/apps"
 	"github.com/coracle-k8s/coracle/internal/kinds/autoscaling"
 	"github.com/coracle-k8s/coracle/internal/kinds/batch"
@@ -44,7 +46,10 @@ func Kinds(o Options) []kind.Kind {
 		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
 		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
 	)
-	kinds[0].Plugins = pod.All()
+	shared := &part.Builder{Build: func(env *part.Env) part.Part { return part.Join(pod.Part(env), protection.Part()) }}
+	for i := range kinds {
+		kinds[i].Part = shared // so that any choice among the kinds has it
+	}
 	return kinds
 }
 

@@ -17,60 +17,46 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
-// begin starts the one attempt at a request that commits nothing itself.
-func (e *Engine) begin(ctx context.Context, w *Write) (*attempt, error) {
-	snapshot, err := e.Store.Sync(ctx)
-	if err != nil {
-		return nil, err
-	}
-	a := &attempt{Write: w, engine: e, snapshot: snapshot}
-	a.view, a.definition, err = e.resolve(snapshot, &w.Ref)
-	a.face = a.view
-	return a, err
-}
-
 func (a *attempt) admitBothPhases(ctx context.Context, between func() error) error {
-	if a.unwatched {
+	if a.level != Admitted {
 		return between()
 	}
 	chain, resource := a.engine.Admission, a.view.Resource.Qualified
-	if err := chain.Mutate(ctx, resource, &a.review, a.redefault); err != nil {
+	if err := chain.Mutate(ctx, resource, &a.admission); err != nil {
 		return err
 	}
 	if err := between(); err != nil {
 		return err
 	}
-	_, err := chain.Validate(ctx, resource, &a.review)
-	return err
+	return chain.Validate(ctx, resource, &a.admission)
 }
 
 // Act answers a POST whose object is not stored: a review, or the input of a subresource such as eviction.
 func (e *Engine) Act(ctx context.Context, w *Write, sent body.Body) (*Result, error) {
-	a, err := e.begin(ctx, w)
+	a, err := e.begin(ctx, w, w.Namespace, w.Name)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { w.Warnings, w.Annotations = a.review.Warnings, a.review.Annotations }()
+	defer a.report()
 	sub := a.view.Subresource(w.Subresource)
 	if sub != nil {
-		a.face = registry.Detached(sub.Input)
+		a.clientView = registry.Detached(sub.Input)
 	}
 	w.Change = Create{sent}
-	if a.review.Object, err = a.decode(ctx, sent); err != nil {
+	if a.admission.Object, err = a.decode(ctx, sent); err != nil {
 		return nil, err
 	}
-	if err := a.checkNamespace(a.review.Object); err != nil {
+	if err := a.checkNamespace(a.admission.Object); err != nil {
 		return nil, err
 	}
 	a.describe()
 	r := a.request()
-	r.Version, r.Subresource, r.Direct = a.face.Version.Name, w.Subresource, e.DirectClient()
+	r.Version, r.Subresource, r.Direct = a.clientView.Version.Name, w.Subresource, &e.directClient
 	defer func() { a.warn(r.Warnings...) }()
 	err = a.admitBothPhases(ctx, func() error {
-		if r.Object = a.review.Object; a.face.Resource.Validate != nil {
-			if errs := a.face.Resource.Validate(ctx, r); len(errs) > 0 {
-				return status.Invalid(a.face.Resource.GroupKind(), "", errs)
-			}
+		r.Object = a.admission.Object
+		if errs := a.clientView.Validate(ctx, r, nil); len(errs) > 0 {
+			return status.Invalid(a.clientView.Resource.GroupKind(), "", errs)
 		}
 		return nil
 	})
@@ -101,11 +87,11 @@ func (a *attempt) answer(object kind.Object) (*Result, error) {
 		}
 		return &Result{Status: s, Created: true}, err
 	}
-	object["apiVersion"], object["kind"] = a.face.APIVersion, a.face.Resource.Name
-	if err := a.face.Tidy(object); err != nil {
+	object["apiVersion"], object["kind"] = a.clientView.APIVersion, a.clientView.Resource.Name
+	if err := a.clientView.Tidy(object); err != nil {
 		return nil, apierrors.NewInternalError(err)
 	}
-	result := unstored(a.face, object, 0)
+	result := unstored(a.clientView, object, 0)
 	result.Created = true
 	return result, nil
 }
@@ -113,23 +99,23 @@ func (a *attempt) answer(object kind.Object) (*Result, error) {
 // Connect returns the error with which a subresource such as exec is answered.
 // Options are the request's, for admission; nil leaves admission out.
 func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) error {
-	a, err := e.begin(ctx, w)
+	a, err := e.begin(ctx, w, w.Namespace, w.Name)
 	if err != nil {
 		return err
 	}
-	defer func() { w.Warnings, w.Annotations = a.review.Warnings, a.review.Annotations }()
+	defer a.report()
 	sub := a.view.Subresource(w.Subresource)
 	if options != nil {
-		a.face = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})
-		w.Change, a.review.Object = Create{}, options
+		a.clientView = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})
+		w.Change, a.admission.Object = Create{}, options
 		options["apiVersion"], options["kind"] = a.view.APIVersion, sub.Options
 		a.describe()
-		a.review.Operation, a.review.Options = admission.Connect, nil
+		a.admission.Operation, a.admission.Options = admission.Connect, nil
 		if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
 			return err
 		}
 	}
-	parent := a.snapshot.Get(keyOf(a.view, w.Namespace, w.Name))
+	parent := a.snapshot.Get(a.key)
 	if parent == nil {
 		return notFound(a.view, w.Name)
 	}

@@ -19,12 +19,12 @@ import (
 func (a *attempt) request() *kind.Request {
 	r := &kind.Request{
 		Object: a.object, OldObject: a.old, Version: a.view.Version.Name, Subresource: a.Subresource,
-		Namespace: a.Namespace, Name: a.Name, User: a.User, DryRun: a.DryRun, Client: a.engine.Client(),
+		Namespace: a.key.Namespace, Name: a.key.Name, User: a.User, DryRun: a.DryRun, Now: a.now, Client: &a.engine.kindClient,
 	}
 	if a.view.Resource.Claims != nil {
 		r.Claimed = a.claimed
 	}
-	if a.face != a.view {
+	if a.clientView != a.view {
 		r.Subresource = "" // scaling is an update of the object itself
 	}
 	if r.Name == "" {
@@ -35,16 +35,17 @@ func (a *attempt) request() *kind.Request {
 
 // describe fills in what admission is told besides the objects.
 func (a *attempt) describe() {
-	r := &a.review
-	r.User, r.DryRun, r.Client = a.User, a.DryRun, a.engine.Client()
+	r := &a.admission
+	r.User, r.Client, r.Redefault = a.User, &a.engine.pluginClient, a.redefault
+	r.DryRun, r.Stores = a.DryRun || a.engine.Rehearsal, !a.DryRun
 	r.Resource = a.view.Resource.GroupResource().WithVersion(a.view.Version.Name)
-	r.Subresource, r.Kind = a.Subresource, a.face.GroupVersionKind()
-	r.Namespace, r.Name = a.Namespace, a.Name
+	r.Subresource, r.Kind = a.Subresource, a.clientView.GroupVersionKind()
+	r.Namespace, r.Name = a.key.Namespace, a.Name // no name for the deletion of a collection, as on the reference
 	if r.Name == "" {
 		r.Name = jsonx.String(r.Object, "metadata", "name")
 	}
 	var dryRun []string
-	if a.DryRun {
+	if r.DryRun {
 		dryRun = []string{metav1.DryRunAll}
 	}
 	switch {
@@ -52,9 +53,6 @@ func (a *attempt) describe() {
 		options := *a.Delete
 		options.TypeMeta = optionsType("DeleteOptions")
 		r.Operation, r.Options = admission.Delete, &options
-		if a.ofCollection {
-			r.Name = ""
-		}
 	case a.stored == nil:
 		r.Operation = admission.Create
 		r.Options = &metav1.CreateOptions{TypeMeta: optionsType("CreateOptions"), DryRun: dryRun, FieldManager: a.FieldManager, FieldValidation: a.FieldValidation}
@@ -68,23 +66,23 @@ func optionsType(name string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: "meta.k8s.io/v1", Kind: name}
 }
 
-// redefault is the chain's admit.Redefault. What it leaves unpruned is pruned at the commit.
+// redefault defaults an object that a plugin has changed. What it leaves unpruned is pruned at the commit.
 func (a *attempt) redefault(ctx context.Context, object kind.Object) error {
-	if a.face.Version.Codec != nil {
+	if a.clientView.Version.Codec != nil {
 		if _, _, err := a.checkType(object); err != nil {
 			return err
 		}
 	} else if jsonx.String(object, "kind") == "" {
 		return missingKind(object)
 	}
-	a.unpruned = a.unpruned || a.face.Checker != nil
-	return a.face.Redefault(ctx, object)
+	a.unpruned = a.unpruned || a.clientView.Checker != nil
+	return a.clientView.Redefault(ctx, object)
 }
 
 func (a *attempt) warn(warnings ...string) {
 	for _, w := range warnings {
 		if w != "" {
-			a.review.Warnings = append(a.review.Warnings, w)
+			a.admission.Warnings = append(a.admission.Warnings, w)
 		}
 	}
 }
@@ -94,20 +92,20 @@ func (a *attempt) warn(warnings ...string) {
 func (a *attempt) mayCreate(ctx context.Context) error {
 	resource := a.view.Resource
 	if a.definition != nil && a.definition.Terminating() {
-		return apierrors.NewForbidden(resource.GroupResource(), jsonx.String(a.review.Object, "metadata", "name"),
+		return apierrors.NewForbidden(resource.GroupResource(), jsonx.String(a.admission.Object, "metadata", "name"),
 			errors.New("create not allowed while custom resource definition is terminating"))
 	}
-	if _, asked := a.Change.(Create); asked || a.system {
+	if _, asked := a.Change.(Create); asked || a.author != "" {
 		return nil
 	}
-	return a.engine.Refusal(ctx, &auth.Request{
+	return a.engine.Require(ctx, &auth.Request{
 		User: a.User, Verb: "create", Group: resource.Group, Version: a.view.Version.Name,
 		Resource: resource.Plural, Namespace: a.Namespace, Name: a.Name,
 	})
 }
 
 func (a *attempt) dropDuplicateOwners(when string) {
-	owners := jsonx.List(a.review.Object, "metadata", "ownerReferences")
+	owners := jsonx.List(a.admission.Object, "metadata", "ownerReferences")
 	if len(owners) < 2 {
 		return
 	}
@@ -116,14 +114,15 @@ func (a *attempt) dropDuplicateOwners(when string) {
 	owners = slices.DeleteFunc(slices.Clone(owners), func(owner any) bool {
 		text := string(jsonx.Append(nil, owner))
 		again := seen[text]
-		if seen[text] = true; again {
+		seen[text] = true
+		if again {
 			reference, _ := owner.(kind.Object)
 			duplicates = append(duplicates, jsonx.String(reference, "uid"))
 		}
 		return again
 	})
 	if duplicates != nil {
-		metaOf(a.review.Object)["ownerReferences"] = owners
+		metaOf(a.admission.Object)["ownerReferences"] = owners
 		a.warn(".metadata.ownerReferences contains duplicate entries" + when + "; API server dedups owner references in 1.20+, " +
 			"and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: " + strings.Join(duplicates, ", "))
 	}

@@ -83,10 +83,10 @@ func (c *Patch) compute(ctx context.Context, a *attempt) (_ kind.Object, err err
 		}
 	}
 	var keys *structural.Schema
-	if c.Type == types.StrategicMergePatchType && a.face.Version.Schema != nil {
-		keys = a.face.Version.Schema()
+	if c.Type == types.StrategicMergePatchType && a.clientView.Version.Schema != nil {
+		keys = a.clientView.Version.Schema()
 	}
-	patched, err := c.parsed.Apply(cloneForPatch(a.review.OldObject), keys)
+	patched, err := c.parsed.Apply(cloneForPatch(a.admission.OldObject), keys)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	}
 	if err := a.defaultMerged(ctx, object); err != nil {
 		return nil, fmt.Errorf("failed to convert new object (%s/%s; %v) to proper version: unable to convert unstructured object to %[3]v: %w",
-			jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), a.face.GroupVersionKind(), err)
+			jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), a.clientView.GroupVersionKind(), err)
 	}
 	if len(complaints) > 0 && a.FieldValidation == metav1.FieldValidationStrict {
 		return nil, apierrors.NewBadRequest("error strict decoding YAML: error converting YAML to JSON: " + complaints[0])
@@ -166,13 +166,13 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 // defaultMerged defaults the result of an apply. As on the reference, that
 // of a custom kind is not pruned until it is stored, so a null in it is refused.
 func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
-	if a.face.Checker == nil || a.view.Resource.Default != nil {
-		_, err := a.face.Conform(ctx, object)
+	if a.clientView.Checker == nil || a.view.Resource.Default != nil {
+		_, err := a.clientView.Conform(ctx, object)
 		return err
 	}
 	objectmeta.Salvage(object)
 	a.unpruned = true
-	return a.face.Checker.Default(object)
+	return a.clientView.Checker.Default(object)
 }
 
 // edit is a change that Go code makes to a copy of the object.
@@ -182,14 +182,14 @@ func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if a.stored == nil {
 		return nil, notFound(a.view, a.Name)
 	}
-	object := jsonx.CloneObject(a.review.OldObject)
+	object := jsonx.CloneObject(a.admission.OldObject)
 	if err := c(object); err != nil {
 		return nil, err
 	}
 	if _, err := jsonx.Normalize(object); err != nil {
 		return nil, err
 	}
-	if _, err := a.face.Conform(ctx, object); err != nil {
+	if _, err := a.clientView.Conform(ctx, object); err != nil {
 		return nil, apierrors.NewBadRequest(err.Error())
 	}
 	a.track(ctx, object)
@@ -197,8 +197,8 @@ func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 }
 
 func (a *attempt) tracked(object kind.Object) *apply.Write {
-	w := &apply.Write{Version: a.view.Version, Subresource: a.Subresource, Manager: a.Manager, Live: a.review.OldObject, Object: object}
-	if a.face != a.view {
+	w := &apply.Write{Version: a.view.Version, Subresource: a.Subresource, Manager: a.Manager, Now: a.now, Live: a.admission.OldObject, Object: object}
+	if a.clientView != a.view {
 		w.Parent = a.old
 	}
 	return w
@@ -206,7 +206,7 @@ func (a *attempt) tracked(object kind.Object) *apply.Write {
 
 // track records in managedFields who made the change.
 func (a *attempt) track(ctx context.Context, object kind.Object) {
-	if _, creates := a.Change.(Create); creates || !a.unwatched {
+	if _, creates := a.Change.(Create); creates || a.level == Admitted {
 		a.view.Resource.Tracker().Update(ctx, a.tracked(object))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -15,24 +14,102 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
-// SystemWrite returns a Write by the server itself.
-func SystemWrite(ref admission.Ref, change Change) *Write {
+// A Level says how much of the write path one of the server's own writes takes.
+type Level int
+
+const (
+	// Admitted is the whole path, as a client's write takes it.
+	Admitted Level = iota
+	// Validated leaves out admission, and an update leaves managedFields as they are.
+	Validated
+	// Trusted is Validated, except that an update is neither prepared nor validated.
+	Trusted
+)
+
+// serverManager owns the fields that the server writes.
+const serverManager = "kube-apiserver"
+
+// A Client is the one entry for the server's own writes: those of its controllers, plugins and kinds, and the
+// objects that it starts with. Nothing is forbidden to it. It is an [admission.Client], with the shortcuts of shortcut.go.
+type Client struct {
+	// The embedded interface is nil. It provides only the unexported method by which admission.Client is sealed.
+	admission.Client
+
+	engine *Engine
+	author string
+	level  Level
+}
+
+// As returns the Client of an author, which is a part of the server such as "garbagecollector".
+func (e *Engine) As(author string, level Level) *Client {
+	return &Client{engine: e, author: author, level: level}
+}
+
+func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
 	return &Write{
-		Ref: ref, Change: change, Manager: "kube-apiserver", FieldValidation: metav1.FieldValidationIgnore, system: true,
+		Ref: ref, Change: change, Manager: serverManager, FieldValidation: metav1.FieldValidationIgnore, author: c.author, level: c.level,
 		User: auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}},
 	}
 }
 
-// Client returns the engine as plugins, kinds and controllers call it.
-func (e *Engine) Client() admission.Client { return client{engine: e} }
+// run makes a write. No handler is above it to catch a plugin's panic.
+func (c *Client) run(ctx context.Context, w *Write) (_ *Result, err error) {
+	defer c.engine.catch(&err, c.author)
+	return c.engine.Write(ctx, w)
+}
 
-// DirectClient is Client without admission: see kind.Request.Direct.
-func (e *Engine) DirectClient() admission.Client { return client{engine: e, direct: true} }
+// Create implements [admission.Client].
+func (c *Client) Create(ctx context.Context, ref admission.Ref, object kind.Object) (kind.Object, error) {
+	view, err := c.engine.mustView(ctx, &ref)
+	if err != nil {
+		return nil, err
+	}
+	if ref.Namespace == "" {
+		ref.Namespace = jsonx.String(object, "metadata", "namespace")
+	}
+	typed := kind.Object{}
+	if ref.Subresource == "" {
+		typed["apiVersion"], typed["kind"] = view.APIVersion, view.Resource.Name
+	}
+	maps.Copy(typed, object)
+	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
+	w := c.newWrite(ref, Create{sent})
+	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
+		return objectOf(c.engine.Act(ctx, w, sent))
+	}
+	if ref.Subresource != "" {
+		return nil, NoSuchResource()
+	}
+	return objectOf(c.run(ctx, w))
+}
 
-type client struct {
-	admission.Client // nil; it lends the method that seals the interface
-	engine           *Engine
-	direct           bool // see kind.Request.Direct
+// Update implements [admission.Client].
+func (c *Client) Update(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (kind.Object, error) {
+	view, err := c.engine.mustView(ctx, &ref)
+	if err != nil {
+		return nil, err
+	}
+	w := c.newWrite(ref, edit(change))
+	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil {
+		w.level = max(w.level, Validated) // this is the work of an action, which has been admitted
+	}
+	return objectOf(c.run(ctx, w))
+}
+
+// Apply is a server-side apply that takes the fields in conflict.
+func (c *Client) Apply(ctx context.Context, ref admission.Ref, manager string, configuration kind.Object) error {
+	w := c.newWrite(ref, Apply{Data: jsonx.AppendObject(nil, configuration), Force: true})
+	w.Manager = manager
+	_, err := c.run(ctx, w)
+	return err
+}
+
+// Delete implements [admission.Client].
+func (c *Client) Delete(ctx context.Context, ref admission.Ref, options metav1.DeleteOptions) error {
+	w := c.newWrite(ref, nil)
+	w.Delete, w.DryRun = &options, len(options.DryRun) > 0
+	_, err := c.run(ctx, w)
+	return err
 }
 
 func objectOf(result *Result, err error) (kind.Object, error) {
@@ -42,11 +119,13 @@ func objectOf(result *Result, err error) (kind.Object, error) {
 	return registry.Decode(result.Entry)
 }
 
-func (c client) Get(ctx context.Context, ref admission.Ref) (kind.Object, error) {
+// Get implements [admission.Client].
+func (c *Client) Get(ctx context.Context, ref admission.Ref) (kind.Object, error) {
 	return objectOf(c.engine.Get(ctx, &ref, ""))
 }
 
-func (c client) List(ctx context.Context, ref admission.Ref) ([]kind.Object, error) {
+// List implements [admission.Client].
+func (c *Client) List(ctx context.Context, ref admission.Ref) ([]kind.Object, error) {
 	ref.Name = ""
 	page, err := c.engine.List(ctx, &Query{Ref: ref})
 	if err != nil {
@@ -66,63 +145,8 @@ func (c client) List(ctx context.Context, ref admission.Ref) ([]kind.Object, err
 	return objects, nil
 }
 
-func (c client) Create(ctx context.Context, ref admission.Ref, object kind.Object) (kind.Object, error) {
-	return objectOf(c.engine.create(ctx, ref, object, c.direct))
-}
-
-func (e *Engine) create(ctx context.Context, ref admission.Ref, object kind.Object, unwatched bool) (*Result, error) {
-	view, err := e.mustView(ctx, &ref)
-	if err != nil {
-		return nil, err
-	}
-	if ref.Namespace == "" {
-		ref.Namespace = jsonx.String(object, "metadata", "namespace")
-	}
-	typed := kind.Object{}
-	if ref.Subresource == "" {
-		typed["apiVersion"], typed["kind"] = view.APIVersion, view.Resource.Name
-	}
-	maps.Copy(typed, object)
-	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
-	w := SystemWrite(ref, Create{sent})
-	w.unwatched = unwatched
-	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
-		return e.Act(ctx, w, sent)
-	}
-	if ref.Subresource != "" {
-		return nil, NoSuchResource()
-	}
-	return e.Write(ctx, w)
-}
-
-// Seed creates one of the objects that a server starts with, if it is missing.
-func (e *Engine) Seed(ctx context.Context, k *kind.Kind, object kind.Object) error {
-	_, err := e.create(ctx, admission.Ref{Group: k.Group, Resource: k.Plural}, object, true)
-	if apierrors.IsAlreadyExists(err) {
-		return nil // another replica was first
-	}
-	return err
-}
-
-func (c client) Update(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (kind.Object, error) {
-	view, err := c.engine.mustView(ctx, &ref)
-	if err != nil {
-		return nil, err
-	}
-	w := SystemWrite(ref, edit(change))
-	sub := view.Subresource(ref.Subresource)
-	w.unwatched, w.verbatim = c.direct || sub != nil && sub.Create != nil, c.direct
-	return objectOf(c.engine.Write(ctx, w))
-}
-
-func (c client) Delete(ctx context.Context, ref admission.Ref, options metav1.DeleteOptions) error {
-	w := SystemWrite(ref, nil)
-	w.Delete, w.DryRun, w.unwatched = &options, len(options.DryRun) > 0, c.direct
-	_, err := c.engine.Write(ctx, w)
-	return err
-}
-
-func (c client) Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error) {
+// Authorize implements [admission.Client].
+func (c *Client) Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error) {
 	return c.engine.Authorizer.Authorize(ctx, r)
 }
 

@@ -21,21 +21,21 @@ import (
 
 // decode returns a body's object, pruned and defaulted.
 func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, error) {
-	want := a.face.Resource.Name
-	object, complaints, err := sent.Parse(a.face.Version.Codec)
+	want := a.clientView.Resource.Name
+	object, complaints, err := sent.Parse(a.clientView.Version.Codec)
 	if unrecognized := (body.UnrecognizedError{}); errors.As(err, &unrecognized) {
 		return nil, sent.Unrecognized(want, err)
 	}
 	name, apiVersion := jsonx.String(object, "kind"), jsonx.String(object, "apiVersion")
-	if err == nil && a.face.Version.Codec != nil {
+	if err == nil && a.clientView.Version.Codec != nil {
 		name, apiVersion, err = a.checkType(object)
 	}
 	switch {
 	case err != nil:
 	case name == "":
 		return nil, sent.Unrecognized(want, fmt.Errorf("Object 'Kind' is missing in '%s'", sent.Data)) //nolint:staticcheck // the reference's words
-	case apiVersion != a.face.APIVersion:
-		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion))
+	case apiVersion != a.clientView.APIVersion:
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.clientView.APIVersion))
 	default:
 		var unknown []string
 		if unknown, err = a.conform(ctx, object); err == nil {
@@ -43,7 +43,7 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 		}
 	}
 	if err != nil {
-		version := cmp.Or(apiVersion[strings.LastIndex(apiVersion, "/")+1:], a.face.Version.Name)
+		version := cmp.Or(apiVersion[strings.LastIndex(apiVersion, "/")+1:], a.clientView.Version.Name)
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", cmp.Or(name, want), version, want, err))
 	}
 	return object, nil
@@ -51,18 +51,18 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 
 // conform keeps an empty list of managedFields, by which a client clears them, from being dropped as empty.
 func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
-	if a.face.Version.Codec != nil {
+	if a.clientView.Version.Codec != nil {
 		apply.KeepReset(object)
 	}
-	return a.face.Conform(ctx, object)
+	return a.clientView.Conform(ctx, object)
 }
 
 // checkType fills in the type that the body of a typed kind may leave out, and refuses another kind.
 func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err error) {
-	resource := a.face.Resource
-	name, apiVersion = cmp.Or(jsonx.String(object, "kind"), resource.Name), cmp.Or(jsonx.String(object, "apiVersion"), a.face.APIVersion)
+	resource := a.clientView.Resource
+	name, apiVersion = cmp.Or(jsonx.String(object, "kind"), resource.Name), cmp.Or(jsonx.String(object, "apiVersion"), a.clientView.APIVersion)
 	object["kind"], object["apiVersion"] = name, apiVersion
-	if name == resource.Name && apiVersion == a.face.APIVersion {
+	if name == resource.Name && apiVersion == a.clientView.APIVersion {
 		return name, apiVersion, nil
 	}
 	sent := schema.FromAPIVersionAndKind(apiVersion, name)
@@ -82,7 +82,7 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 	if !ok {
 		return nil, errors.New("the result of the patch is not an object")
 	}
-	if a.face.Version.Codec != nil {
+	if a.clientView.Version.Codec != nil {
 		if object["apiVersion"] == nil {
 			// The reference then knows none of its fields, and so misses the name.
 			delete(object, "kind")
@@ -92,8 +92,8 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 			return object, a.complain(complaints, unknown)
 		}
 		_, apiVersion, err := a.checkType(object)
-		if err == nil && apiVersion != a.face.APIVersion {
-			err = fmt.Errorf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.face.APIVersion)
+		if err == nil && apiVersion != a.clientView.APIVersion {
+			err = fmt.Errorf("the API version in the data (%s) does not match the expected API version (%s)", apiVersion, a.clientView.APIVersion)
 		}
 		if err != nil {
 			return nil, err

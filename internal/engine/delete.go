@@ -14,18 +14,20 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 // delete removes the object, or marks it if a finalizer or a grace period keeps it.
 func (a *attempt) delete(ctx context.Context) (*Result, error) {
 	if a.stored == nil {
-		return nil, notFound(a.view, a.Name)
+		return nil, notFound(a.view, a.key.Name)
 	}
-	d := kind.Deletion{Object: jsonx.CloneObject(a.old), Options: a.Delete.DeepCopy(), DryRun: a.DryRun, Client: a.engine.Client()}
+	d := kind.Deletion{Object: jsonx.CloneObject(a.old), Options: a.Delete.DeepCopy(), DryRun: a.DryRun, Now: a.now, Client: &a.engine.kindClient}
 	if before := a.view.Resource.BeforeDelete; before != nil {
 		err := before(ctx, &d)
-		if a.warn(d.Warnings...); err != nil {
+		a.warn(d.Warnings...)
+		if err != nil {
 			return nil, err
 		}
 		if err := a.view.Tidy(d.Object); err != nil {
@@ -48,8 +50,9 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 	}
 
 	a.describe()
-	options := a.review.Options.(*metav1.DeleteOptions)
-	if options.Preconditions = d.Options.Preconditions; d.GracePeriodSeconds != nil {
+	options := a.admission.Options.(*metav1.DeleteOptions)
+	options.Preconditions = d.Options.Preconditions
+	if d.GracePeriodSeconds != nil {
 		options.GracePeriodSeconds = &grace
 	}
 	if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
@@ -73,7 +76,7 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 }
 
 func (a *attempt) admitRemoval(ctx context.Context) (err error) {
-	if a.review.OldObject, err = a.view.Read(ctx, a.stored); err != nil {
+	if a.admission.OldObject, err = a.view.Read(ctx, a.stored); err != nil {
 		return err
 	}
 	return a.admitBothPhases(ctx, func() error { return nil })
@@ -92,7 +95,7 @@ func (a *attempt) checkPreconditions() error {
 	} else {
 		return nil
 	}
-	return apierrors.NewConflict(schema.GroupResource{Group: a.view.Resource.Group, Resource: a.view.Resource.Name}, a.Name, cause)
+	return apierrors.NewConflict(schema.GroupResource{Group: a.view.Resource.Group, Resource: a.view.Resource.Name}, a.key.Name, cause)
 }
 
 // markGraceful starts or shortens the grace period of a kind that has one. It
@@ -101,7 +104,7 @@ func (a *attempt) markGraceful(d *kind.Deletion) (grace int64, marked bool) {
 	if d.GracePeriodSeconds == nil {
 		return 0, false
 	}
-	meta, now := metaOf(d.Object), time.Now()
+	meta, now := metaOf(d.Object), a.now
 	asked, start := d.GracePeriodSeconds, now
 	if a.stored.Terminating() {
 		running, _ := jsonx.Int(meta, "deletionGracePeriodSeconds")
@@ -120,7 +123,7 @@ func (a *attempt) markGraceful(d *kind.Deletion) (grace int64, marked bool) {
 	if end.Before(now) {
 		end, grace = now, min(grace, 1)
 	}
-	meta["deletionTimestamp"], meta["deletionGracePeriodSeconds"] = timestamp(end), grace
+	meta["deletionTimestamp"], meta["deletionGracePeriodSeconds"] = source.Timestamp(end), grace
 	return grace, true
 }
 
@@ -133,7 +136,7 @@ func (a *attempt) markHeld(meta kind.Object) {
 	switch {
 	case meta["deletionTimestamp"] == nil:
 		raiseGeneration(meta)
-		meta["deletionTimestamp"] = timestamp(time.Now())
+		meta["deletionTimestamp"] = source.Timestamp(a.now)
 	case !a.stored.Terminating(), held != nil && held(a.object):
 		return
 	}
@@ -164,7 +167,8 @@ func setCollectorFinalizers(meta kind.Object, options *metav1.DeleteOptions) {
 	if wanted != "" && !slices.Contains(finalizers, wanted) {
 		finalizers = append(finalizers, wanted)
 	}
-	if meta["finalizers"] = jsonx.FromStrings(finalizers); len(finalizers) == 0 {
+	meta["finalizers"] = jsonx.FromStrings(finalizers)
+	if len(finalizers) == 0 {
 		delete(meta, "finalizers")
 	}
 }
@@ -198,7 +202,7 @@ func (a *attempt) remove(ctx context.Context) (*Result, error) {
 	if resource.ReturnDeleted {
 		return shown(ctx, a.view, last)
 	}
-	details := &metav1.StatusDetails{Group: resource.Group, Kind: resource.Plural, Name: a.Name, UID: types.UID(a.stored.UID())}
+	details := &metav1.StatusDetails{Group: resource.Group, Kind: resource.Plural, Name: a.key.Name, UID: types.UID(a.stored.UID())}
 	return &Result{Status: &metav1.Status{Status: metav1.StatusSuccess, Details: details}}, nil
 }
 
@@ -210,11 +214,9 @@ func (e *Engine) DeleteCollection(ctx context.Context, q *Query, w *Write) (*Pag
 	}
 	var warnings []string
 	defer func() { w.Warnings = warnings }()
-	w.ofCollection = true
 	for entry, err := range page.Entries {
 		if err == nil {
-			w.Namespace, w.Name = entry.Key.Namespace, entry.Key.Name
-			_, err = e.Write(ctx, w)
+			_, err = e.write(ctx, w, entry.Key.Namespace, entry.Key.Name)
 			warnings = append(warnings, w.Warnings...)
 		}
 		if err != nil && !apierrors.IsNotFound(err) {

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"sync/atomic"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
@@ -21,17 +24,38 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// An Engine serves one Store. Its fields are set before its first use.
+// An Engine serves one Store.
 type Engine struct {
-	Store      *store.Store
-	Registry   *registry.Registry
-	Admission  *admit.Chain
-	Authorizer auth.Authorizer
-	// Refusal words the 403 for a request that the Authorizer did not allow.
-	Refusal func(ctx context.Context, r *auth.Request) error
+	Store    *store.Store
+	Registry *registry.Registry
+	Release  *release.Release
+	Source   *source.Source
+	Logger   *slog.Logger
 
-	turn atomic.Pointer[turn]
+	// The fields below are set after New, and before the first request.
+
+	Admission  admit.Chain
+	Authorizer auth.Authorizer
+	// Require returns the 403 for a request that the Authorizer does not allow.
+	Require func(ctx context.Context, r *auth.Request) error
+	// Rehearsal says that the Store is a fork that will be thrown away. Admission is told that each write is a dry run.
+	Rehearsal bool
+
+	pluginClient, kindClient, directClient Client
+
+	priority    atomic.Pointer[priority]
+	afterWrites afterWrites
 }
+
+// New returns an Engine whose Registry has no kinds yet.
+func New(s *store.Store, r *release.Release, src *source.Source, logger *slog.Logger) *Engine {
+	e := &Engine{Store: s, Registry: registry.New(r, logger), Release: r, Source: src, Logger: logger}
+	e.pluginClient, e.kindClient, e.directClient = *e.As("admission", Admitted), *e.As("kind", Admitted), *e.As("kind", Trusted)
+	return e
+}
+
+// Wait returns when the engine's goroutines have. No write may start after it is called.
+func (e *Engine) Wait() { e.afterWrites.delayed.Wait() }
 
 // A Result is the answer to a request about one object: an Item of View, or else a Status.
 type Result struct {

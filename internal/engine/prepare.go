@@ -6,16 +6,15 @@ import (
 	"maps"
 	"strconv"
 	"strings"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/rand"
-	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
 // checkVersion holds the object's resourceVersion against the stored one.
@@ -34,7 +33,7 @@ func (a *attempt) checkVersion(context.Context) error {
 		return err
 	case a.stored == nil:
 		delete(meta, "resourceVersion")
-	case sent == 0 && (a.view.Resource.UnconditionalUpdate || a.face != a.view):
+	case sent == 0 && (a.view.Resource.UnconditionalUpdate || a.clientView != a.view):
 		copyField(meta, metaOf(a.old), "resourceVersion")
 	case sent == 0:
 		return apierrors.NewInvalid(schema.GroupKind{Group: a.view.Resource.Group, Kind: a.view.Resource.Plural}, a.Name, field.ErrorList{
@@ -48,7 +47,7 @@ func (a *attempt) checkVersion(context.Context) error {
 
 // prepare sets the fields that the server owns, and resets what this subresource may not change.
 func (a *attempt) prepare(ctx context.Context) error {
-	if err := a.checkNamespace(a.object); err != nil || a.verbatim {
+	if err := a.checkNamespace(a.object); err != nil || a.trusted() {
 		return err
 	}
 	if a.stored == nil {
@@ -60,8 +59,12 @@ func (a *attempt) prepare(ctx context.Context) error {
 	resource := a.view.Resource
 	if resource.Prepare != nil {
 		r := a.request()
+		if errs := a.view.WrongTypes(r); len(errs) > 0 {
+			return status.Invalid(resource.GroupKind(), r.Name, errs)
+		}
 		err := resource.Prepare(ctx, r)
-		if a.warn(r.Warnings...); err != nil {
+		a.warn(r.Warnings...)
+		if err != nil {
 			return err
 		}
 		a.object = r.Object
@@ -80,6 +83,9 @@ func (a *attempt) prepare(ctx context.Context) error {
 	return nil
 }
 
+// trusted reports whether the attempt is an update that is stored as it is.
+func (a *attempt) trusted() bool { return a.level == Trusted && a.stored != nil }
+
 func (a *attempt) onStatus() bool { return a.Subresource == "status" && a.view.Version.Status }
 
 func dropServerFields(object kind.Object) {
@@ -89,15 +95,13 @@ func dropServerFields(object kind.Object) {
 	}
 }
 
-func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
 func (a *attempt) prepareNew() {
-	const longestPrefix, suffix = 58, 5
+	const longestPrefix = 58
 	dropServerFields(a.object)
 	meta := metaOf(a.object)
-	meta["uid"], meta["creationTimestamp"] = string(uuid.NewUUID()), timestamp(time.Now())
+	meta["uid"], meta["creationTimestamp"] = a.engine.Source.UID(), source.Timestamp(a.now)
 	if prefix := jsonx.String(meta, "generateName"); prefix != "" && jsonx.String(meta, "name") == "" {
-		meta["name"], a.generatedName = prefix[:min(len(prefix), longestPrefix)]+rand.String(suffix), true
+		meta["name"], a.generatedName = prefix[:min(len(prefix), longestPrefix)]+a.engine.Source.Suffix(), true
 	}
 	if !a.view.Resource.NoGeneration {
 		meta["generation"] = int64(1)
@@ -134,7 +138,8 @@ func (a *attempt) keepOnly(paths ...string) {
 			a.object[name] = a.borrow(value)
 		}
 	}
-	if a.object["metadata"] = sent["metadata"]; a.view.Version.Codec == nil {
+	a.object["metadata"] = sent["metadata"]
+	if a.view.Version.Codec == nil {
 		meta := maps.Clone(a.borrow(a.old["metadata"]).(kind.Object))
 		copyField(meta, metaOf(sent), "managedFields")
 		a.object["metadata"] = meta

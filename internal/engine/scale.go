@@ -92,7 +92,7 @@ func selectorText(value any) (string, error) {
 
 // scaleParent turns the new Scale into the new object.
 func (a *attempt) scaleParent() error {
-	scale, path := a.review.Object, a.view.Version.Scale.SpecReplicasPath
+	scale, path := a.admission.Object, a.view.Version.Scale.SpecReplicasPath
 	replicas, _ := jsonx.Int(scale, "spec", "replicas")
 	if a.view.Version.Codec != nil {
 		errs := objectmeta.Validate(metaOf(scale), a.view.Resource.Namespaced, objectmeta.Subdomain, field.NewPath("metadata"))
@@ -100,7 +100,7 @@ func (a *attempt) scaleParent() error {
 			errs = append(errs, field.Invalid(field.NewPath("spec", "replicas"), replicas, "must be greater than or equal to 0"))
 		}
 		if len(errs) > 0 {
-			return status.Invalid(a.face.Resource.GroupKind(), a.Name, errs)
+			return status.Invalid(a.clientView.Resource.GroupKind(), a.Name, errs)
 		}
 	} else if replicas == noReplicas {
 		return apierrors.NewBadRequest(fmt.Sprintf("the spec replicas field %q cannot be empty", path))

@@ -18,7 +18,7 @@ import (
 // The reference checks the metadata of an update in two layers, and reports the
 // findings of both, so the same cause appears up to three times.
 func (a *attempt) validate(ctx context.Context) error {
-	if a.verbatim {
+	if a.trusted() {
 		return nil
 	}
 	resource, r := a.view.Resource, a.request()
@@ -38,14 +38,10 @@ func (a *attempt) validate(ctx context.Context) error {
 	if wrongType := a.validateType(); wrongType != nil {
 		inner = wrongType
 	} else {
-		if a.view.Checker != nil {
-			inner = a.view.Checker.Validate(ctx, r, inner)
-		} else if !resource.PlainFinalizers {
+		if a.view.Checker == nil && !resource.PlainFinalizers {
 			inner = append(inner, objectmeta.FinalizerDomains(meta, path)...)
 		}
-		if resource.Validate != nil {
-			inner = append(inner, resource.Validate(ctx, r)...)
-		}
+		inner = a.view.Validate(ctx, r, inner)
 	}
 	if len(inner) == 0 && a.stored == nil && resource.ValidateName != nil {
 		outer = objectmeta.Validate(meta, resource.Namespaced, objectmeta.PathSegment, path)

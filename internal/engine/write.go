@@ -1,20 +1,18 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
+	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -23,8 +21,17 @@ import (
 //
 //	read old → compute new → mutate → check version → prepare → validate → admit → commit
 //
-// Nothing is locked meanwhile. The commit succeeds only if what the attempt read
-// is still so; otherwise the whole attempt is made again on the new state.
+// These invariants hold:
+//
+//   - An attempt reads one snapshot and holds no lock, so a plugin may call the server.
+//   - The commit succeeds only if the object and the guards are as they were in that snapshot.
+//     Otherwise nothing is written, and the whole attempt is made again on the new state.
+//   - Nothing changes stored, old or admission.OldObject once readOld has set them.
+//   - From computeNew through mutate, the new state is admission.Object, as the client sees it.
+//     From then on it is object, which is complete, valid and at the request's version by admit.
+//   - Only encode sees the storage version.
+//
+// A lock on the object would be simpler, but a webhook that writes would deadlock, and it would not reach other replicas.
 
 // A Write asks for a change to one object.
 type Write struct {
@@ -45,15 +52,9 @@ type Write struct {
 	Warnings    []string
 	Annotations map[string]string
 
-	// system marks the server's own writes. No user name does: a client may have any.
-	system bool
-	// unwatched leaves out admission, and the managedFields of an update: for the objects
-	// that a server starts with, and for what an admitted action does to its parent.
-	unwatched bool
-	// verbatim also leaves out prepare and validate.
-	verbatim bool
-	// ofCollection hides the name from admission, as the reference does for deletecollection.
-	ofCollection bool
+	// author names the part of the server that writes. It is empty for a client, whose level is Admitted.
+	author string
+	level  Level
 }
 
 // An attempt is one pass of a Write over one snapshot.
@@ -61,63 +62,82 @@ type attempt struct {
 	*Write
 	engine     *Engine
 	snapshot   *store.Snapshot
+	now        time.Time
 	view       *registry.View
 	definition *store.Entry // of a custom kind
 
-	stored      *store.Entry // nil for a creation
-	old, object kind.Object  // the object before and after, at the view's version
+	// key is the object's. Its Name is empty for a creation until the name is known.
+	key storage.Key
+	// stored is the object in the snapshot, and nil for a creation.
+	stored *store.Entry
+	// old and object are its state before and after, at the view's version.
+	old, object kind.Object
 
-	// face is the view in which the client and admission see the object: view
-	// itself, but for the subresource scale. review holds both states in it.
-	face   *registry.View
-	review admission.Request
+	// clientView is how the client and admission see the object. It is view itself, except on a subresource such as scale.
+	clientView *registry.View
+	// admission holds both states in the clientView, and gathers the warnings and the guards.
+	admission admit.Request
 
-	generatedName, unpruned bool
-	admittedUnder, guarded  []storage.Guard
-	taken                   map[string]bool // the claims of other objects, once asked for
+	generatedName bool
+	// unpruned says that object may have unknown fields, which are dropped at the commit.
+	unpruned bool
+	// taken holds the claims of other objects, once they have been asked for.
+	taken map[string]bool
 }
 
 // Write makes a change, or refuses it with an API error.
-func (e *Engine) Write(ctx context.Context, w *Write) (_ *Result, err error) {
-	if w.system {
-		// No handler is above a controller's write to catch a plugin's panic.
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = apierrors.NewInternalError(fmt.Errorf("panic: %v", cause))
-			}
-		}()
-	}
-	var own *turn
+func (e *Engine) Write(ctx context.Context, w *Write) (*Result, error) {
+	return e.write(ctx, w, w.Namespace, w.Name)
+}
+
+// write is Write for an object that the request need not name, as in the deletion of a collection.
+func (e *Engine) write(ctx context.Context, w *Write, namespace, name string) (*Result, error) {
+	var own *priority
 	defer func() {
 		if own != nil {
-			e.endTurn(own)
+			e.endPriority(own)
 		}
 	}()
 	for losses := 1; ; losses++ {
 		if own == nil {
 			e.giveWay(ctx, w)
 		}
-		snapshot, err := e.Store.Sync(ctx)
+		a, err := e.begin(ctx, w, namespace, name)
 		if err != nil {
 			return nil, err
 		}
-		a := attempt{Write: w, engine: e, snapshot: snapshot}
-		if a.view, a.definition, err = e.resolve(snapshot, &w.Ref); err != nil {
-			return nil, err
-		}
 		result, err := a.run(ctx)
-		w.Warnings, w.Annotations = a.review.Warnings, a.review.Annotations
+		a.report()
 		if !errors.Is(err, storage.ErrConflict) {
 			return result, err
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if own == nil && losses >= lossesBeforeTurn {
-			own = a.takeTurn()
+		if own == nil && losses >= lossesBeforePriority {
+			own = a.takePriority()
 		}
 	}
 }
+
+// begin starts an attempt on a snapshot that holds every acknowledged write.
+func (e *Engine) begin(ctx context.Context, w *Write, namespace, name string) (*attempt, error) {
+	snapshot, err := e.Store.Sync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view, definition, err := e.resolve(snapshot, &w.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return &attempt{
+		Write: w, engine: e, snapshot: snapshot, now: e.Source.Now(),
+		view: view, clientView: view, definition: definition, key: keyOf(view, namespace, name),
+	}, nil
+}
+
+// report hands the attempt's warnings and annotations to the caller.
+func (a *attempt) report() { a.Warnings, a.Annotations = a.admission.Warnings, a.admission.Annotations }
 
 func (a *attempt) run(ctx context.Context) (*Result, error) {
 	if err := a.readOld(ctx); err != nil {
@@ -139,30 +159,29 @@ func (a *attempt) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	result, err := a.commit(ctx)
-	if err == nil && a.face != a.view {
+	if err == nil && a.clientView != a.view {
 		return scaleResult(result)
 	}
 	return result, err
 }
 
 func (a *attempt) readOld(ctx context.Context) (err error) {
-	a.face = a.view
 	if _, creates := a.Change.(Create); !creates {
-		a.stored = a.snapshot.Get(keyOf(a.view, a.Namespace, a.Name))
+		a.stored = a.snapshot.Get(a.key)
 	}
 	if a.stored != nil {
 		a.old, err = a.view.Read(ctx, a.stored)
 	}
-	a.review.OldObject = a.old
+	a.admission.OldObject = a.old
 	if err == nil && a.Subresource == "scale" && a.view.Version.Scale != nil {
-		a.face = scaleView()
-		a.review.OldObject, err = scaleOf(a.view, a.old, true)
+		a.clientView = scaleView()
+		a.admission.OldObject, err = scaleOf(a.view, a.old, true)
 	}
 	return err
 }
 
 func (a *attempt) computeNew(ctx context.Context) (err error) {
-	if a.review.Object, err = a.Change.compute(ctx, a); err != nil {
+	if a.admission.Object, err = a.Change.compute(ctx, a); err != nil {
 		return err
 	}
 	if a.stored == nil {
@@ -176,143 +195,30 @@ func (a *attempt) computeNew(ctx context.Context) (err error) {
 
 func (a *attempt) mutate(ctx context.Context) error {
 	a.describe()
-	if !a.unwatched {
-		if err := a.engine.Admission.Mutate(ctx, a.view.Resource.Qualified, &a.review, a.redefault); err != nil {
+	if a.level == Admitted {
+		if err := a.engine.Admission.Mutate(ctx, a.view.Resource.Qualified, &a.admission); err != nil {
 			return err
 		}
 		a.dropDuplicateOwners(" after mutating admission happens")
 	}
-	if a.object = a.review.Object; a.face != a.view {
+	a.object = a.admission.Object
+	if a.clientView != a.view {
 		return a.scaleParent()
 	}
 	return nil
 }
 
 func (a *attempt) admit(ctx context.Context) (err error) {
-	if a.unwatched {
+	if a.level != Admitted {
 		return nil
 	}
-	if a.face == a.view {
-		a.review.Object = a.object
-	} else if a.review.Object, err = scaleOf(a.view, a.object, true); err != nil {
+	if a.clientView == a.view {
+		a.admission.Object = a.object
+	} else if a.admission.Object, err = scaleOf(a.view, a.object, true); err != nil {
 		return err
 	}
-	if a.review.Name == "" {
-		a.review.Name = jsonx.String(a.object, "metadata", "name")
+	if a.admission.Name == "" {
+		a.admission.Name = jsonx.String(a.object, "metadata", "name")
 	}
-	a.admittedUnder, err = a.engine.Admission.Validate(ctx, a.view.Resource.Qualified, &a.review)
-	return err
-}
-
-// commit does nothing on a dry run or when the bytes are unchanged, and
-// deletes a terminating object that nothing holds any longer.
-func (a *attempt) commit(ctx context.Context) (*Result, error) {
-	key := keyOf(a.view, a.Namespace, a.Name)
-	if a.unpruned {
-		if _, err := a.view.Prune(a.object); err != nil {
-			return nil, err
-		}
-	}
-	var revision int64
-	if a.stored != nil {
-		revision = a.stored.Revision
-		apply.KeepTimes(a.object, a.old)
-	} else {
-		key.Name = jsonx.String(a.object, "metadata", "name")
-		if err := a.checkAbsent(key); err != nil {
-			return nil, err
-		}
-	}
-	if a.released() {
-		_, err := a.store(ctx, storage.Write{Key: key, Revision: revision})
-		return unstored(a.view, a.object, revision), err
-	}
-
-	data, err := a.encode(ctx)
-	if err != nil {
-		return nil, err
-	}
-	entry := a.stored
-	if entry == nil || !bytes.Equal(data, entry.Data) {
-		if entry, err = a.store(ctx, storage.Write{Key: key, Revision: revision, Value: data}); err != nil {
-			return nil, err
-		}
-	}
-	result, err := shown(ctx, a.view, entry)
-	if err == nil {
-		result.Created = a.stored == nil
-	}
-	return result, err
-}
-
-// store commits a write with the attempt's guards. On a dry run it only returns what would be stored.
-func (a *attempt) store(ctx context.Context, w storage.Write) (*store.Entry, error) {
-	if a.DryRun {
-		if w.Value == nil {
-			return a.stored, nil
-		}
-		return store.NewEntry(w.Key, w.Revision, w.Value), nil
-	}
-	if w.Value != nil {
-		w.Guards = a.guards(w)
-		a.guarded = w.Guards
-	}
-	entry, err := a.engine.Store.Commit(ctx, w)
-	if after := a.view.Resource.AfterWrite; err == nil && after != nil {
-		r := a.request()
-		if r.Name = w.Key.Name; w.Value == nil {
-			r.Object = nil
-		}
-		after(context.WithoutCancel(ctx), r)
-	}
-	return entry, err
-}
-
-// guards keep an object from being written under a schema that has been
-// replaced, and a new one from outliving its namespace or its definition.
-func (a *attempt) guards(w storage.Write) []storage.Guard {
-	guards := a.admittedUnder
-	if a.definition != nil {
-		guards = append(guards, storage.Guard{Key: a.definition.Key, Revision: a.definition.Revision})
-	}
-	if w.Revision == 0 && w.Key.Namespace != "" && !a.unwatched {
-		guard := storage.Guard{Key: storage.Key{Resource: "namespaces", Name: w.Key.Namespace}}
-		if namespace := a.snapshot.Get(guard.Key); namespace != nil {
-			guard.Revision = namespace.Revision
-		}
-		guards = append(guards, guard)
-	}
-	if a.claimsMore() {
-		guards = append(guards, storage.Guard{Key: storage.Key{Resource: w.Key.Resource}, Revision: a.snapshot.Revision()})
-	}
-	return guards
-}
-
-func (a *attempt) checkAbsent(key storage.Key) error {
-	existing := a.snapshot.Get(key)
-	if existing == nil {
-		return nil
-	}
-	if a.generatedName {
-		return storage.ErrConflict // try another
-	}
-	err := apierrors.NewAlreadyExists(a.view.Resource.GroupResource(), key.Name)
-	if existing.Terminating() {
-		err.ErrStatus.Message = fmt.Sprintf("object is being deleted: %s", err.ErrStatus.Message)
-	}
-	return err
-}
-
-// released reports whether an update removes the last thing that kept a deleted object.
-func (a *attempt) released() bool {
-	if a.stored == nil || !a.stored.Terminating() {
-		return false
-	}
-	grace, _ := jsonx.Int(a.old, "metadata", "deletionGracePeriodSeconds")
-	return grace == 0 && !a.held(a.object)
-}
-
-func (a *attempt) held(object kind.Object) bool {
-	held := a.view.Resource.Held
-	return len(jsonx.List(object, "metadata", "finalizers")) > 0 || held != nil && held(object)
+	return a.engine.Admission.Validate(ctx, a.view.Resource.Qualified, &a.admission)
 }

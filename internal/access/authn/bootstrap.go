@@ -10,7 +10,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -27,7 +26,7 @@ func BootstrapTokens(s *store.Store) auth.Authenticator {
 		if len(id) != 6 || len(secret) != 16 || strings.Trim(id+secret, lowerAlnum) != "" {
 			return nil, nil
 		}
-		entry, err := follow.Get(r.Context(), s, storage.Key{Resource: "secrets", Namespace: "kube-system", Name: "bootstrap-token-" + id})
+		entry, err := s.Lookup(r.Context(), storage.Key{Resource: "secrets", Namespace: "kube-system", Name: "bootstrap-token-" + id})
 		if entry == nil || entry.Terminating() {
 			return nil, err
 		}

@@ -9,13 +9,12 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	certutil "k8s.io/client-go/util/cert"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
-	"github.com/coracle-k8s/coracle/internal/state/store"
-	"github.com/coracle-k8s/coracle/storage"
 )
 
 // The ConfigMap in kube-system through which a server tells its extension servers whom to trust.
@@ -60,21 +59,22 @@ func readTrust(data map[string]any) (clientCAs []*x509.Certificate, p auth.Proxy
 
 // Publish adds the trust to the ConfigMap extension-apiserver-authentication. What is there stays until
 // it expires, as on the reference: it may be that of another replica, while a CA is being replaced.
-func Publish(ctx context.Context, s *store.Store, t Trust) error {
+func Publish(ctx context.Context, client admission.Client, t Trust) error {
 	if len(t.ClientCAs) == 0 && len(t.Proxies) == 0 {
 		return nil
 	}
-	key := storage.Key{Resource: "configmaps", Namespace: "kube-system", Name: configMapName}
-	return follow.Write(ctx, s, key, func(old *store.Entry) (_ []byte, err error) {
-		object := map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": follow.Metadata(key)}
-		if old != nil {
-			if object, err = jsonx.DecodeObject(old.Data); err != nil {
-				return nil, err
-			}
-		}
+	ref := admission.Ref{Resource: "configmaps", Namespace: "kube-system", Name: configMapName}
+	add := func(object map[string]any) error {
 		addTrust(jsonx.Ensure(object, "data"), t)
-		return jsonx.AppendObject(nil, object), nil
-	})
+		return nil
+	}
+	fresh := map[string]any{"metadata": map[string]any{"name": ref.Name}}
+	_ = add(fresh)
+	_, err := client.Create(ctx, ref, fresh)
+	if apierrors.IsAlreadyExists(err) {
+		_, err = client.Update(ctx, ref, add)
+	}
+	return err
 }
 
 func addTrust(data map[string]any, t Trust) {

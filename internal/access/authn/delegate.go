@@ -9,6 +9,10 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 // A Lookup keeps the trust of an extension server in step with that of the server in front of it.
@@ -37,18 +41,25 @@ func (l *Lookup) Refresh(ctx context.Context) error {
 	return nil
 }
 
-// Run refreshes the trust every minute, until ctx ends.
-func (l *Lookup) Run(ctx context.Context) {
-	ticker := time.NewTicker(time.Minute)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			_ = l.Refresh(ctx) // a front that is down sends no requests either
-		}
-	}
+// Part reads the trust at the start, and again every minute.
+func (l *Lookup) Part() part.Part {
+	return part.Part{Seeds: []func(context.Context) error{l.Refresh}, Controllers: []part.Controller{{
+		Name: "authentication-lookup", Essential: true, Resource: control.NoResource,
+		New: func(control.Env) control.Controller { return refresher{l} },
+	}}}
+}
+
+type refresher struct{ *Lookup }
+
+func (refresher) Reset(_ *store.Snapshot, q *control.Queue) {
+	q.AddAt(storage.Key{}, time.Now().Add(time.Minute))
+}
+
+func (refresher) Observe(store.Change, *control.Queue) {}
+
+func (r refresher) Plan(s *store.Snapshot, _ storage.Key, q *control.Queue) control.Action {
+	r.Reset(s, q)
+	return r.Refresh
 }
 
 func (l *Lookup) fetch(ctx context.Context) (map[string]any, error) {

@@ -29,13 +29,13 @@ const (
 	approved, denied, failed = "Approved", "Denied", "Failed"
 )
 
-// Kind returns CertificateSigningRequest, with its three admission plugins.
+// Kind returns CertificateSigningRequest.
 func Kind(s *Signer) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: kindName, Plural: plural, ShortNames: []string{"csr"},
 		UnconditionalUpdate: true, NoGeneration: true,
 		ValidateName: func(string, bool) []string { return nil },
-		Prepare:      prepare, Validate: validate, AfterWrite: s.afterWrite, Plugins: plugins(),
+		Prepare:      prepare, Validate: validate, AfterWrite: s.afterWrite,
 	}, kind.Version{
 		Subresources: []kind.Subresource{{Name: "approval"}, {Name: "status"}},
 		Fields:       []kind.Field{{Name: "spec.signerName"}},

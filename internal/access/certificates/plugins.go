@@ -12,25 +12,26 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 )
 
-func plugins() []admission.Named {
+func plugins() []admit.Plugin {
 	resources := []string{plural + "." + group}
-	return []admission.Named{
-		{Name: "CertificateApproval", Resources: resources, Plugin: admission.ValidateFunc(admitApproval)},
-		{Name: "CertificateSigning", Resources: resources, Plugin: admission.ValidateFunc(admitSigning)},
-		{Name: "CertificateSubjectRestriction", Resources: resources, Plugin: admission.ValidateFunc(admitSubject)},
+	return []admit.Plugin{
+		{Name: "CertificateApproval", Resources: resources, Validate: admitApproval},
+		{Name: "CertificateSigning", Resources: resources, Validate: admitSigning},
+		{Name: "CertificateSubjectRestriction", Resources: resources, Validate: admitSubject},
 	}
 }
 
-func admitApproval(ctx context.Context, r *admission.Request) error {
+func admitApproval(ctx context.Context, r *admit.Request) error {
 	if r.Subresource != "approval" {
 		return nil
 	}
 	return permitted(ctx, r, "approve")
 }
 
-func admitSigning(ctx context.Context, r *admission.Request) error {
+func admitSigning(ctx context.Context, r *admit.Request) error {
 	if r.Subresource != "status" || jsonx.Equal(r.Object["status"], r.OldObject["status"]) {
 		return nil
 	}
@@ -38,7 +39,7 @@ func admitSigning(ctx context.Context, r *admission.Request) error {
 }
 
 // permitted asks for a verb on the request's signer, or on all the signers of its domain.
-func permitted(ctx context.Context, r *admission.Request, verb string) error {
+func permitted(ctx context.Context, r *admit.Request, verb string) error {
 	signer := jsonx.String(r.OldObject, "spec", "signerName")
 	domain, _, _ := strings.Cut(signer, "/")
 	for _, name := range []string{signer, domain + "/*"} {
@@ -51,7 +52,7 @@ func permitted(ctx context.Context, r *admission.Request, verb string) error {
 }
 
 // admitSubject refuses a request for a certificate that nothing could restrain or revoke.
-func admitSubject(_ context.Context, r *admission.Request) error {
+func admitSubject(_ context.Context, r *admit.Request) error {
 	if r.Operation != admission.Create || jsonx.String(r.Object, "spec", "signerName") != clientSigner {
 		return nil
 	}

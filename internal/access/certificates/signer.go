@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,8 +18,9 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 const (
@@ -69,30 +69,36 @@ func (a *Authority) Issue(template x509.Certificate, key crypto.PublicKey, life 
 }
 
 // A Signer issues the certificates of approved requests to kubernetes.io/kube-apiserver-client. It does
-// so before the approval is answered; Run makes up for writes that failed, and for restarts.
+// so before the approval is answered. As a controller it makes up for writes that failed, and for restarts.
 type Signer struct {
-	CA     *Authority
-	Store  *store.Store
-	Client admission.Client
-	// Enabled is false while the controller is switched off, or has no CA.
-	Enabled atomic.Bool
+	control.Env
+	// ca is nil if the server has none, or if the controller is switched off.
+	ca *Authority
 }
 
-// Run signs requests until ctx ends.
-func (s *Signer) Run(ctx context.Context) {
-	s.Enabled.Store(true)
-	follow.Each(ctx, s.Store, plural+"."+group, func(ctx context.Context, change store.Change) error {
-		if change.After == nil {
-			return nil
-		}
-		csr, _ := jsonx.DecodeObject(change.After.Data) // what cannot be read is not approved
+// Reset implements [control.Controller].
+func (s *Signer) Reset(snapshot *store.Snapshot, q *control.Queue) {
+	q.AddAll(snapshot, plural+"."+group)
+}
+
+// Observe implements [control.Controller].
+func (s *Signer) Observe(change store.Change, q *control.Queue) { q.Add(control.KeyOf(change)) }
+
+// Plan implements [control.Controller].
+func (s *Signer) Plan(snapshot *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+	e := snapshot.Get(key)
+	if e == nil || s.ca == nil {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		csr, _ := jsonx.DecodeObject(e.Data) // what cannot be read is not approved
 		return s.sync(ctx, csr)
-	})
+	}
 }
 
 func (s *Signer) afterWrite(ctx context.Context, r *kind.Request) {
-	if s.Enabled.Load() && r.Subresource == "approval" && !r.DryRun {
-		_ = s.sync(ctx, r.Object) // Run tries again
+	if s.ca != nil && r.Subresource == "approval" && !r.DryRun {
+		_ = s.sync(ctx, r.Object) // the controller tries again
 	}
 }
 
@@ -141,7 +147,7 @@ func (s *Signer) issue(csr kind.Object) ([]byte, error) {
 		life = min(life, time.Duration(seconds)*time.Second)
 	}
 	// The request's other extensions are left out: they could ask for a CA.
-	return s.CA.Issue(x509.Certificate{
+	return s.ca.Issue(x509.Certificate{
 		RawSubject: request.RawSubject, KeyUsage: usage,
 		DNSNames: request.DNSNames, IPAddresses: request.IPAddresses, EmailAddresses: request.EmailAddresses, URIs: request.URIs,
 	}, request.PublicKey, life)

@@ -14,7 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -23,18 +23,17 @@ import (
 const maxRounds = 4
 
 // An Aggregator gives each ClusterRole with an aggregation rule the rules of the roles that it selects.
-// It does so before the write of a role is answered; Run makes up for writes that failed, and for restarts.
+// It does so before the write of a role is answered. As a controller it makes up for writes that failed, and for restarts.
 type Aggregator struct {
-	Store  *store.Store
-	Client admission.Client
-	// Enabled is false while the controller is switched off.
-	Enabled atomic.Bool
+	control.Env
+	// enabled is false if the controller is switched off.
+	enabled bool
 
-	settled atomic.Pointer[settlement]
+	complete atomic.Pointer[completeState]
 }
 
-// A settlement is the latest state in which there was nothing to do.
-type settlement struct {
+// A completeState is the latest state in which there was nothing to do.
+type completeState struct {
 	changed   int64
 	selectors []labels.Selector // of all aggregated roles
 }
@@ -42,21 +41,28 @@ type settlement struct {
 // aggregating marks the context of the aggregator's own writes.
 type aggregating struct{}
 
-// Run keeps the roles aggregated until ctx ends.
-func (a *Aggregator) Run(ctx context.Context) {
-	a.Enabled.Store(true)
-	follow.Each(ctx, a.Store, clusterRoles, func(ctx context.Context, change store.Change) error {
-		for _, e := range []*store.Entry{change.Before, change.After} {
-			if e != nil && (aggregates(e) || a.selected(e.Labels())) {
-				return a.settle(ctx)
-			}
+// Reset implements [control.Controller]. Its one key stands for all roles.
+func (a *Aggregator) Reset(_ *store.Snapshot, q *control.Queue) {
+	a.complete.Store(nil)
+	q.Add(storage.Key{Resource: clusterRoles})
+}
+
+// Observe implements [control.Controller].
+func (a *Aggregator) Observe(change store.Change, q *control.Queue) {
+	for _, e := range []*store.Entry{change.Before, change.After} {
+		if e != nil && (aggregates(e) || a.selected(e.Labels())) {
+			q.Add(storage.Key{Resource: clusterRoles})
 		}
-		return nil
-	})
+	}
+}
+
+// Plan implements [control.Controller].
+func (a *Aggregator) Plan(*store.Snapshot, storage.Key, *control.Queue) control.Action {
+	return a.aggregate
 }
 
 func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
-	if !a.Enabled.Load() || r.DryRun || ctx.Value(aggregating{}) != nil {
+	if !a.enabled || r.DryRun || ctx.Value(aggregating{}) != nil {
 		return
 	}
 	for _, object := range []kind.Object{r.OldObject, r.Object} {
@@ -65,7 +71,7 @@ func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
 			set[key], _ = value.(string)
 		}
 		if object["aggregationRule"] != nil || a.selected(set) {
-			_ = a.settle(ctx) // Run tries again
+			_ = a.aggregate(ctx) // the controller tries again
 			return
 		}
 	}
@@ -73,19 +79,19 @@ func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
 
 // selected reports whether a role with these labels may be part of another. It spares the writes of other roles a scan.
 func (a *Aggregator) selected(l labels.Labels) bool {
-	last := a.settled.Load()
+	last := a.complete.Load()
 	return last == nil || slices.ContainsFunc(last.selectors, func(s labels.Selector) bool { return s.Matches(l) })
 }
 
-func (a *Aggregator) settle(ctx context.Context) error {
+func (a *Aggregator) aggregate(ctx context.Context) error {
 	ctx = context.WithValue(ctx, aggregating{}, true)
 	for range maxRounds {
-		last, snapshot := a.settled.Load(), a.Store.Snapshot()
+		last, snapshot := a.complete.Load(), a.Store.Snapshot()
 		if last != nil && last.changed == snapshot.Changed(clusterRoles) {
 			return nil
 		}
 		all := slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{}))
-		next := &settlement{changed: snapshot.Changed(clusterRoles)}
+		next := &completeState{changed: snapshot.Changed(clusterRoles)}
 		var errs []error
 		for _, e := range all {
 			if aggregates(e) {
@@ -103,13 +109,13 @@ func (a *Aggregator) settle(ctx context.Context) error {
 			return err
 		}
 	}
-	return errors.New("rbac: the aggregated roles have not settled")
+	return errors.New("rbac: the aggregated roles keep changing")
 }
 
-func (a *Aggregator) record(next *settlement) {
+func (a *Aggregator) record(next *completeState) {
 	for {
-		last := a.settled.Load()
-		if last != nil && last.changed >= next.changed || a.settled.CompareAndSwap(last, next) {
+		last := a.complete.Load()
+		if last != nil && last.changed >= next.changed || a.complete.CompareAndSwap(last, next) {
 			return
 		}
 	}
@@ -136,7 +142,7 @@ func aggregates(e *store.Entry) bool {
 }
 
 // A gathering collects the rules for one role. It looks through other aggregated roles to their sources
-// instead of taking their rules, so that one round is enough, and roles that select each other settle.
+// instead of taking their rules, so that one round is enough, and roles that select each other come to rest.
 type gathering struct {
 	all     []*store.Entry
 	visited map[*store.Entry]bool
@@ -157,7 +163,8 @@ func (g *gathering) visit(into *store.Entry) {
 			if !selector.Matches(e.Labels()) || g.visited[e] {
 				continue
 			}
-			if g.visited[e] = true; aggregates(e) {
+			g.visited[e] = true
+			if aggregates(e) {
 				g.visit(e)
 			} else {
 				g.add(roleOf(e))

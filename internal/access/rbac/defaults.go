@@ -1,154 +1,112 @@
 package rbac
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
-const (
-	read       = "get list watch"
-	write      = "create delete deletecollection patch update"
-	readWrite  = "create delete deletecollection get list patch update watch"
-	readUpdate = "get list patch update watch"
-)
+const autoUpdate = "rbac.authorization.kubernetes.io/autoupdate"
 
-// defaults are the reference's default roles and bindings, without those of programs that have no use here.
-var defaults = sync.OnceValue(func() []preset { return slices.Concat(userRoles(), systemRoles(), schedulerRoles(), defaultBindings()) })
+// defaultsText has the reference's default roles and bindings, as "make roles" records them. Each line holds a
+// plural, a namespace, a name and an [engine.Template], with tabs between them, so that a start decodes none.
+//
+//go:embed defaults.tsv
+var defaultsText []byte
 
-func userRoles() []preset {
-	view, edit, admin := viewRules(), editRules(), []string{
-		rule("create", "authorization.k8s.io", "localsubjectaccessreviews"),
-		rule(readWrite, "rbac.authorization.k8s.io", "rolebindings roles"),
+// A preset is a default role or binding.
+type preset struct {
+	key      storage.Key
+	template engine.Template
+}
+
+var defaults = sync.OnceValue(func() (all []preset) {
+	for line := range bytes.Lines(defaultsText) {
+		columns := bytes.SplitN(bytes.TrimSpace(line), []byte("\t"), 4)
+		key := storage.Key{Resource: string(columns[0]) + "." + group, Namespace: string(columns[1]), Name: string(columns[2])}
+		all = append(all, preset{key, columns[3]})
 	}
-	return []preset{
-		clusterRole("cluster-admin", rule("*", "*", "*"), pathRule("*", "*")),
-		aggregated("admin", "", slices.Concat(edit, view, admin)), partOf("admin", admin),
-		aggregated("edit", "admin", slices.Concat(edit, view)), partOf("edit", edit),
-		aggregated("view", "edit", view), partOf("view", view),
+	return all
+})
+
+// seed writes the default roles and bindings that are missing, and gives back to the others what they
+// lack, unless their autoupdate annotation is "false". The writes are concurrent, so that they share a commit.
+func seed(ctx context.Context, s *store.Store, client *engine.Client) error {
+	snapshot, all := s.Snapshot(), defaults()
+	errs := make([]error, len(all))
+	var writes sync.WaitGroup
+	for i, d := range all {
+		if e := snapshot.Get(d.key); e == nil || !d.template.Matches(e.Data) {
+			writes.Go(func() {
+				// If another replica was first, it has done the same.
+				if err := d.write(ctx, client, e); err != nil && !control.LostRace(err) {
+					errs[i] = fmt.Errorf("writing %s %s: %w", d.key.Resource, d.key.Name, err)
+				}
+			})
+		}
+	}
+	writes.Wait()
+	return cmp.Or(errs...)
+}
+
+func (d preset) write(ctx context.Context, client *engine.Client, old *store.Entry) error {
+	if old == nil {
+		return client.CreateFrom(ctx, d.key, d.template, nil)
+	}
+	want, err := jsonx.DecodeObject(d.template)
+	if err != nil {
+		return err
+	}
+	have, err := jsonx.DecodeObject(old.Data)
+	switch {
+	case jsonx.String(have, "metadata", "annotations", autoUpdate) == "false":
+		return nil
+	case err != nil, readRoleRef(have) != readRoleRef(want): // its subjects were meant for another role
+		return client.CreateFrom(ctx, d.key, d.template, old)
+	}
+	_, err = client.Update(ctx, control.RefTo(d.key), func(latest kind.Object) error {
+		restore(latest, want)
+		return nil
+	})
+	return err
+}
+
+// restore adds to an object what it lacks of its default.
+func restore(have, want map[string]any) {
+	for _, name := range []string{"labels", "annotations"} {
+		for key, value := range jsonx.Map(want, "metadata", name) {
+			if jsonx.Get(have, "metadata", name, key) == nil {
+				jsonx.Set(have, value, "metadata", name, key)
+			}
+		}
+	}
+	addMissing(have, want, "subjects")
+	if want["aggregationRule"] != nil {
+		addMissing(have, want, "aggregationRule", "clusterRoleSelectors")
+		return
+	}
+	delete(have, "aggregationRule") // it would replace the rules
+	rules := readRules(have)
+	if missing, _ := uncovered(rules, readRules(want)); len(missing) > 0 {
+		have["rules"] = rulesValue(append(rules, missing...))
 	}
 }
 
-func viewRules() []string {
-	return []string{
-		rule(read, "", "configmaps endpoints persistentvolumeclaims persistentvolumeclaims/status pods replicationcontrollers replicationcontrollers/scale serviceaccounts services services/status"),
-		rule(read, "", "bindings events limitranges namespaces/status pods/log pods/status replicationcontrollers/status resourcequotas resourcequotas/status"),
-		rule(read, "", "namespaces"),
-		rule(read, "discovery.k8s.io", "endpointslices"),
-		rule(read, "apps", "controllerrevisions daemonsets daemonsets/status deployments deployments/scale deployments/status replicasets replicasets/scale replicasets/status statefulsets statefulsets/scale statefulsets/status"),
-		rule(read, "autoscaling", "horizontalpodautoscalers horizontalpodautoscalers/status"),
-		rule(read, "batch", "cronjobs cronjobs/status jobs jobs/status"),
-		rule(read, "extensions", "daemonsets daemonsets/status deployments deployments/scale deployments/status ingresses ingresses/status networkpolicies replicasets replicasets/scale replicasets/status replicationcontrollers/scale"),
-		rule(read, "policy", "poddisruptionbudgets poddisruptionbudgets/status"),
-		rule(read, "networking.k8s.io", "ingresses ingresses/status networkpolicies"),
-		rule(read, "resource.k8s.io", "resourceclaims resourceclaims/status resourceclaimtemplates"),
-	}
-}
-
-func editRules() []string {
-	return []string{
-		rule(read, "", "pods/attach pods/exec pods/portforward pods/proxy secrets services/proxy"),
-		rule("impersonate", "", "serviceaccounts"),
-		rule(write, "", "pods pods/attach pods/exec pods/portforward pods/proxy"),
-		rule("create", "", "pods/eviction"),
-		rule(write, "", "configmaps events persistentvolumeclaims replicationcontrollers replicationcontrollers/scale secrets serviceaccounts services services/proxy"),
-		rule("create", "", "serviceaccounts/token"),
-		rule(write, "apps", "daemonsets deployments deployments/rollback deployments/scale replicasets replicasets/scale statefulsets statefulsets/scale"),
-		rule(write, "autoscaling", "horizontalpodautoscalers"),
-		rule(write, "batch", "cronjobs jobs"),
-		rule(write, "extensions", "daemonsets deployments deployments/rollback deployments/scale ingresses networkpolicies replicasets replicasets/scale replicationcontrollers/scale"),
-		rule(write, "policy", "poddisruptionbudgets"),
-		rule(write, "networking.k8s.io", "ingresses networkpolicies"),
-		rule(readWrite, "coordination.k8s.io", "leases"),
-		rule(write, "resource.k8s.io", "resourceclaims resourceclaimtemplates"),
-	}
-}
-
-func systemRoles() []preset {
-	return []preset{
-		clusterRole("system:discovery", pathRule("get", "/api /api/* /apis /apis/* /healthz /livez /openapi /openapi/* /readyz /version /version/")),
-		clusterRole("system:basic-user",
-			rule("create", "authorization.k8s.io", "selfsubjectaccessreviews selfsubjectrulesreviews"),
-			rule("create", "authentication.k8s.io", "selfsubjectreviews"),
-		),
-		clusterRole("system:public-info-viewer", pathRule("get", "/healthz /livez /readyz /version /version/")),
-		clusterRole("system:monitoring",
-			pathRule("get", "/healthz /healthz/* /livez /livez/* /metrics /metrics/slis /readyz /readyz/*"),
-			rule("get", "", "nodes/metrics"),
-		),
-		clusterRole("system:auth-delegator",
-			rule("create", "authentication.k8s.io", "tokenreviews"),
-			rule("create", "authorization.k8s.io", "subjectaccessreviews"),
-		),
-		clusterRole("system:service-account-issuer-discovery",
-			pathRule("get", "/.well-known/openid-configuration /.well-known/openid-configuration/ /openid/v1/jwks /openid/v1/jwks/"),
-		),
-		clusterRole("system:node-bootstrapper", rule("create get list watch", "certificates.k8s.io", "certificatesigningrequests")),
-		clusterRole("system:certificates.k8s.io:kube-apiserver-client-approver",
-			namedRule("approve", "certificates.k8s.io", "signers", "kubernetes.io/kube-apiserver-client"),
-		),
-		systemRole("extension-apiserver-authentication-reader",
-			namedRule(read, "", "configmaps", "extension-apiserver-authentication"),
-		),
-	}
-}
-
-func schedulerRoles() []preset {
-	return []preset{
-		clusterRole("system:kube-scheduler",
-			rule("create patch update", " events.k8s.io", "events"),
-			rule("create", "coordination.k8s.io", "leases"),
-			namedRule("get list update watch", "coordination.k8s.io", "leases", "kube-scheduler"),
-			rule(readWrite, "coordination.k8s.io", "leasecandidates"),
-			rule(read, "", "nodes"),
-			rule("delete get list watch", "", "pods"),
-			rule("create", "", "bindings pods/binding"),
-			rule("patch update", "", "pods/status"),
-			rule(read, "", "replicationcontrollers services"),
-			rule(read, "apps extensions", "replicasets"),
-			rule(read, "apps", "statefulsets"),
-			rule(read, "policy", "poddisruptionbudgets"),
-			rule(read, "", "persistentvolumeclaims persistentvolumes"),
-			rule("create", "authentication.k8s.io", "tokenreviews"),
-			rule("create", "authorization.k8s.io", "subjectaccessreviews"),
-			rule(read, "storage.k8s.io", "csinodes"),
-			rule(read, "storage.k8s.io", "volumeattachments"),
-			rule(read, "", "namespaces"),
-			rule(read, "storage.k8s.io", "csidrivers"),
-			rule(read, "storage.k8s.io", "csistoragecapacities"),
-			rule(read, "resource.k8s.io", "deviceclasses"),
-			rule(readUpdate, "resource.k8s.io", "resourceclaims"),
-			rule(readUpdate, "resource.k8s.io", "resourceclaims/status"),
-			rule("update", "", "pods/finalizers"),
-			rule(read, "resource.k8s.io", "resourceslices"),
-		),
-		clusterRole("system:volume-scheduler",
-			rule(readUpdate, "", "persistentvolumes"),
-			rule(read, "storage.k8s.io", "storageclasses"),
-			rule(readUpdate, "", "persistentvolumeclaims"),
-		),
-		systemRole("system::leader-locking-kube-scheduler",
-			rule("watch", "", "configmaps"),
-			namedRule("get update", "", "configmaps", "kube-scheduler"),
-			rule("create get list update watch", "coordination.k8s.io", "leases"),
-			rule("create get list update watch", "coordination.k8s.io", "leasecandidates"),
-		),
-	}
-}
-
-func defaultBindings() []preset {
-	authenticated, scheduler := subject("Group", "system:authenticated"), subject("User", "system:kube-scheduler")
-	return []preset{
-		clusterBinding("cluster-admin", subject("Group", "system:masters")),
-		clusterBinding("system:discovery", authenticated),
-		clusterBinding("system:basic-user", authenticated),
-		clusterBinding("system:public-info-viewer", authenticated, subject("Group", "system:unauthenticated")),
-		clusterBinding("system:monitoring", subject("Group", "system:monitoring")),
-		clusterBinding("system:service-account-issuer-discovery", subject("Group", "system:serviceaccounts")),
-		clusterBinding("system:kube-scheduler", scheduler),
-		clusterBinding("system:volume-scheduler", scheduler),
-		systemBinding("system::extension-apiserver-authentication-reader", "extension-apiserver-authentication-reader",
-			subject("User", "system:kube-controller-manager"), scheduler),
-		systemBinding("system::leader-locking-kube-scheduler", "system::leader-locking-kube-scheduler",
-			scheduler, `{"kind":"ServiceAccount","name":"kube-scheduler","namespace":"kube-system"}`),
+func addMissing(have, want map[string]any, path ...string) {
+	for _, item := range jsonx.List(want, path...) {
+		if list := jsonx.List(have, path...); !slices.ContainsFunc(list, func(other any) bool { return jsonx.Equal(item, other) }) {
+			jsonx.Set(have, append(list, item), path...)
+		}
 	}
 }

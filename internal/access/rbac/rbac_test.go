@@ -14,8 +14,9 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/internal/testkit/enginetest"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -26,29 +27,49 @@ func check(t testing.TB, err error) {
 	}
 }
 
+// open returns a store with the default roles, and the function that a later start calls.
+func open(t testing.TB, backend storage.Backend) (s *store.Store, restart func()) {
+	e, p := enginetest.New(t, backend, func(env *part.Env) part.Part { return Part(env, NewAuthorizer(env.Store)) })
+	restart = func() { check(t, p.Seeds[0](t.Context())) }
+	restart()
+	return e.Store, restart
+}
+
 func openStore(t testing.TB) *store.Store {
-	s, err := store.Open(t.Context(), storage.NewMemory(), store.Options{})
-	check(t, err)
-	t.Cleanup(func() { check(t, s.Close()) })
-	check(t, Reconcile(t.Context(), s))
+	s, _ := open(t, storage.NewMemory())
 	return s
 }
 
-func bind(t testing.TB, s *store.Store, namespace, name, role string, subjects ...string) storage.Key {
-	p := newPreset("ClusterRoleBinding", "", name, "", bindingFields("ClusterRole", role, subjects))
+func subject(kind, name string) string {
+	return fmt.Sprintf(`{"apiGroup":%q,"kind":%q,"name":%q}`, group, kind, name)
+}
+
+// bindingTo returns the write of a new binding to a ClusterRole.
+func bindingTo(namespace, name, role string, subjects ...string) storage.Write {
+	key := storage.Key{Resource: clusterRoleBindings, Name: name}
 	if namespace != "" {
-		p = newPreset("RoleBinding", namespace, name, "", bindingFields("ClusterRole", role, subjects))
+		key.Resource, key.Namespace = roleBindings, namespace
 	}
-	check(t, follow.Write(t.Context(), s, p.key, func(*store.Entry) ([]byte, error) { return p.reconcile(nil) }))
-	return p.key
+	return storage.Write{Key: key, Value: fmt.Appendf(nil, `{"roleRef":%s,"subjects":[%s]}`, subject("ClusterRole", role), strings.Join(subjects, ","))}
+}
+
+func bind(t testing.TB, s *store.Store, namespace, name, role string, subjects ...string) storage.Key {
+	w := bindingTo(namespace, name, role, subjects...)
+	if old := s.Snapshot().Get(w.Key); old != nil {
+		w.Revision = old.Revision
+	}
+	_, err := s.Commit(t.Context(), w)
+	check(t, err)
+	return w.Key
 }
 
 func edit(t *testing.T, s *store.Store, key storage.Key, change func(map[string]any)) {
-	check(t, follow.Write(t.Context(), s, key, func(old *store.Entry) ([]byte, error) {
-		object, err := jsonx.DecodeObject(old.Data)
-		change(object)
-		return jsonx.AppendObject(nil, object), err
-	}))
+	old := s.Snapshot().Get(key)
+	object, err := jsonx.DecodeObject(old.Data)
+	check(t, err)
+	change(object)
+	_, err = s.Commit(t.Context(), storage.Write{Key: key, Revision: old.Revision, Value: jsonx.AppendObject(nil, object)})
+	check(t, err)
 }
 
 func allowed(t testing.TB, a *Authorizer, r auth.Request) bool {
@@ -57,29 +78,29 @@ func allowed(t testing.TB, a *Authorizer, r auth.Request) bool {
 	return d.Verdict == auth.Allow
 }
 
-func TestDefaultsAreCanonicalAndSettled(t *testing.T) {
-	s := openStore(t)
+func TestDefaultsAreCanonicalAndAggregated(t *testing.T) {
+	s, restart := open(t, storage.NewMemory())
 	before := s.Snapshot()
 	all := slices.Collect(before.Range(clusterRoles, "", storage.Key{}))
 	for _, d := range defaults() {
 		e := before.Get(d.key)
 		object, err := jsonx.DecodeObject(e.Data)
 		check(t, err)
-		if canonical := jsonx.AppendObject(nil, object); !bytes.Equal(canonical, e.Data) || !d.intact(e.Data) {
+		if canonical := jsonx.AppendObject(nil, object); !bytes.Equal(canonical, e.Data) || !d.template.Matches(e.Data) || bytes.Contains(e.Data, []byte("#")) {
 			t.Errorf("%v is stored as\n%s, want\n%s", d.key, e.Data, canonical)
 		}
 		if aggregates(e) && !slices.Equal(gather(all, e).keys, roleOf(e).keys) {
 			t.Errorf("%v does not have the rules that aggregation gives it", d.key)
 		}
 	}
-	check(t, Reconcile(t.Context(), s))
+	restart()
 	if s.Snapshot().Revision() != before.Revision() {
 		t.Error("a second start wrote something")
 	}
 }
 
-func TestReconcileRestoresAndKeeps(t *testing.T) {
-	s := openStore(t)
+func TestAStartRestoresAndKeeps(t *testing.T) {
+	s, restart := open(t, storage.NewMemory())
 	edit(t, s, storage.Key{Resource: clusterRoles, Name: "system:discovery"}, func(o map[string]any) {
 		o["rules"] = rulesValue([]rbacv1.PolicyRule{{Verbs: []string{"get"}, NonResourceURLs: []string{"/own"}}})
 	})
@@ -90,7 +111,7 @@ func TestReconcileRestoresAndKeeps(t *testing.T) {
 		delete(o, "subjects")
 		jsonx.Set(o, "false", "metadata", "annotations", autoUpdate)
 	})
-	check(t, Reconcile(t.Context(), s))
+	restart()
 	for _, tc := range []struct {
 		user, group, path string
 		want              bool
@@ -104,7 +125,8 @@ func TestReconcileRestoresAndKeeps(t *testing.T) {
 		}
 	}
 	revision := s.Snapshot().Revision()
-	if check(t, Reconcile(t.Context(), s)); s.Snapshot().Revision() != revision {
+	restart()
+	if s.Snapshot().Revision() != revision {
 		t.Error("a further start wrote something")
 	}
 }
@@ -140,7 +162,7 @@ func TestIndexFollowsBindings(t *testing.T) {
 		if got := allowed(t, a, r); got != want {
 			t.Fatalf("step %d: %+v is allowed: %t, by %v", step, r, got, model)
 		}
-		if held, err := a.HeldAnywhere(&r.User); err != nil || len(held) != len(anywhere)*len(viewRules()) {
+		if held, err := a.HeldAnywhere(&r.User); err != nil || len(held) != len(anywhere)*len(roleOf(s.Snapshot().Get(storage.Key{Resource: clusterRoles, Name: "view"})).rules) {
 			t.Fatalf("step %d: %d rules are held (%v), by %v", step, len(held), err, anywhere)
 		}
 	}
@@ -178,16 +200,11 @@ func (l *lagging) Sync(context.Context) error {
 
 func TestReplicaCatchesUpBeforeItRefuses(t *testing.T) {
 	backend := &lagging{Backend: storage.NewMemory()}
-	s, err := store.Open(t.Context(), backend, store.Options{})
-	check(t, err)
-	defer func() { check(t, s.Close()) }()
-	check(t, Reconcile(t.Context(), s))
+	s, _ := open(t, backend)
 	a, r := NewAuthorizer(s), auth.Request{User: auth.User{Name: "alice"}, Verb: "get", Resource: "pods"}
 
 	backend.behind, backend.fault = true, storage.ErrUnavailable
-	p := clusterBinding("view", subject("User", "alice"))
-	value, _ := p.reconcile(nil)
-	_, err = backend.Commit(t.Context(), storage.Write{Key: p.key, Value: value})
+	_, err := backend.Commit(t.Context(), bindingTo("", "view", "view", subject("User", "alice")))
 	check(t, err)
 	if d, err := a.Authorize(t.Context(), &r); d.Verdict == auth.Allow || err != nil {
 		t.Errorf("while it cannot catch up, Authorize = %v, %v; want a refusal by what it knows", d, err)

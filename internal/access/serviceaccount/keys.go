@@ -16,14 +16,16 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/cryptosigner"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// KeyResource is where a generated signing key rests in the store. No kind serves it, so it shows
+// KeyResource is where a generated signing key rests in the store. It is not served, so it shows
 // only in a backup. Being in the store, it outlasts a restart and is the same on every replica.
 const KeyResource = "signingkeys.coracle.internal"
 
@@ -99,7 +101,7 @@ func (t *Tokens) keys(ctx context.Context) (_ *keyring, err error) {
 	private := t.SigningKey
 	var stored *store.Entry
 	if private == nil {
-		if stored, err = ensureStoredKey(ctx, t.store); err != nil {
+		if stored, err = t.ensureStoredKey(ctx); err != nil {
 			return nil, err
 		}
 		if private, err = parseKey(stored.Data); err != nil {
@@ -116,19 +118,18 @@ func (t *Tokens) keys(ctx context.Context) (_ *keyring, err error) {
 }
 
 // ensureStoredKey returns the entry of the signing key, which it generates if there is none.
-func ensureStoredKey(ctx context.Context, s *store.Store) (*store.Entry, error) {
+func (t *Tokens) ensureStoredKey(ctx context.Context) (*store.Entry, error) {
 	key := storedKeyName()
 	for {
-		if stored := s.Snapshot().Get(key); stored != nil {
+		if stored := t.store.Snapshot().Get(key); stored != nil {
 			return stored, nil
 		}
-		err := follow.Write(ctx, s, key, func(old *store.Entry) ([]byte, error) {
-			if old != nil {
-				return old.Data, nil
-			}
-			return generateKey(key)
-		})
+		der, err := generateKey()
 		if err != nil {
+			return nil, err
+		}
+		object := kind.Object{"metadata": kind.Object{"name": key.Name}, "privateKey": base64.StdEncoding.EncodeToString(der)}
+		if _, err := t.client.Create(ctx, control.RefTo(key), object); err != nil && !apierrors.IsAlreadyExists(err) {
 			return nil, err
 		}
 	}
@@ -144,14 +145,18 @@ func parseKey(data []byte) (crypto.Signer, error) {
 	return nil, errors.New("the stored service account key is damaged")
 }
 
-func generateKey(key storage.Key) ([]byte, error) {
+func generateKey() ([]byte, error) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	der, err := x509.MarshalPKCS8PrivateKey(private)
-	return jsonx.AppendObject(nil, map[string]any{
-		"apiVersion": "coracle.internal/v1", "kind": "SigningKey", "metadata": follow.Metadata(key),
-		"privateKey": base64.StdEncoding.EncodeToString(der),
-	}), err
+	return x509.MarshalPKCS8PrivateKey(private)
+}
+
+// keyKind is that of KeyResource. Its only version is not served.
+func keyKind() kind.Kind {
+	return kind.Kind{
+		Group: "coracle.internal", Name: "SigningKey", Plural: "signingkeys", NoGeneration: true,
+		Versions: []kind.Version{{Name: "v1", Unserved: true}},
+	}
 }

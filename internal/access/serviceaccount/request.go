@@ -48,7 +48,7 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 		}
 	}
 
-	now, metadata := time.Now(), jsonx.Ensure(r.Object, "metadata")
+	now, metadata := r.Now, jsonx.Ensure(r.Object, "metadata")
 	metadata["name"], metadata["namespace"], metadata["uid"] = r.Name, r.Namespace, account.UID()
 	metadata["creationTimestamp"] = now.UTC().Format(time.RFC3339)
 	end := now.Add(t.completeSpec(r))

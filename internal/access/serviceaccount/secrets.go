@@ -2,24 +2,15 @@ package serviceaccount
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
-	"maps"
-	"slices"
-	"strconv"
-	"sync"
 
 	"github.com/go-jose/go-jose/v4/jwt"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/follow"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -30,31 +21,13 @@ const (
 	uidAnnotation  = "kubernetes.io/service-account.uid"
 )
 
-// RunSecrets fills in the Secrets that ask for a token, and deletes them after their accounts, until ctx ends.
+// secrets is the controller that fills in the Secrets that ask for a token, and deletes them after their accounts.
 // A Secret whose account has never existed waits for it, so that the two can be applied in either order.
-func (t *Tokens) RunSecrets(ctx context.Context, client admission.Client) {
-	c := &secrets{Tokens: t, client: client, byAccount: map[storage.Key]map[string]bool{}}
-	var accounts sync.WaitGroup
-	defer accounts.Wait()
-	followAccounts := sync.OnceFunc(func() {
-		accounts.Go(func() { follow.Each(ctx, t.store, "serviceaccounts", c.accountChanged) })
-	})
-	follow.Each(ctx, t.store, "secrets", func(ctx context.Context, change store.Change) error {
-		c.note(change.Before, false)
-		if !c.note(change.After, true) {
-			return nil
-		}
-		followAccounts() // most servers never have such a Secret
-		return c.sync(ctx, change.After.Key)
-	})
-}
-
 type secrets struct {
 	*Tokens
-	client admission.Client
-
-	mu        sync.Mutex
-	byAccount map[storage.Key]map[string]bool // the names of an account's Secrets
+	env control.Env
+	// byAccount has the keys of each account's Secrets.
+	byAccount map[storage.Key]map[storage.Key]bool
 }
 
 // tokenSecret decodes an entry and returns the key of its account, if it is a token Secret.
@@ -67,61 +40,58 @@ func tokenSecret(e *store.Entry) (secret map[string]any, account storage.Key) {
 	return secret, storage.Key{Resource: "serviceaccounts", Namespace: e.Key.Namespace, Name: jsonx.String(secret, "metadata", "annotations", nameAnnotation)}
 }
 
-// note records that a Secret is there or gone, and reports whether it is a token Secret.
-func (c *secrets) note(e *store.Entry, present bool) bool {
-	secret, account := tokenSecret(e)
-	if secret == nil {
-		return false
+func (c *secrets) Reset(s *store.Snapshot, q *control.Queue) {
+	c.byAccount = map[storage.Key]map[storage.Key]bool{}
+	for e := range s.Range("secrets", "", storage.Key{}) {
+		c.Observe(store.Change{After: e}, q)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byAccount[account] == nil {
-		c.byAccount[account] = map[string]bool{}
-	}
-	if present {
-		c.byAccount[account][e.Key.Name] = true
-	} else if delete(c.byAccount[account], e.Key.Name); len(c.byAccount[account]) == 0 {
-		delete(c.byAccount, account)
-	}
-	return true
 }
 
-func (c *secrets) accountChanged(ctx context.Context, change store.Change) error {
-	account := cmp.Or(change.After, change.Before).Key
-	c.mu.Lock()
-	names := slices.Collect(maps.Keys(c.byAccount[account]))
-	c.mu.Unlock()
-	var errs []error
-	for _, name := range names {
-		errs = append(errs, c.sync(ctx, storage.Key{Resource: "secrets", Namespace: account.Namespace, Name: name}))
+func (c *secrets) Observe(change store.Change, q *control.Queue) {
+	key := control.KeyOf(change)
+	if key.Resource == "serviceaccounts" {
+		for secret := range c.byAccount[key] {
+			q.Add(secret)
+		}
+		return
 	}
-	return errors.Join(errs...)
+	if secret, account := tokenSecret(change.Before); secret != nil {
+		delete(c.byAccount[account], key)
+		if len(c.byAccount[account]) == 0 {
+			delete(c.byAccount, account)
+		}
+	}
+	if secret, account := tokenSecret(change.After); secret != nil {
+		if c.byAccount[account] == nil {
+			c.byAccount[account] = map[storage.Key]bool{}
+		}
+		c.byAccount[account][key] = true
+		q.Follow("serviceaccounts") // most servers never have such a Secret
+		q.Add(key)
+	}
 }
 
-func (c *secrets) sync(ctx context.Context, key storage.Key) error {
-	snapshot, err := c.store.Sync(ctx)
-	if err != nil {
+func (c *secrets) Plan(_ *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+	return func(ctx context.Context) error {
+		// The account may have been made on another replica a moment ago.
+		snapshot, err := c.env.Store.Sync(ctx)
+		if err != nil {
+			return err
+		}
+		entry := snapshot.Get(key)
+		secret, accountKey := tokenSecret(entry)
+		if secret == nil || entry.Terminating() {
+			return nil
+		}
+		account, uid := snapshot.Get(accountKey), jsonx.String(secret, "metadata", "annotations", uidAnnotation)
+		switch {
+		case uid != "" && (account == nil || account.UID() != uid):
+			err = c.env.Delete(entry, metav1.DeletePropagationBackground)(ctx)
+		case account != nil && !c.filled(secret):
+			_, err = c.env.Client.Update(ctx, control.RefTo(key), func(latest map[string]any) error { return c.fill(ctx, latest, account) })
+		}
 		return err
 	}
-	entry := snapshot.Get(key)
-	secret, accountKey := tokenSecret(entry)
-	if secret == nil || entry.Terminating() {
-		return nil
-	}
-	account, uid := snapshot.Get(accountKey), jsonx.String(secret, "metadata", "annotations", uidAnnotation)
-	ref := admission.Ref{Version: "v1", Resource: "secrets", Namespace: key.Namespace, Name: key.Name}
-	switch {
-	case uid != "" && (account == nil || account.UID() != uid):
-		err = c.client.Delete(ctx, ref, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{
-			UID: new(types.UID(entry.UID())), ResourceVersion: new(strconv.FormatInt(entry.Revision, 10)),
-		}})
-	case account != nil && !c.filled(secret):
-		_, err = c.client.Update(ctx, ref, func(latest map[string]any) error { return c.fill(ctx, latest, account) })
-	}
-	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) { // it has changed, and will be seen again
-		return nil
-	}
-	return err
 }
 
 // filled asks only that ca.crt be there: replicas with different CAs must not take turns at it.

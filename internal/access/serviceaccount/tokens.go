@@ -14,6 +14,7 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 	"k8s.io/apimachinery/pkg/util/cache"
 
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -40,12 +41,13 @@ type Config struct {
 type Tokens struct {
 	Config
 	store    *store.Store
+	client   *engine.Client
 	ring     atomic.Pointer[keyring]
 	verified func() *cache.LRUExpireCache // a token's digest → *credential
 }
 
 // New checks the configuration and fills in its defaults. It generates no key.
-func New(c Config, s *store.Store) (*Tokens, error) {
+func New(c Config, e *engine.Engine) (*Tokens, error) {
 	if len(c.Issuers) == 0 {
 		c.Issuers = []string{defaultIssuer}
 	}
@@ -68,7 +70,7 @@ func New(c Config, s *store.Store) (*Tokens, error) {
 		}
 	}
 	return &Tokens{
-		Config: c, store: s,
+		Config: c, store: e.Store, client: e.As("signing key", engine.Validated),
 		verified: sync.OnceValue(func() *cache.LRUExpireCache { return cache.NewLRUExpireCache(verifiedTokens) }),
 	}, nil
 }

@@ -34,6 +34,8 @@ func Append(dst []byte, v any) []byte {
 		return appendFloat(dst, v)
 	case nil:
 		return append(dst, "null"...)
+	case Raw:
+		return append(dst, v...)
 	}
 	value, _ := convert(v)
 	return Append(dst, value)

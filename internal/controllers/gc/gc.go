@@ -9,13 +9,15 @@
 package gc
 
 import (
-	"context"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -24,14 +26,15 @@ import (
 // ignored is the resource that the reference's collector leaves to expire.
 const ignored = "events"
 
-// Run collects garbage until ctx ends.
-func Run(ctx context.Context, env control.Env) {
-	control.Run(ctx, env, "", &collector{Env: env, ctx: ctx})
+// Part brings the controller.
+func Part() part.Part {
+	return part.Part{Controllers: []part.Controller{{
+		Name: "garbagecollector", New: func(env control.Env) control.Controller { return &collector{Env: env} },
+	}}}
 }
 
 type collector struct {
 	control.Env
-	ctx context.Context // cuts a Reset short, after which nothing is planned
 	graph
 	// undecided are the objects that wait for a kind to be defined, their own or an owner's.
 	undecided map[storage.Key]bool
@@ -41,7 +44,7 @@ func (c *collector) Reset(s *store.Snapshot, q *control.Queue) {
 	c.graph, c.undecided = newGraph(), map[storage.Key]bool{}
 	for resource := range s.Resources() {
 		for _, e := range s.Linked(resource) {
-			if c.ctx.Err() != nil {
+			if q.Stopping() {
 				return
 			}
 			c.Observe(store.Change{After: e}, q)
@@ -71,16 +74,14 @@ func (c *collector) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) c
 	if e == nil {
 		return nil
 	}
-	resource := c.Registry.FindStored(s, key.Resource)
-	if resource == nil {
+	if c.Registry.FindStored(s, key.Resource) == nil {
 		c.undecided[key] = true
 		return nil
 	}
-	t := target{client: c.Client, ref: control.RefTo(resource, key), entry: e}
-	if action := c.planAsDependent(s, t); action != nil {
+	if action := c.planAsDependent(s, e); action != nil {
 		return action
 	}
-	return c.planAsOwner(s, t)
+	return c.planAsOwner(s, e)
 }
 
 // A standing is what has become of the owner that a reference names.
@@ -125,49 +126,69 @@ func (c *collector) standingOf(s *store.Snapshot, dependent storage.Key, r store
 	return alive
 }
 
-func (c *collector) planAsDependent(s *store.Snapshot, t target) control.Action {
+func (c *collector) planAsDependent(s *store.Snapshot, e *store.Entry) control.Action {
 	var survives, awaited bool
 	release, live := map[string]bool{}, map[string]bool{}
-	for _, r := range c.references[t.entry.Key] {
-		is := c.standingOf(s, t.entry.Key, r)
+	for _, r := range c.references[e.Key] {
+		is := c.standingOf(s, e.Key, r)
 		survives, awaited = survives || is == alive || is == orphaning, awaited || is == waiting
 		if is == alive {
 			live[r.UID] = true
-		} else if is == orphaning || !t.entry.Terminating() {
+		} else if is == orphaning || !e.Terminating() {
 			release[r.UID] = true
 		}
 	}
 	for uid := range live { // two references may share a UID, and only one be right
 		delete(release, uid)
 	}
-	switch finalizers := t.entry.Finalizers(); {
+	switch finalizers := e.Finalizers(); {
 	case len(release) == 0:
 		return nil
 	case survives:
-		return t.dropOwners(release)
-	case awaited && c.owners[t.entry.UID()] != nil:
-		return t.delete(metav1.DeletePropagationForeground)
+		return c.dropOwners(e, release)
+	case awaited && c.owners[e.UID()] != nil:
+		return c.Delete(e, metav1.DeletePropagationForeground)
 	case slices.Contains(finalizers, metav1.FinalizerOrphanDependents):
-		return t.delete(metav1.DeletePropagationOrphan)
+		return c.Delete(e, metav1.DeletePropagationOrphan)
 	case slices.Contains(finalizers, metav1.FinalizerDeleteDependents):
-		return t.delete(metav1.DeletePropagationForeground)
+		return c.Delete(e, metav1.DeletePropagationForeground)
 	}
-	return t.delete(metav1.DeletePropagationBackground)
+	return c.Delete(e, metav1.DeletePropagationBackground)
 }
 
-func (c *collector) planAsOwner(s *store.Snapshot, t target) control.Action {
-	uid := t.entry.UID()
+func (c *collector) planAsOwner(s *store.Snapshot, e *store.Entry) control.Action {
+	uid := e.UID()
 	end, isEnding := c.ending[uid]
 	switch {
 	case !isEnding:
 	case !c.awaitsDependents(uid, end) && end.orphan:
-		return t.dropFinalizer(metav1.FinalizerOrphanDependents)
+		return c.DropFinalizer(e, metav1.FinalizerOrphanDependents)
 	case !c.awaitsDependents(uid, end):
-		return t.dropFinalizer(metav1.FinalizerDeleteDependents)
-	case !end.orphan && len(c.references[t.entry.Key]) > 0:
-		if owner, found := c.deadlock(s, t.entry); found {
-			return t.unblock(owner)
+		return c.DropFinalizer(e, metav1.FinalizerDeleteDependents)
+	case !end.orphan && len(c.references[e.Key]) > 0:
+		if owner, found := c.deadlock(s, e); found {
+			return c.unblock(e, owner)
 		}
 	}
 	return nil
+}
+
+func (c *collector) dropOwners(e *store.Entry, uids map[string]bool) control.Action {
+	return c.Edit(e, func(object kind.Object) {
+		meta := jsonx.Map(object, "metadata")
+		meta["ownerReferences"] = slices.DeleteFunc(jsonx.List(meta, "ownerReferences"), func(item any) bool {
+			reference, _ := item.(map[string]any)
+			return uids[jsonx.String(reference, "uid")]
+		})
+	})
+}
+
+func (c *collector) unblock(e *store.Entry, uid string) control.Action {
+	return c.Edit(e, func(object kind.Object) {
+		for _, reference := range jsonx.Maps(object, "metadata", "ownerReferences") {
+			if reference["uid"] == uid {
+				reference["blockOwnerDeletion"] = false
+			}
+		}
+	})
 }

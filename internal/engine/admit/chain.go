@@ -1,4 +1,3 @@
-// Package admit runs a server's admission plugins in the reference's order.
 package admit
 
 import (
@@ -12,176 +11,79 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// Names of the plugins around which the chain is arranged.
-const (
-	MutatingWebhooks   = "MutatingAdmissionWebhook"
-	ValidatingWebhooks = "ValidatingAdmissionWebhook"
-)
+// A Chain is the plugins in force, in their order.
+type Chain []Plugin
 
-// order is the reference's. A plugin of another name comes before all of these.
-const order = " AlwaysAdmit NamespaceAutoProvision NamespaceLifecycle NamespaceExists LimitRanger ServiceAccount" +
-	" TaintNodesByCondition AlwaysPullImages PodSecurity Priority DefaultTolerationSeconds DefaultStorageClass" +
-	" StorageObjectInUseProtection OwnerReferencesPermissionEnforcement PersistentVolumeClaimResize RuntimeClass" +
-	" CertificateApproval CertificateSigning CertificateSubjectRestriction DefaultIngressClass " + MutatingWebhooks +
-	" ValidatingAdmissionPolicy " + ValidatingWebhooks + " ResourceQuota AlwaysDeny "
-
-func rank(name string) int { return strings.Index(order, " "+name+" ") }
-
-// A Redefault makes a mutated object's metadata well-formed again, and defaults the object.
-type Redefault func(ctx context.Context, object map[string]any) error
-
-// A Reinvoker is a plugin whose changes the plugins before it must see. It defaults
-// its own results, and calls earlier when it wants those plugins asked again.
-type Reinvoker interface {
-	Mutate(ctx context.Context, r *admission.Request, redefault Redefault, earlier func() error) error
-}
-
-// A Guarder is a validating plugin whose verdict holds only while some of the store stays as it is.
-type Guarder interface {
-	Guard(ctx context.Context, r *admission.Request) ([]storage.Guard, error)
-}
-
-// A Chain is the plugins in force.
-type Chain struct {
-	links []link
-}
-
-type link struct {
-	admission.Named
-	// foreign marks a mutator that is not built in. Its changes may be
-	// anything, so the object is made well-formed and defaulted after it.
-	foreign bool
-}
-
-// New returns the chain of the embedder's plugins, followed by the named ones that are enabled.
-func New(own []admission.Plugin, named []admission.Named, enable, disable []string) (*Chain, error) {
-	named = append(slices.Clip(named),
-		admission.Named{Name: "AlwaysAdmit", Off: true, Plugin: admission.ValidateFunc(admitAll)},
-		admission.Named{Name: "AlwaysDeny", Off: true, Plugin: admission.MutateFunc(denyAll)})
-	if err := checkNames(named, enable, disable); err != nil {
+// New returns the plugins that are enabled. Those that the order names follow it, and all others come first.
+func New(plugins []Plugin, order, enable, disable []string) (Chain, error) {
+	plugins = append(slices.Clip(plugins), Plugin{Name: "AlwaysAdmit", Off: true}, Plugin{Name: "AlwaysDeny", Off: true, Mutate: denyAll})
+	if err := checkNames(plugins, order, enable, disable); err != nil {
 		return nil, err
 	}
-	c := &Chain{}
-	for i, p := range own {
-		if p == nil {
-			return nil, fmt.Errorf("admission plugin %d is nil", i)
-		}
-		c.add(admission.Named{Plugin: p})
-	}
-	slices.SortStableFunc(named, func(a, b admission.Named) int { return rank(a.Name) - rank(b.Name) })
-	for _, p := range named {
-		if !slices.Contains(disable, p.Name) && (!p.Off || slices.Contains(enable, p.Name)) {
-			c.add(p)
-		}
-	}
-	return c, nil
+	slices.SortStableFunc(plugins, func(a, b Plugin) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
+	return slices.DeleteFunc(plugins, func(p Plugin) bool {
+		return slices.Contains(disable, p.Name) || p.Off && !slices.Contains(enable, p.Name)
+	}), nil
 }
 
-func (c *Chain) add(p admission.Named) {
-	_, validatesOnly := p.Plugin.(admission.ValidateFunc)
-	c.links = append(c.links, link{p, !validatesOnly && rank(p.Name) < 0})
-}
-
-func checkNames(named []admission.Named, enable, disable []string) error {
-	known := func(name string) bool {
-		return slices.ContainsFunc(named, func(p admission.Named) bool { return p.Name == name })
-	}
-	for _, name := range enable {
-		switch {
-		case slices.Contains(disable, name):
-			return fmt.Errorf("the admission plugin %q is both enabled and disabled", name)
-		case !known(name) && rank(name) >= 0:
-			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have", name)
-		}
-	}
+func checkNames(plugins []Plugin, order, enable, disable []string) error {
 	for _, name := range slices.Concat(enable, disable) {
-		if !known(name) && rank(name) < 0 {
-			return fmt.Errorf("there is no admission plugin %q; there are%s", name, strings.TrimSuffix(order, " "))
+		present := name != "" && slices.ContainsFunc(plugins, func(p Plugin) bool { return p.Name == name })
+		switch {
+		case !present && !slices.Contains(order, name):
+			return fmt.Errorf("there is no admission plugin %q; there are %s", name, strings.Join(order, " "))
+		case slices.Contains(enable, name) && slices.Contains(disable, name):
+			return fmt.Errorf("the admission plugin %q is both enabled and disabled", name)
+		case slices.Contains(enable, name) && !present:
+			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have", name)
 		}
 	}
 	return nil
 }
 
-func admitAll(context.Context, *admission.Request) error { return nil }
-
-func denyAll(context.Context, *admission.Request) error {
+func denyAll(context.Context, *Request) error {
 	return errors.New("admission control is denying all modifications")
 }
 
 // Mutate runs the mutating phase. Resource is the request's, such as "deployments.apps".
-func (c *Chain) Mutate(ctx context.Context, resource string, r *admission.Request, redefault Redefault) error {
-	r.Phase = admission.Mutating
-	return mutate(ctx, c.links, resource, r, redefault)
+func (c Chain) Mutate(ctx context.Context, resource string, r *Request) error {
+	r.Phase, r.resource = admission.Mutating, resource
+	return mutate(ctx, c, r)
 }
 
-func mutate(ctx context.Context, links []link, resource string, r *admission.Request, redefault Redefault) error {
-	hasObject := r.Object != nil
-	for i := range links {
-		l := &links[i]
-		if !l.handles(resource) {
-			continue
+func mutate(ctx context.Context, plugins []Plugin, r *Request) error {
+	for i := range plugins {
+		if p := &plugins[i]; p.Mutate != nil && p.handles(r.resource) {
+			r.earlier = plugins[:i]
+			if err := p.Mutate(ctx, r); err != nil {
+				return refusal(r, err)
+			}
 		}
-		var err error
-		var managed []any
-		foreign := l.foreign && hasObject
-		if foreign {
-			managed = apply.BeforeAdmission(r.Object)
-		}
-		if p, ok := l.Plugin.(Reinvoker); ok {
-			err = p.Mutate(ctx, r, redefault, func() error { return mutate(ctx, links[:i], resource, r, redefault) })
-		} else {
-			err = l.Plugin.Admit(ctx, r)
-		}
-		if err != nil {
-			return refusal(r, err)
-		}
-		if !foreign {
-			continue
-		}
-		if r.Object == nil {
-			return apierrors.NewInternalError(errors.New("an admission plugin removed the object"))
-		}
-		if _, err = jsonx.Normalize(r.Object); err == nil {
-			err = redefault(ctx, r.Object)
-		}
-		if err != nil {
-			return apierrors.NewInternalError(fmt.Errorf("an admission plugin left a malformed object: %w", err))
-		}
-		r.Warnings = append(r.Warnings, apply.AfterAdmission(r.Object, managed))
 	}
 	return nil
 }
 
-// Validate runs the validating phase, and returns the guards that the commit must have.
-func (c *Chain) Validate(ctx context.Context, resource string, r *admission.Request) (guards []storage.Guard, err error) {
+// Validate runs the validating phase.
+func (c Chain) Validate(ctx context.Context, resource string, r *Request) error {
 	r.Phase = admission.Validating
-	for i := range c.links {
-		l := &c.links[i]
-		if !l.handles(resource) {
-			continue
-		}
-		var more []storage.Guard
-		if p, ok := l.Plugin.(Guarder); ok {
-			more, err = p.Guard(ctx, r)
-		} else {
-			err = l.Plugin.Admit(ctx, r)
-		}
-		if guards = append(guards, more...); err != nil {
-			return nil, refusal(r, err)
+	for i := range c {
+		if p := &c[i]; p.Validate != nil && p.handles(resource) {
+			if err := p.Validate(ctx, r); err != nil {
+				return refusal(r, err)
+			}
 		}
 	}
-	return guards, nil
+	return nil
 }
 
-func (l *link) handles(resource string) bool {
-	return len(l.Resources) == 0 || slices.Contains(l.Resources, resource)
+func (p *Plugin) handles(resource string) bool {
+	return len(p.Resources) == 0 || slices.Contains(p.Resources, resource)
 }
 
-func refusal(r *admission.Request, err error) error {
+func refusal(r *Request, err error) error {
 	if api := apierrors.APIStatus(nil); errors.As(err, &api) || undecided(err) {
 		return err
 	}

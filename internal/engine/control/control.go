@@ -6,40 +6,22 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/coracle-k8s/coracle/admission"
-	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// An Env is what a controller works with.
-type Env struct {
-	Store    *store.Store
-	Registry *registry.Registry
-	Client   admission.Client
-	Logger   *slog.Logger
-}
-
-// RefTo names a stored object for the Client.
-func RefTo(resource *registry.Resource, key storage.Key) admission.Ref {
-	return admission.Ref{Group: resource.Group, Resource: resource.Plural, Namespace: key.Namespace, Name: key.Name}
-}
-
 // KeyOf returns the key of the object that a change is about.
 func KeyOf(c store.Change) storage.Key {
-	if c.After != nil {
-		return c.After.Key
-	}
-	return c.Before.Key
+	return cmp.Or(c.After, c.Before).Key
 }
 
 // A Controller is level-driven. Its methods are called by one goroutine, and must not block.
@@ -67,6 +49,9 @@ func (a Action) Try(ctx context.Context) (err error) {
 	return a(ctx)
 }
 
+// NoResource is the resource of a controller that observes no objects. It is still reset after a reload.
+const NoResource = "none.coracle.internal"
+
 // Workers is how many of a controller's writes are under way at once.
 const Workers = 16
 
@@ -93,7 +78,7 @@ type loop struct {
 // Run runs a controller over the changes of a resource, or of all if it is empty,
 // and returns once ctx has ended or the Store is closed, and the actions have returned.
 func Run(ctx context.Context, env Env, resource string, c Controller) {
-	l := &loop{Env: env, controller: c, resource: resource, queue: newQueue(env.Store), done: make(chan outcome, Workers)}
+	l := &loop{Env: env, controller: c, resource: resource, queue: newQueue(ctx, env.Store), done: make(chan outcome, Workers)}
 	defer l.actions.Wait()
 	defer l.queue.stopTimer()
 	for ctx.Err() == nil {
@@ -152,12 +137,12 @@ func (l *loop) wait(ctx context.Context) {
 		q.wake()
 	case o := <-l.done:
 		if ctx.Err() == nil {
-			l.settle(o)
+			l.finish(o)
 		}
 	}
 }
 
-func (l *loop) settle(o outcome) {
+func (l *loop) finish(o outcome) {
 	q := l.queue
 	again := q.running[o.key]
 	delete(q.running, o.key)
@@ -167,8 +152,8 @@ func (l *loop) settle(o outcome) {
 		pause := min(max(firstPause, 2*q.failures[o.key]), lastPause)
 		q.failures[o.key] = pause
 		q.AddAt(o.key, time.Now().Add(pause))
-		if !lostRace(o.err) {
-			l.Logger.Warn("a controller will try again", "resource", o.key.Resource, "namespace", o.key.Namespace, "name", o.key.Name, "error", o.err)
+		if !LostRace(o.err) {
+			l.Logger.Warn("a controller will try again", "controller", l.Name, "resource", o.key.Resource, "namespace", o.key.Namespace, "name", o.key.Name, "error", o.err)
 			again = false // what a failing action writes must not drive it round at full speed
 		}
 	}
@@ -177,6 +162,7 @@ func (l *loop) settle(o outcome) {
 	}
 }
 
-func lostRace(err error) bool {
+// LostRace reports whether a write failed only because another came first.
+func LostRace(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, storage.ErrConflict)
 }

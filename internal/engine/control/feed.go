@@ -4,14 +4,15 @@ import "github.com/coracle-k8s/coracle/internal/state/store"
 
 // A feed is a cursor that can stop at a revision. A nil feed has no changes.
 type feed struct {
-	cursor *store.Cursor
-	ahead  store.Change // read but not delivered, unless its revision is zero
-	err    error
+	resource string
+	cursor   *store.Cursor
+	ahead    store.Change // read but not delivered, unless its revision is zero
+	err      error
 }
 
 func newFeed(s *store.Store, resource string, after int64) *feed {
 	cursor, err := s.Watch(resource, after)
-	return &feed{cursor: cursor, err: err}
+	return &feed{resource: resource, cursor: cursor, err: err}
 }
 
 // deliver passes on the changes up to a revision.

@@ -2,6 +2,7 @@ package control
 
 import (
 	"container/heap"
+	"context"
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -10,6 +11,7 @@ import (
 
 // A Queue holds the keys that a controller is to plan, each once. Only the controller's methods may use it.
 type Queue struct {
+	ctx      context.Context
 	store    *store.Store
 	revision int64 // that the controller is at, or is being brought to
 	followed *feed
@@ -23,22 +25,33 @@ type Queue struct {
 	timer *time.Timer
 }
 
-func newQueue(s *store.Store) *Queue {
+func newQueue(ctx context.Context, s *store.Store) *Queue {
 	return &Queue{
-		store: s, waiting: map[storage.Key]bool{}, running: map[storage.Key]bool{}, failures: map[storage.Key]time.Duration{},
+		ctx: ctx, store: s, waiting: map[storage.Key]bool{}, running: map[storage.Key]bool{}, failures: map[storage.Key]time.Duration{},
 		later: schedule{index: map[storage.Key]int{}},
 	}
 }
 
 // Follow has the controller observe a second resource too, or all if it is empty, from the next snapshot that it plans on.
+// It ends the following of any other.
 func (q *Queue) Follow(resource string) {
-	if q.followed == nil {
+	if q.followed == nil || q.followed.resource != resource {
 		q.followed = newFeed(q.store, resource, q.revision)
 	}
 }
 
 // Unfollow undoes Follow.
 func (q *Queue) Unfollow() { q.followed = nil }
+
+// Stopping reports whether the controller is about to end, so that a long Reset can give up.
+func (q *Queue) Stopping() bool { return q.ctx.Err() != nil }
+
+// AddAll has every object of a resource planned soon.
+func (q *Queue) AddAll(s *store.Snapshot, resource string) {
+	for e := range s.Range(resource, "", storage.Key{}) {
+		q.Add(e.Key)
+	}
+}
 
 // Add has a key planned soon.
 func (q *Queue) Add(key storage.Key) {

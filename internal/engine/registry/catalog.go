@@ -2,12 +2,14 @@ package registry
 
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 // A Catalog is the kinds that are served at one moment. A new state of affairs has a new pointer.
 type Catalog struct {
+	Release *release.Release
 	// Static are the built-in kinds and the embedder's; Custom those of established CRDs, by name.
 	// A kind that has not changed keeps its pointer from one Catalog to the next.
 	Static, Custom []*kind.Kind
@@ -40,7 +42,7 @@ func (r *Registry) Catalog(s *store.Snapshot) *Catalog {
 	if c := r.catalog.Load(); c != nil && c.changed == changed {
 		return c.Catalog
 	}
-	c := &Catalog{Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
+	c := &Catalog{Release: r.release, Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
 	for definition := range s.Range(DefinitionResource, "", storage.Key{}) {
 		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Custom {
 			c.Custom = append(c.Custom, resource.Kind)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/object/conform"
+	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
 // complete checks a declaration, and fills in the names that it may leave out.
@@ -28,6 +30,12 @@ func complete(k *kind.Kind) error {
 		}
 		if declared(k, name) != &k.Versions[i] {
 			return fmt.Errorf("its version %s is declared twice", name)
+		}
+		if err := conform.CheckDeclared(&k.Versions[i]); err != nil {
+			return fmt.Errorf("its version %s: %w", name, err)
+		}
+		if err := table.Check(&k.Versions[i]); err != nil {
+			return fmt.Errorf("its version %s: %w", name, err)
 		}
 	}
 	if k.StorageVersion == "" {

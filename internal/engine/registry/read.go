@@ -17,9 +17,9 @@ import (
 // without decoding: every write is guarded by its definition's revision, so an
 // object younger than the definition was written under it.
 
-// writesAreSettled reports whether an object that is written at this version reads back as it is.
+// writesReadBack reports whether an object that is written at this version reads back as it is.
 // It may not if it was converted, or if the status that a write drops has a default.
-func (v *View) writesAreSettled() bool {
+func (v *View) writesReadBack() bool {
 	if v.Version.Codec != nil {
 		return true
 	}
@@ -35,7 +35,7 @@ func (v *View) writesAreSettled() bool {
 
 // Verbatim reports whether a stored entry is already what the view shows.
 func (v *View) Verbatim(e *store.Entry) bool {
-	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.settled()
+	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
 }
 
 // Calls reports whether showing an object may call out for a conversion. Such

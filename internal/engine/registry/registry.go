@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -33,6 +34,7 @@ type Registry struct {
 	static      map[schema.GroupResource]*Resource
 	staticKinds []*kind.Kind
 	definitions Definitions
+	release     *release.Release
 	logger      *slog.Logger
 
 	mu     sync.RWMutex
@@ -47,28 +49,30 @@ type compiled struct {
 	resource   *Resource // nil unless established
 }
 
-// New returns a registry of the given kinds and of all definitions. Objects
-// stored up to revision may come from a program with other schemas.
-func New(kinds []kind.Kind, definitions Definitions, revision int64, logger *slog.Logger) (*Registry, error) {
-	r := &Registry{
-		static:      make(map[schema.GroupResource]*Resource, len(kinds)),
-		staticKinds: make([]*kind.Kind, len(kinds)),
-		custom:      map[schema.GroupResource]*compiled{},
-		definitions: definitions,
-		logger:      logger,
-	}
+// New returns a registry without kinds. Its parts need it before they can say which kinds they bring.
+func New(r *release.Release, logger *slog.Logger) *Registry {
+	return &Registry{custom: map[schema.GroupResource]*compiled{}, release: r, logger: logger}
+}
+
+// Serve has the registry serve the kinds of stored definitions. It comes before any lookup.
+func (r *Registry) Serve(d Definitions) { r.definitions = d }
+
+// Declare gives the registry the kinds that are written in Go, and keeps the slice. It is called once, before
+// any lookup. Objects stored up to revision may come from a program with other schemas.
+func (r *Registry) Declare(kinds []kind.Kind, revision int64) error {
+	r.static, r.staticKinds = make(map[schema.GroupResource]*Resource, len(kinds)), make([]*kind.Kind, len(kinds))
 	for i := range kinds {
 		k := &kinds[i]
 		if err := complete(k); err != nil {
-			return nil, fmt.Errorf("kind %q of group %q: %w", k.Name, k.Group, err)
+			return fmt.Errorf("kind %q of group %q: %w", k.Name, k.Group, err)
 		}
 		name := schema.GroupResource{Group: k.Group, Resource: k.Plural}
 		if r.static[name] != nil {
-			return nil, fmt.Errorf("the resource %s is declared twice", name)
+			return fmt.Errorf("the resource %s is declared twice", name)
 		}
 		r.static[name], r.staticKinds[i] = newResource(k, revision), k
 	}
-	return r, r.linkShared()
+	return r.linkShared()
 }
 
 // linkShared ties each kind that is stored as another to that one.
@@ -178,6 +182,12 @@ func (r *Registry) FindKind(s *store.Snapshot, group, name string) *Resource {
 
 // Static returns the kinds that are declared in Go. They must not be changed.
 func (r *Registry) Static() []*kind.Kind { return r.staticKinds }
+
+// Shadows reports whether a stored resource is that of a kind declared in Go. A definition
+// of that name serves nothing, and deleting it deletes no objects.
+func (r *Registry) Shadows(stored string) bool {
+	return r.static[schema.ParseGroupResource(stored)] != nil
+}
 
 // Declares reports whether a kind declared in Go is in a group.
 func (r *Registry) Declares(group string) bool {

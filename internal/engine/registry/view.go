@@ -3,9 +3,11 @@ package registry
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -23,8 +25,8 @@ type View struct {
 	Checker *conform.Checker
 	Printer func() *table.Printer
 
-	prefix  []byte // with which the canonical JSON of this version begins
-	settled func() bool
+	prefix    []byte // with which the canonical JSON of this version begins
+	readsBack func() bool
 }
 
 func newView(r *Resource, version *kind.Version) *View {
@@ -38,7 +40,7 @@ func newView(r *Resource, version *kind.Version) *View {
 	}
 	v.prefix = jsonx.AppendString([]byte(`{"apiVersion":`), v.APIVersion)
 	v.prefix = append(jsonx.AppendString(append(v.prefix, `,"kind":`...), r.Name), ',')
-	v.settled = sync.OnceValue(v.writesAreSettled)
+	v.readsBack = sync.OnceValue(v.writesReadBack)
 	return v
 }
 
@@ -80,11 +82,41 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 			return nil, err
 		}
 	}
-	if v.Resource.Default != nil {
+	// Validation refuses an object with a value of the wrong type, so it needs no defaults.
+	if v.fitForGo(object) && v.Resource.Default != nil {
 		v.Resource.Default(ctx, &kind.Request{Object: object, Version: v.Version.Name})
 		err = v.Tidy(object)
 	}
 	return unknown, err
+}
+
+// fitForGo readies an object for the functions of a kind that is written in Go, and reports whether it has its schema's types.
+func (v *View) fitForGo(object kind.Object) bool {
+	return v.Checker == nil || v.Resource.Custom || v.Checker.FitTypes(object)
+}
+
+// WrongTypes returns the errors about the values that a kind's Prepare must not be given, as they break the schema's types.
+func (v *View) WrongTypes(r *kind.Request) field.ErrorList {
+	if v.fitForGo(r.Object) {
+		return nil
+	}
+	return slices.DeleteFunc(v.Checker.ValidateSchema(r), func(err *field.Error) bool { return err.Type != field.ErrorTypeTypeInvalid })
+}
+
+// Validate appends to errs what the schema and the kind find wrong with r.Object. The kind is asked only about an object that fits the schema.
+func (v *View) Validate(ctx context.Context, r *kind.Request, errs field.ErrorList) field.ErrorList {
+	if v.Checker != nil {
+		before := len(errs)
+		errs = v.Checker.Validate(ctx, r, errs)
+		if len(errs) > before && v.Version.Schema != nil {
+			return errs
+		}
+	}
+	if v.Resource.Validate != nil {
+		v.fitForGo(r.Object)
+		errs = append(errs, v.Resource.Validate(ctx, r)...)
+	}
+	return errs
 }
 
 // Redefault is Conform after a mutation. As on the reference, a custom kind is not

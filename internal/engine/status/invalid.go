@@ -41,3 +41,6 @@ func Invalid(kind schema.GroupKind, name string, errs field.ErrorList) *apierror
 	err.ErrStatus.Details = details
 	return err
 }
+
+// NamespaceTerminating is the cause of a refusal to create an object in a namespace that is being deleted.
+const NamespaceTerminating metav1.CauseType = "NamespaceTerminating"

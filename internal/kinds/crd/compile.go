@@ -31,7 +31,7 @@ func (c compiled) serves(s *summary) bool {
 // Compile returns the kind that a stored definition serves, under its accepted names, or nil if it is not
 // established. It parses no schema yet. The result is remembered, and stays the same pointer for as
 // long as the definition's UID, spec and accepted names do.
-func (d *Definitions) Compile(e *store.Entry) (*kind.Kind, error) {
+func (d *definitions) Compile(e *store.Entry) (*kind.Kind, error) {
 	s, err := summarize(e)
 	if err != nil || !s.status.is(established) {
 		return nil, err
@@ -54,22 +54,22 @@ func (d *Definitions) Compile(e *store.Entry) (*kind.Kind, error) {
 	}
 	// A request on an old snapshot must not displace what is newer, nor bring back what forget has dropped.
 	newer := known.epoch < e.Epoch() || known.epoch == e.Epoch() && known.revision < e.Revision
-	if newer && d.options.Store.Snapshot().Get(e.Key) != nil {
+	if newer && d.Store.Snapshot().Get(e.Key) != nil {
 		d.compiled[s.name()] = compiled{k, strings.Clone(e.UID()), s.generation, s.status.accepted, e.Epoch(), e.Revision}
 	}
 	return k, nil
 }
 
 // forget drops the kind of a definition, if that is gone.
-func (d *Definitions) forget(name string) {
+func (d *definitions) forget(name string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.options.Store.Snapshot().Get(keyOf(name)) == nil {
+	if d.Store.Snapshot().Get(keyOf(name)) == nil {
 		delete(d.compiled, name)
 	}
 }
 
-func (d *Definitions) compile(s *summary) (*kind.Kind, error) {
+func (d *definitions) compile(s *summary) (*kind.Kind, error) {
 	accepted := s.status.accepted
 	if accepted.kind == "" || accepted.plural != s.wanted.plural {
 		return nil, fmt.Errorf("the status of the definition %q says that it is established, but not under its own names", s.name())

@@ -2,129 +2,57 @@ package crd
 
 import (
 	"context"
-	"errors"
-	"sync"
-	"time"
+	"slices"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// Run is the controller: names, conditions, and the deletion of a deleted definition's objects. It returns when ctx ends.
-// The client should delete without admission: the webhook of an operator that is being removed must not hold up its removal.
-func (d *Definitions) Run(ctx context.Context, client admission.Client) {
-	c := controller{Definitions: d, client: client, cleaning: map[string]cleaner{}}
-	defer c.cleaners.Wait()
-	defer c.stopCleaners(nil)
-	d.persist(ctx, "definitions", c.follow)
-}
-
-// persist calls work until it succeeds, ctx ends or the store closes, and waits longer after each failure.
-func (d *Definitions) persist(ctx context.Context, what string, work func(context.Context) error) {
-	const shortest, longest = 10 * time.Millisecond, 5 * time.Second
-	for delay := shortest; ; delay = min(2*delay, longest) {
-		err := work(ctx)
-		if err == nil || ctx.Err() != nil || errors.Is(err, storage.ErrClosed) {
-			return
-		}
-		if errors.Is(err, store.ErrCompacted) {
-			delay = shortest // not a failure: the work starts from a scan again
-		} else {
-			d.options.Logger.Warn("the controller of definitions will try again", "work", what, "after", delay, "error", err)
-		}
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
+// The controller gives definitions their names and conditions, and deletes the objects of a deleted one.
+// Its keys are those of definitions, and one for each group, since names are given within a group.
 type controller struct {
-	*Definitions
-	client   admission.Client
-	cleaning map[string]cleaner // by the definition's name
-	cleaners sync.WaitGroup
+	*definitions
+	// emptying are the deleted definitions that still have objects, by name.
+	emptying map[string]bool
 }
 
-// A cleaner is the goroutine that deletes one definition's objects.
-type cleaner struct {
-	uid  string
-	stop context.CancelFunc
-}
+const groups = "groups"
 
-// follow looks at every definition, and then at each that changes. It returns only with an error.
-func (c *controller) follow(ctx context.Context) error {
-	snapshot := c.options.Store.Snapshot()
-	cursor, err := c.options.Store.Watch(registry.DefinitionResource, snapshot.Revision())
-	if err != nil {
-		return err
-	}
-	changed := sets.New[string]()
-	for e := range snapshot.Range(registry.DefinitionResource, "", storage.Key{}) {
-		changed.Insert(e.Key.Name)
-	}
-	for {
-		if err := c.reconcile(ctx, changed); err != nil {
-			return err
-		}
-		if changed, err = nextChanges(ctx, cursor); err != nil {
-			return err
-		}
+func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
+	c.emptying = map[string]bool{}
+	for e := range s.Range(registry.DefinitionResource, "", storage.Key{}) {
+		c.Observe(store.Change{After: e}, q)
 	}
 }
 
-// nextChanges waits for a change, and returns the names in it and in all that are waiting behind it.
-func nextChanges(ctx context.Context, cursor *store.Cursor) (sets.Set[string], error) {
-	names := sets.New[string]()
-	change, err := cursor.Next(ctx)
-	for more := true; more && err == nil; change, more, err = cursor.Poll() {
-		if change.After != nil {
-			names.Insert(change.After.Key.Name)
-		} else {
-			names.Insert(change.Before.Key.Name)
-		}
+func (c *controller) Observe(change store.Change, q *control.Queue) {
+	switch key := control.KeyOf(change); {
+	case key.Resource == registry.DefinitionResource:
+		q.Add(key)
+		q.Add(storage.Key{Resource: groups, Name: groupOf(key.Name)})
+	case change.After == nil && c.emptying[key.Resource] && c.Store.Snapshot().Count(key.Resource) == 0:
+		q.Add(keyOf(key.Resource))
 	}
-	return names, err
 }
 
-func (c *controller) reconcile(ctx context.Context, changed sets.Set[string]) error {
-	snapshot := c.options.Store.Snapshot()
-	c.stopCleaners(snapshot)
-	groups := sets.New[string]()
-	for name := range changed {
-		groups.Insert(groupOf(name))
-		if e := snapshot.Get(keyOf(name)); e == nil {
-			c.forget(name)
-		} else if _, begun := c.cleaning[name]; !begun && awaitsCleanup(e) {
-			c.startCleaner(ctx, name, e.UID())
-		}
+func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
+	if key.Resource == groups {
+		return func(ctx context.Context) error { return c.updateStatuses(ctx, key.Name) }
 	}
-	var errs []error
-	for group := range groups {
-		errs = append(errs, c.settle(ctx, group))
+	e := s.Get(key)
+	if e != nil && e.Terminating() && slices.Contains(e.Finalizers(), cleanupFinalizer) {
+		c.emptying[key.Name] = true
+		q.Follow("")
+		return func(ctx context.Context) error { return c.cleanUp(ctx, s, e) }
 	}
-	return errors.Join(errs...)
-}
-
-func (c *controller) startCleaner(ctx context.Context, name, uid string) {
-	ctx, stop := context.WithCancel(ctx)
-	c.cleaning[name] = cleaner{uid, stop}
-	c.cleaners.Go(func() {
-		c.persist(ctx, name, func(ctx context.Context) error { return c.cleanUp(ctx, name, uid) })
-	})
-}
-
-// stopCleaners stops those that have no work in a snapshot, or all if it is nil.
-func (c *controller) stopCleaners(snapshot *store.Snapshot) {
-	for name, cleaner := range c.cleaning {
-		if snapshot == nil || doomed(snapshot, name, cleaner.uid) == nil {
-			cleaner.stop()
-			delete(c.cleaning, name)
-		}
+	delete(c.emptying, key.Name)
+	if len(c.emptying) == 0 {
+		q.Unfollow()
 	}
+	if e == nil {
+		c.forget(key.Name)
+	}
+	return nil
 }

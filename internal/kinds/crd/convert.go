@@ -16,7 +16,7 @@ import (
 )
 
 // converter returns a definition's Convert, which is nil if only apiVersion changes.
-func (d *Definitions) converter(s *summary) ConvertFunc {
+func (d *definitions) converter(s *summary) ConvertFunc {
 	if convert := d.options.Conversions[s.name()]; convert != nil {
 		return restrained(convert)
 	}
@@ -25,7 +25,7 @@ func (d *Definitions) converter(s *summary) ConvertFunc {
 		return nil
 	}
 	w := &webhook{
-		client:        d.options.Callouts,
+		client:        d.callouts,
 		endpoint:      callout.EndpointOf(jsonx.Map(conversion, "webhook", "clientConfig")),
 		reviewVersion: callout.ReviewVersion(jsonx.Strings(conversion, "webhook", "conversionReviewVersions")),
 	}

@@ -6,15 +6,16 @@ package crd
 
 import (
 	"context"
-	"log/slog"
 	"sync"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/table"
-	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -28,45 +29,45 @@ const (
 // A ConvertFunc is a kind's Convert.
 type ConvertFunc = func(ctx context.Context, c *kind.Conversion) error
 
-// Options are what a server's definitions depend on.
+// Options are the settings of a server's definitions.
 type Options struct {
-	Store *store.Store
-	// Callouts calls conversion webhooks.
-	Callouts *callout.Client
 	// Conversions stand in for the strategies of the definitions that they are named after.
 	Conversions map[string]ConvertFunc
-	// Shadowed reports whether a stored resource belongs to a kind that is declared in Go.
-	// A definition of that name serves nothing, and deleting it deletes no objects.
-	Shadowed func(stored string) bool
 	// Plain compiles the schemas that are not structural. If it is set, v1beta1 is served too.
 	Plain func(schema map[string]any) (Validator, error)
-	// Logger hears of the controller's failures. Nil discards them.
-	Logger *slog.Logger
 }
 
-// Definitions are the CustomResourceDefinitions of one server.
-type Definitions struct {
-	options Options
-	// settling is full while statuses are worked out, so that a write and the controller do not both do it.
-	settling chan struct{}
+// definitions are the CustomResourceDefinitions of one server.
+type definitions struct {
+	// Env writes without admission: the webhook of an operator that is being removed must not hold up its removal.
+	control.Env
+	options  Options
+	callouts *callout.Client
+	// updating is full while statuses are worked out, so that a write and the controller do not both do it.
+	updating chan struct{}
 
 	mu       sync.Mutex
 	compiled map[string]compiled // by name; guarded by mu
 }
 
-// New starts nothing.
-func New(o Options) *Definitions {
-	if o.Logger == nil {
-		o.Logger = slog.New(slog.DiscardHandler)
+func newDefinitions(env *part.Env, o Options) *definitions {
+	return &definitions{
+		Env: control.NewEnv(env.Engine, plural, engine.Trusted), options: o, callouts: env.Callouts,
+		updating: make(chan struct{}, 1), compiled: map[string]compiled{},
 	}
-	if o.Shadowed == nil {
-		o.Shadowed = func(stored string) bool { return stored == registry.DefinitionResource }
-	}
-	return &Definitions{options: o, settling: make(chan struct{}, 1), compiled: map[string]compiled{}}
 }
 
-// Kind declares CustomResourceDefinition itself.
-func (d *Definitions) Kind() kind.Kind {
+// Part brings CustomResourceDefinition and its controller, and has the registry serve the kinds that are defined.
+func Part(env *part.Env, o Options) part.Part {
+	d := newDefinitions(env, o)
+	env.Registry.Serve(d)
+	return part.Part{Kinds: []kind.Kind{d.kind()}, Controllers: []part.Controller{{
+		Name: plural, Essential: true, Resource: registry.DefinitionResource,
+		New: func(control.Env) control.Controller { return &controller{definitions: d} },
+	}}}
+}
+
+func (d *definitions) kind() kind.Kind {
 	k := kind.Kind{
 		Group: group, Name: kindName, Plural: plural,
 		ShortNames:      []string{"crd", "crds"},

@@ -88,7 +88,7 @@ func (s *summary) violations() string {
 type validateFunc = func(context.Context, *kind.Request) field.ErrorList
 
 // preservingValidator returns the Validate of a preserving definition's kind.
-func (d *Definitions) preservingValidator(versions []storedVersion) validateFunc {
+func (d *definitions) preservingValidator(versions []storedVersion) validateFunc {
 	byName := map[string]func() validateFunc{}
 	for _, v := range versions {
 		if v.schema != nil {
@@ -105,7 +105,7 @@ func (d *Definitions) preservingValidator(versions []storedVersion) validateFunc
 
 // validatorOf falls back on package schema, which knows the same keywords,
 // for a definition that was stored when v1beta1 was served and is not now.
-func (d *Definitions) validatorOf(root *schema.Schema) validateFunc {
+func (d *definitions) validatorOf(root *schema.Schema) validateFunc {
 	if d.options.Plain != nil && len(root.CheckStructure(nil)) > 0 {
 		if validator, err := d.options.Plain(root.Value()); err == nil {
 			return func(_ context.Context, r *kind.Request) field.ErrorList { return newErrors(validator, r) }

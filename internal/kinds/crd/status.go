@@ -6,6 +6,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 )
 
 // The types of a definition's conditions.
@@ -73,12 +74,12 @@ func (s *status) is(kind string) bool {
 }
 
 // set adds or replaces a condition. Its time moves only with its status.
-func (s *status) set(c condition) {
+func (s *status) set(c condition, now time.Time) {
 	i := s.index(c.kind)
 	if i >= 0 && s.conditions[i].status == c.status {
 		c.since = s.conditions[i].since
 	} else {
-		c.since = now()
+		c.since = source.Timestamp(now)
 	}
 	if i < 0 {
 		s.conditions = append(slices.Clip(s.conditions), c)
@@ -95,10 +96,8 @@ func (s *status) unset(kind string) {
 }
 
 // setCondition is set on a whole decoded definition.
-func setCondition(definition kind.Object, c condition) {
+func setCondition(definition kind.Object, c condition, now time.Time) {
 	s := statusOf(jsonx.Map(definition, "status"))
-	s.set(c)
+	s.set(c, now)
 	definition["status"] = s.object()
 }
-
-func now() string { return time.Now().UTC().Format(time.RFC3339) }

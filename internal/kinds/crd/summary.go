@@ -22,8 +22,8 @@ type summary struct {
 	wanted names
 	status status
 
-	// Where parts begin in the entry's Data. The first two are zero if the part is absent.
-	managersAt, versionsAt, statusAt int
+	// versionsAt is where the versions begin in the entry's Data, and zero if there are none.
+	versionsAt int
 }
 
 type summaryKey struct{}
@@ -42,34 +42,32 @@ func summarize(e *store.Entry) (*summary, error) {
 
 // readHead stops at the versions, which sort last in the spec.
 func (s *summary) readHead() {
-	in := skimmer{text: s.entry.Data}
-	for key := range in.members() {
+	in := jsonx.Scanner{Text: s.entry.Data}
+	for key := range in.Members() {
 		switch key {
 		case "metadata":
 			s.readMetadata(&in)
 		case "spec":
-			for key := range in.members() {
+			for key := range in.Members() {
 				if key == "versions" {
-					s.versionsAt = in.at
+					s.versionsAt = in.At
 					return
 				}
-				s.spec[key] = in.value()
+				s.spec[key] = in.Value()
 			}
 		}
 	}
 }
 
-func (s *summary) readMetadata(in *skimmer) {
-	for key := range in.members() {
+func (s *summary) readMetadata(in *jsonx.Scanner) {
+	for key := range in.Members() {
 		switch key {
 		case "generation":
-			s.generation, _ = in.value().(int64)
-		case "managedFields":
-			s.managersAt = in.at
+			s.generation, _ = in.Value().(int64)
 		case "annotations":
-			for key := range in.members() {
+			for key := range in.Members() {
 				if key == approvalAnnotation {
-					s.approval, _ = in.value().(string)
+					s.approval, _ = in.Value().(string)
 				}
 			}
 		}
@@ -85,8 +83,7 @@ func (s *summary) readStatus() error {
 	if i < 0 {
 		return errors.New("it has no status")
 	}
-	s.statusAt = i + len(key)
-	object, err := jsonx.DecodeObject(data[s.statusAt : len(data)-1])
+	object, err := jsonx.DecodeObject(data[i+len(key) : len(data)-1])
 	s.status = statusOf(object)
 	return err
 }
@@ -109,17 +106,17 @@ func (s *summary) versions() (versions []storedVersion) {
 	if s.versionsAt == 0 {
 		return nil
 	}
-	in := skimmer{text: s.entry.Data, at: s.versionsAt}
-	for range in.items() {
+	in := jsonx.Scanner{Text: s.entry.Data, At: s.versionsAt}
+	for range in.Items() {
 		v := storedVersion{fields: kind.Object{}}
-		for key := range in.members() {
+		for key := range in.Members() {
 			if key != "schema" {
-				v.fields[key] = in.value()
+				v.fields[key] = in.Value()
 				continue
 			}
-			for key := range in.members() {
+			for key := range in.Members() {
 				if key == "openAPIV3Schema" {
-					v.schema = in.raw()
+					v.schema = in.Raw()
 				}
 			}
 		}
@@ -129,7 +126,7 @@ func (s *summary) versions() (versions []storedVersion) {
 }
 
 // Terminating reports whether a stored definition's objects are being deleted.
-func (*Definitions) Terminating(e *store.Entry) bool {
+func (*definitions) Terminating(e *store.Entry) bool {
 	if !e.Terminating() {
 		return false
 	}

@@ -33,7 +33,7 @@ type checker struct {
 // maxErrors bounds a refusal, in which one error may repeat much of the definition.
 const maxErrors = 200
 
-func (d *Definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
+func (d *definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
 	r := checker{definition: request.Object, old: request.OldObject, beta: request.Version == betaVersion, plain: d.options.Plain}
 	r.report.Limit = maxErrors
 	if r.beta {

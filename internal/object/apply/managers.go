@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 )
 
 // A managerID tells the entries of managedFields apart.
@@ -53,7 +54,7 @@ func (m *manager) lose(f fields) {
 	}
 }
 
-func (m *manager) touch() { m.time, m.entry = time.Now().UTC().Format(time.RFC3339), nil }
+func (m *manager) touch(now time.Time) { m.time, m.entry = source.Timestamp(now), nil }
 
 type managers []manager
 

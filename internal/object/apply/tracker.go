@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	kschema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -45,6 +46,7 @@ type Write struct {
 	Subresource string // with "scale", Live and Object are Scales, and Parent is set
 	Manager     string
 	Force       bool
+	Now         time.Time
 	// Live is the stored state at Version, with its managedFields, and nil for a creation. It is not changed.
 	Live kind.Object
 	// Object is the new state for Update, decoded and defaulted; for Apply it is the configuration, just parsed.
@@ -130,7 +132,7 @@ func (a *attempt) update(old, object kind.Object, owners managers, name string) 
 	if dropServerFields(changed); len(changed) > 0 {
 		m := owners.ensure(self, a.apiVersion)
 		m.set(union(m.fields, changed))
-		m.touch()
+		m.touch(a.Now)
 	}
 	return owners.compact().capUpdaters(), nil
 }
@@ -173,7 +175,7 @@ func (t *Tracker) Apply(ctx context.Context, w *Write) (kind.Object, error) {
 		if err := a.refuseOnScale("new", jsonx.String(merged, "metadata", "name")); err != nil {
 			return nil, err
 		}
-		m.touch()
+		m.touch(a.Now)
 	}
 	a.finish(merged, owners.compact())
 	a.keepLastApplied(merged)

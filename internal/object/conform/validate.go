@@ -19,7 +19,7 @@ import (
 // before holds the errors of the object's metadata, which it returns first, and which can keep rules from running.
 func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.ErrorList) field.ErrorList {
 	onStatus := c.status && r.Subresource == "status"
-	errs := append(slices.Clip(before), c.validateSchema(r, onStatus)...)
+	errs := append(slices.Clip(before), c.ValidateSchema(r)...)
 	errs = append(errs, validateScale(c.scale, r.Object, onStatus)...)
 	errs = append(errs, c.validateRules(ctx, r, errs)...)
 	if !onStatus && len(errs) == 0 {
@@ -28,13 +28,14 @@ func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.Er
 	return errs
 }
 
-func (c *Checker) validateSchema(r *kind.Request, onStatus bool) field.ErrorList {
+// ValidateSchema is the part of Validate that the schema's keywords decide.
+func (c *Checker) ValidateSchema(r *kind.Request) field.ErrorList {
 	switch root := c.schema(); {
 	case root == nil:
 		return nil
 	case r.OldObject == nil:
 		return root.Validate(nil, r.Object)
-	case onStatus:
+	case c.status && r.Subresource == "status":
 		return root.ValidateStatusUpdate(r.Object, r.OldObject)
 	default:
 		return root.ValidateUpdate(nil, r.Object, r.OldObject)

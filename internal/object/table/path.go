@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -71,4 +72,17 @@ func compileJSONPath(path string) (func(kind.Object) any, error) {
 		}
 		return found
 	}, nil
+}
+
+// Check refuses a version with a column whose path does not parse.
+func Check(v *kind.Version) error {
+	for _, c := range v.Columns {
+		if c.Value != nil || v.Codec != nil {
+			continue
+		}
+		if _, err := compilePath(c.Path); err != nil {
+			return fmt.Errorf("the Path of its column %s: %w", c.Name, err)
+		}
+	}
+	return nil
 }

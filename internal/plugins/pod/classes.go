@@ -7,12 +7,13 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/object/usage"
 )
 
 // useDefaultClass sets a field of the spec to the newest class that one of the annotations marks.
-func useDefaultClass(ctx context.Context, r *admission.Request, field string, classes admission.Ref, annotations ...string) error {
-	all, err := r.Client.List(ctx, classes)
+func useDefaultClass(ctx context.Context, r *admit.Request, field string, classes admission.Ref, annotations ...string) error {
+	all, err := list(ctx, r, classes)
 	newest := ""
 	for _, class := range all {
 		marked := slices.ContainsFunc(annotations, func(key string) bool { return jsonx.String(class, "metadata", "annotations", key) == "true" })
@@ -24,7 +25,7 @@ func useDefaultClass(ctx context.Context, r *admission.Request, field string, cl
 	return err
 }
 
-func defaultIngressClass(ctx context.Context, r *admission.Request) error {
+func defaultIngressClass(ctx context.Context, r *admit.Request) error {
 	if jsonx.Get(r.Object, "spec", "ingressClassName") != nil || jsonx.Get(r.Object, "metadata", "annotations", "kubernetes.io/ingress.class") != nil {
 		return nil
 	}
@@ -36,7 +37,7 @@ func storageClass(name string) admission.Ref {
 	return admission.Ref{Group: "storage.k8s.io", Resource: "storageclasses", Name: name}
 }
 
-func defaultStorageClass(ctx context.Context, r *admission.Request) error {
+func defaultStorageClass(ctx context.Context, r *admit.Request) error {
 	if _, named := usage.StorageClassOf(r.Object); named {
 		return nil
 	}
@@ -44,7 +45,7 @@ func defaultStorageClass(ctx context.Context, r *admission.Request) error {
 		"storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class")
 }
 
-func protectStorage(_ context.Context, r *admission.Request) error {
+func protectStorage(_ context.Context, r *admit.Request) error {
 	finalizer := "kubernetes.io/vac-protection"
 	switch r.Resource.Resource {
 	case "persistentvolumeclaims":
@@ -58,7 +59,7 @@ func protectStorage(_ context.Context, r *admission.Request) error {
 	return nil
 }
 
-func checkResize(ctx context.Context, r *admission.Request) error {
+func checkResize(ctx context.Context, r *admit.Request) error {
 	if r.Operation != admission.Update || r.Subresource != "" {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 )
 
 func allContainers(pod object) iter.Seq2[*field.Path, object] {
@@ -24,7 +24,7 @@ func allContainers(pod object) iter.Seq2[*field.Path, object] {
 }
 
 // bringsImages reports whether a request creates a pod, or gives one an image that it did not have.
-func bringsImages(r *admission.Request) bool {
+func bringsImages(r *admit.Request) bool {
 	if !writesItself(r) {
 		return false
 	}
@@ -40,7 +40,7 @@ func bringsImages(r *admission.Request) bool {
 	return false
 }
 
-func alwaysPull(_ context.Context, r *admission.Request) error {
+func alwaysPull(_ context.Context, r *admit.Request) error {
 	if bringsImages(r) {
 		for _, c := range allContainers(r.Object) {
 			c["imagePullPolicy"] = "Always"
@@ -49,7 +49,7 @@ func alwaysPull(_ context.Context, r *admission.Request) error {
 	return nil
 }
 
-func checkAlwaysPull(_ context.Context, r *admission.Request) error {
+func checkAlwaysPull(_ context.Context, r *admit.Request) error {
 	if !bringsImages(r) {
 		return nil
 	}

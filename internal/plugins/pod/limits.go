@@ -11,11 +11,12 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/object/usage"
 )
 
 // limitRanges returns those that apply to a request. A pod's resources change only by a resize.
-func limitRanges(ctx context.Context, r *admission.Request) ([]object, error) {
+func limitRanges(ctx context.Context, r *admit.Request) ([]object, error) {
 	applies := writesItself(r) && jsonx.Get(r.OldObject, "metadata", "deletionTimestamp") == nil
 	if r.Resource.Resource == "pods" && r.Operation == admission.Update {
 		applies = r.Subresource == "resize"
@@ -23,10 +24,10 @@ func limitRanges(ctx context.Context, r *admission.Request) ([]object, error) {
 	if !applies {
 		return nil, nil
 	}
-	return r.Client.List(ctx, admission.Ref{Resource: "limitranges", Namespace: r.Namespace})
+	return list(ctx, r, admission.Ref{Resource: "limitranges", Namespace: r.Namespace})
 }
 
-func limitDefaults(ctx context.Context, r *admission.Request) error {
+func limitDefaults(ctx context.Context, r *admit.Request) error {
 	if r.Resource.Resource != "pods" {
 		return nil
 	}
@@ -64,7 +65,7 @@ func fillResources(containers []object, noun string, defaults map[string]usage.L
 	return notes
 }
 
-func checkLimits(ctx context.Context, r *admission.Request) error {
+func checkLimits(ctx context.Context, r *admit.Request) error {
 	ranges, err := limitRanges(ctx, r)
 	spec, isPod := jsonx.Map(r.Object, "spec"), r.Resource.Resource == "pods"
 	for _, limitRange := range ranges {

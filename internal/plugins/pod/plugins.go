@@ -5,50 +5,51 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/plugins/podsecurity"
 )
 
 type object = map[string]any
 
-// All returns the plugins, for the Plugins of any one of the kinds.
-func All() []admission.Named {
+// Part brings the plugins.
+func Part(env *part.Env) part.Part {
 	pods, claims := []string{"pods"}, []string{"persistentvolumeclaims"}
-	return []admission.Named{
-		{Name: "LimitRanger", Resources: slices.Concat(pods, claims), Plugin: phases{limitDefaults, checkLimits}},
-		{Name: "ServiceAccount", Resources: pods, Plugin: phases{onCreate(useServiceAccount), onCreate(checkServiceAccount)}},
-		{Name: "TaintNodesByCondition", Resources: []string{"nodes"}, Plugin: onCreate(taintNotReady)},
-		{Name: "AlwaysPullImages", Off: true, Resources: pods, Plugin: phases{alwaysPull, checkAlwaysPull}},
-		{Name: "PodSecurity", Resources: podsecurity.Resources(), Plugin: admission.ValidateFunc(podsecurity.Admit)},
-		{Name: "Priority", Resources: []string{"pods", "priorityclasses.scheduling.k8s.io"}, Plugin: phases{setPriority, checkDefaultPriority}},
-		{Name: "DefaultTolerationSeconds", Resources: pods, Plugin: admission.MutateFunc(tolerateBriefly)},
-		{Name: "DefaultStorageClass", Resources: claims, Plugin: onCreate(defaultStorageClass)},
+	return part.Part{Plugins: []admit.Plugin{
+		{Name: "LimitRanger", Resources: slices.Concat(pods, claims), Mutate: limitDefaults, Validate: checkLimits},
+		{Name: "ServiceAccount", Resources: pods, Mutate: onCreate(accounts{env.Source}.use), Validate: onCreate(checkServiceAccount)},
+		{Name: "TaintNodesByCondition", Resources: []string{"nodes"}, Mutate: onCreate(taintNotReady)},
+		{Name: "AlwaysPullImages", Off: true, Resources: pods, Mutate: alwaysPull, Validate: checkAlwaysPull},
+		{Name: "PodSecurity", Resources: podsecurity.Resources(), Validate: podsecurity.Admit},
+		{Name: "Priority", Resources: []string{"pods", "priorityclasses.scheduling.k8s.io"}, Mutate: setPriority, Validate: checkDefaultPriority},
+		{Name: "DefaultTolerationSeconds", Resources: pods, Mutate: tolerateBriefly},
+		{Name: "DefaultStorageClass", Resources: claims, Mutate: onCreate(defaultStorageClass)},
 		{
-			Name: "StorageObjectInUseProtection", Plugin: onCreate(protectStorage),
+			Name: "StorageObjectInUseProtection", Mutate: onCreate(protectStorage),
 			Resources: []string{"persistentvolumeclaims", "persistentvolumes", "volumeattributesclasses.storage.k8s.io"},
 		},
-		{Name: "PersistentVolumeClaimResize", Resources: claims, Plugin: admission.ValidateFunc(checkResize)},
-		{Name: "RuntimeClass", Resources: pods, Plugin: phases{onCreate(useRuntimeClass), onCreate(checkOverhead)}},
-		{Name: "DefaultIngressClass", Resources: []string{"ingresses.networking.k8s.io"}, Plugin: onCreate(defaultIngressClass)},
-	}
+		{Name: "PersistentVolumeClaimResize", Resources: claims, Validate: checkResize},
+		{Name: "RuntimeClass", Resources: pods, Mutate: onCreate(useRuntimeClass), Validate: onCreate(checkOverhead)},
+		{Name: "DefaultIngressClass", Resources: []string{"ingresses.networking.k8s.io"}, Mutate: onCreate(defaultIngressClass)},
+	}}
 }
 
-type step = func(ctx context.Context, r *admission.Request) error
-
-// phases is a plugin with a step in each phase.
-type phases struct{ mutate, validate step }
-
-func (p phases) Admit(ctx context.Context, r *admission.Request) error {
-	if r.Phase == admission.Mutating {
-		return p.mutate(ctx, r)
+// list is the Client's List, for a kind that the server may lack. It then has no objects.
+func list(ctx context.Context, r *admit.Request, ref admission.Ref) ([]object, error) {
+	objects, err := r.Client.List(ctx, ref)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
 	}
-	return p.validate(ctx, r)
+	return objects, err
 }
 
 // onCreate limits a step to the creation of the object itself.
-func onCreate(s step) admission.MutateFunc {
-	return func(ctx context.Context, r *admission.Request) error {
+func onCreate(s admit.Step) admit.Step {
+	return func(ctx context.Context, r *admit.Request) error {
 		if r.Operation != admission.Create || r.Subresource != "" {
 			return nil
 		}
@@ -57,7 +58,7 @@ func onCreate(s step) admission.MutateFunc {
 }
 
 // writesItself reports whether a request creates or updates an object, and not a subresource.
-func writesItself(r *admission.Request) bool {
+func writesItself(r *admit.Request) bool {
 	return r.Subresource == "" && (r.Operation == admission.Create || r.Operation == admission.Update)
 }
 

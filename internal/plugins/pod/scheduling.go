@@ -11,6 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 	unreachable = "node.kubernetes.io/unreachable"
 )
 
-func taintNotReady(_ context.Context, r *admission.Request) error {
+func taintNotReady(_ context.Context, r *admit.Request) error {
 	spec := jsonx.Ensure(r.Object, "spec")
 	if !slices.ContainsFunc(jsonx.Maps(spec, "taints"), func(t object) bool { return t["key"] == notReady && t["effect"] == "NoSchedule" }) {
 		appendTo(spec, "taints", object{"key": notReady, "effect": "NoSchedule"})
@@ -27,7 +28,7 @@ func taintNotReady(_ context.Context, r *admission.Request) error {
 }
 
 // tolerateBriefly lets a pod stay five minutes on a node that has gone quiet, unless it says otherwise.
-func tolerateBriefly(_ context.Context, r *admission.Request) error {
+func tolerateBriefly(_ context.Context, r *admit.Request) error {
 	if !writesItself(r) {
 		return nil
 	}
@@ -47,8 +48,8 @@ func priorityClass(name string) admission.Ref {
 }
 
 // defaultPriorityClass returns nil if there is none, and the lowest if a race has left several.
-func defaultPriorityClass(ctx context.Context, c admission.Client) (lowest object, err error) {
-	classes, err := c.List(ctx, priorityClass(""))
+func defaultPriorityClass(ctx context.Context, r *admit.Request) (lowest object, err error) {
+	classes, err := list(ctx, r, priorityClass(""))
 	for _, class := range classes {
 		if jsonx.Bool(class, "globalDefault") && (lowest == nil || valueOf(class) < valueOf(lowest)) {
 			lowest = class
@@ -62,7 +63,7 @@ func valueOf(class object) int64 {
 	return value
 }
 
-func setPriority(ctx context.Context, r *admission.Request) (err error) {
+func setPriority(ctx context.Context, r *admit.Request) (err error) {
 	if r.Resource.Resource != "pods" || !writesItself(r) {
 		return nil
 	}
@@ -77,7 +78,7 @@ func setPriority(ctx context.Context, r *admission.Request) (err error) {
 	}
 	var class object
 	if name := jsonx.String(spec, "priorityClassName"); name == "" {
-		class, err = defaultPriorityClass(ctx, r.Client)
+		class, err = defaultPriorityClass(ctx, r)
 	} else if class, err = r.Client.Get(ctx, priorityClass(name)); apierrors.IsNotFound(err) {
 		return fmt.Errorf("no PriorityClass with name %v was found", name)
 	}
@@ -97,11 +98,11 @@ func setPriority(ctx context.Context, r *admission.Request) (err error) {
 	return nil
 }
 
-func checkDefaultPriority(ctx context.Context, r *admission.Request) error {
+func checkDefaultPriority(ctx context.Context, r *admit.Request) error {
 	if r.Resource.Resource == "pods" || !jsonx.Bool(r.Object, "globalDefault") {
 		return nil
 	}
-	class, err := defaultPriorityClass(ctx, r.Client)
+	class, err := defaultPriorityClass(ctx, r)
 	if class != nil && (r.Operation == admission.Create || nameOf(class) != r.Name) {
 		return fmt.Errorf("PriorityClass %v is already marked as default. Only one default can exist", nameOf(class))
 	}
@@ -109,7 +110,7 @@ func checkDefaultPriority(ctx context.Context, r *admission.Request) error {
 }
 
 // runtimeClassOf returns nil for a pod that names none.
-func runtimeClassOf(ctx context.Context, r *admission.Request) (object, error) {
+func runtimeClassOf(ctx context.Context, r *admit.Request) (object, error) {
 	name, ok := jsonx.Get(r.Object, "spec", "runtimeClassName").(string)
 	if !ok {
 		return nil, nil
@@ -123,7 +124,7 @@ func runtimeClassOf(ctx context.Context, r *admission.Request) (object, error) {
 
 var errOverhead = errors.New("pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
 
-func useRuntimeClass(ctx context.Context, r *admission.Request) error {
+func useRuntimeClass(ctx context.Context, r *admit.Request) error {
 	class, err := runtimeClassOf(ctx, r)
 	if class == nil {
 		return err
@@ -149,7 +150,7 @@ func useRuntimeClass(ctx context.Context, r *admission.Request) error {
 	return nil
 }
 
-func checkOverhead(ctx context.Context, r *admission.Request) error {
+func checkOverhead(ctx context.Context, r *admit.Request) error {
 	class, err := runtimeClassOf(ctx, r)
 	switch own := jsonx.Get(r.Object, "spec", "overhead"); {
 	case err != nil:

@@ -10,10 +10,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 )
 
 const (
@@ -26,7 +27,7 @@ func isMirror(pod object) bool {
 }
 
 // accountOf gives the default account of a new namespace a moment to appear.
-func accountOf(ctx context.Context, r *admission.Request) (object, error) {
+func accountOf(ctx context.Context, r *admit.Request) (object, error) {
 	name := jsonx.String(r.Object, "spec", "serviceAccountName")
 	for wait := time.Millisecond; ; wait *= 2 {
 		account, err := r.Client.Get(ctx, admission.Ref{Resource: "serviceaccounts", Namespace: r.Namespace, Name: name})
@@ -46,7 +47,10 @@ func accountOf(ctx context.Context, r *admission.Request) (object, error) {
 	}
 }
 
-func useServiceAccount(ctx context.Context, r *admission.Request) error {
+// accounts is the mutating step of the plugin ServiceAccount.
+type accounts struct{ source *source.Source }
+
+func (a accounts) use(ctx context.Context, r *admit.Request) error {
 	if isMirror(r.Object) {
 		return nil
 	}
@@ -63,7 +67,7 @@ func useServiceAccount(ctx context.Context, r *admission.Request) error {
 		mount = account["automountServiceAccountToken"]
 	}
 	if mount != false {
-		mountToken(r.Object)
+		a.mountToken(r.Object)
 	}
 	if spec["imagePullSecrets"] == nil && account["imagePullSecrets"] != nil {
 		spec["imagePullSecrets"] = account["imagePullSecrets"]
@@ -72,8 +76,8 @@ func useServiceAccount(ctx context.Context, r *admission.Request) error {
 }
 
 // mountToken gives the token's volume to each container that has nothing at its path.
-func mountToken(pod object) {
-	name, present := tokenVolume+rand.String(5), false
+func (a accounts) mountToken(pod object) {
+	name, present := tokenVolume+a.source.Suffix(), false
 	for _, volume := range jsonx.Maps(pod, "spec", "volumes") {
 		if existing := jsonx.String(volume, "name"); !present && strings.HasPrefix(existing, tokenVolume) {
 			name, present = existing, true
@@ -97,7 +101,7 @@ func mountToken(pod object) {
 	}
 }
 
-func checkServiceAccount(ctx context.Context, r *admission.Request) error {
+func checkServiceAccount(ctx context.Context, r *admit.Request) error {
 	name, secrets := jsonx.String(r.Object, "spec", "serviceAccountName"), secretsOf(r.Object)
 	switch mirror := isMirror(r.Object); {
 	case mirror && name != "":

@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
@@ -24,7 +27,7 @@ func Resources() []string {
 }
 
 // Admit refuses pods, warns of templates, and checks the labels of namespaces.
-func Admit(ctx context.Context, r *admission.Request) error {
+func Admit(ctx context.Context, r *admit.Request) error {
 	isPod := r.Resource.Resource == "pods"
 	switch {
 	case r.Operation != admission.Create && r.Operation != admission.Update:
@@ -60,14 +63,14 @@ func Admit(ctx context.Context, r *admission.Request) error {
 	return nil
 }
 
-func annotate(r *admission.Request, key, value string) {
+func annotate(r *admit.Request, key, value string) {
 	if r.Annotations == nil {
 		r.Annotations = map[string]string{}
 	}
 	r.Annotations[labelPrefix+key] = value
 }
 
-func templateOf(r *admission.Request) object {
+func templateOf(r *admit.Request) object {
 	switch r.Resource.Resource {
 	case "pods":
 		return r.Object
@@ -86,7 +89,7 @@ func imagesOf(pod object) (images []string) {
 	return images
 }
 
-func admitNamespace(ctx context.Context, r *admission.Request) error {
+func admitNamespace(ctx context.Context, r *admit.Request) error {
 	policy, errs := policyOf(r.Object)
 	old, oldErrs := policyOf(r.OldObject)
 	if len(errs) > 0 && fmt.Sprint(errs) != fmt.Sprint(oldErrs) {
@@ -97,6 +100,9 @@ func admitNamespace(ctx context.Context, r *admission.Request) error {
 		return nil
 	}
 	pods, err := r.Client.List(ctx, admission.Ref{Resource: "pods", Namespace: r.Name})
+	if apierrors.IsNotFound(err) {
+		return nil // the server has no pods
+	}
 	if err != nil {
 		return errors.Join(errors.New("failed to list pods while checking new PodSecurity enforce level"), err)
 	}

@@ -6,16 +6,18 @@ import (
 	"sync/atomic"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
-// Plugin returns the admission plugin. It reads policies, bindings and
-// parameters from the store's latest state, so each is in force when its write returns.
-func Plugin(s *store.Store, r *registry.Registry) admission.Named {
-	p := &plugin{store: s, registry: r}
-	return admission.Named{Name: policyKind, Plugin: admission.ValidateFunc(p.validate)}
+// Part brings the policies and their bindings, and the plugin that puts them in force.
+func Part(env *part.Env) part.Part {
+	p := &plugin{store: env.Store, registry: env.Registry}
+	validate := func(ctx context.Context, r *admit.Request) error { return p.validate(ctx, &r.Request) }
+	return part.Part{Kinds: Kinds(), Plugins: []admit.Plugin{{Name: "ValidatingAdmissionPolicy", Validate: validate}}}
 }
 
 type plugin struct {

@@ -7,15 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/object/usage"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
-
-// Admit has nothing to do: the chain calls Guard.
-func (*Keeper) Admit(context.Context, *admission.Request) error { return nil }
 
 // A charge is what one write would add to one quota.
 type charge struct {
@@ -24,42 +21,51 @@ type charge struct {
 	adds  usage.List
 }
 
-// Guard refuses a write that would exceed a quota, or returns the guard under which it does not.
-func (k *Keeper) Guard(ctx context.Context, r *admission.Request) (guards []storage.Guard, err error) {
+// admit refuses a write that would exceed a quota, or adds the guard under which it does not.
+func (k *keeper) admit(ctx context.Context, r *admit.Request) error {
 	s := k.Store.Snapshot()
 	if r.Namespace == "" || r.Object == nil || r.Subresource != "" && r.Subresource != "resize" || s.Count(quotas) == 0 {
-		return nil, nil
+		return nil
 	}
 	resource := r.Resource.GroupResource().String()
 	charges, err := k.chargesOf(s, r, resource)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var reported []charge
 	for _, c := range charges {
-		if !k.counts(c.quota) {
+		if k.counts(c.quota) {
+			err = k.fitsCount(s, c, resource)
+		} else {
 			reported, err = append(reported, c), c.fitsStatus(c.quota)
-		} else if used, failure := k.used(s, c.quota, resource); failure != nil {
-			err = failure
-		} else if err = c.fits(used, usage.Read(c.quota, "spec", "hard")); guards == nil {
-			stored := k.Registry.FindStored(s, resource).Stored
-			guards = []storage.Guard{{Key: storage.Key{Resource: stored, Namespace: r.Namespace}, Revision: s.Revision()}}
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
+	if len(reported) < len(charges) {
+		counted := storage.Key{Resource: k.Registry.FindStored(s, resource).Stored, Namespace: r.Namespace}
+		r.Guards = append(r.Guards, storage.Guard{Key: counted, Revision: s.Revision()})
+	}
 	for _, c := range reported {
-		if !r.DryRun {
-			if _, err := k.Direct.Update(ctx, refOf(c.quota), c.book); err != nil {
-				return nil, err
+		if r.Stores {
+			if _, err := k.Client.Update(ctx, refOf(c.quota), c.book); err != nil {
+				return err
 			}
 		}
 	}
-	return guards, nil
+	return nil
 }
 
-func (k *Keeper) chargesOf(s *store.Snapshot, r *admission.Request, resource string) (charges []charge, err error) {
+func (k *keeper) fitsCount(s *store.Snapshot, c charge, resource string) error {
+	used, err := k.used(s, c.quota, resource)
+	if err != nil {
+		return err
+	}
+	return c.fits(used, usage.Read(c.quota, "spec", "hard"))
+}
+
+func (k *keeper) chargesOf(s *store.Snapshot, r *admit.Request, resource string) (charges []charge, err error) {
 	if k.Registry.FindStored(s, resource) == nil {
 		return nil, nil
 	}
@@ -113,7 +119,8 @@ func unspecified(pod object, names []string) string {
 				containers = append(containers, jsonx.String(c, "name"))
 			}
 		}
-		if slices.Sort(containers); containers != nil {
+		slices.Sort(containers)
+		if containers != nil {
 			missing = append(missing, name+" for: "+strings.Join(containers, ","))
 		}
 	}

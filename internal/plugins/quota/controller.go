@@ -1,83 +1,64 @@
 package quota
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/object/usage"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// retryDelay follows a failure to write a status.
-const retryDelay = time.Second
+// A reporter writes each quota's usage into its status.
+type reporter struct {
+	*keeper
+	// names are those of the quotas, by namespace.
+	names map[string]map[string]bool
+}
 
-// Run reports each quota's usage in its status, until ctx ends.
-func (k *Keeper) Run(ctx context.Context) {
-	for ctx.Err() == nil {
-		err := k.follow(ctx)
-		if errors.Is(err, storage.ErrClosed) {
-			return
-		}
-		if err != nil && !errors.Is(err, store.ErrCompacted) && ctx.Err() == nil {
-			k.Logger.Warn("the status of a quota could not be written", "error", err)
-			select {
-			case <-time.After(retryDelay):
-			case <-ctx.Done():
-			}
-		}
+func (c *reporter) Reset(s *store.Snapshot, q *control.Queue) {
+	c.names = map[string]map[string]bool{}
+	q.AddAll(s, quotas)
+}
+
+func (c *reporter) Observe(change store.Change, q *control.Queue) {
+	key := control.KeyOf(change)
+	if key.Resource == quotas {
+		q.Add(key)
+	}
+	for name := range c.names[key.Namespace] {
+		q.Add(storage.Key{Resource: quotas, Namespace: key.Namespace, Name: name})
 	}
 }
 
-// follow reports on all quotas, and then on those whose namespace changes, for as long as there are any.
-func (k *Keeper) follow(ctx context.Context) error {
-	s := k.Store.Snapshot()
-	if s.Count(quotas) == 0 { // sleep through the writes of other resources
-		cursor, err := k.Store.Watch(quotas, s.Revision())
-		if err == nil {
-			_, err = cursor.Next(ctx)
+func (c *reporter) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
+	entry := s.Get(key)
+	if entry == nil {
+		delete(c.names[key.Namespace], key.Name)
+		if len(c.names[key.Namespace]) == 0 {
+			delete(c.names, key.Namespace)
+		}
+		if len(c.names) == 0 {
+			q.Unfollow() // a server without quotas is not woken by other writes
+		}
+		return nil
+	}
+	if c.names[key.Namespace] == nil {
+		c.names[key.Namespace] = map[string]bool{}
+	}
+	c.names[key.Namespace][key.Name] = true
+	q.Follow("")
+	return func(ctx context.Context) error {
+		quota, err := decoded(entry)
+		if err == nil && c.counts(quota) {
+			_, err = c.Client.Update(ctx, refOf(quota), c.recount)
 		}
 		return err
 	}
-	cursor, err := k.Store.Watch("", s.Revision())
-	if err == nil {
-		err = k.report(ctx, "")
-	}
-	for err == nil && k.Store.Snapshot().Count(quotas) > 0 {
-		var change store.Change
-		changed, more := map[string]bool{}, true
-		for change, err = cursor.Next(ctx); err == nil && more; change, more, err = cursor.Poll() {
-			changed[cmp.Or(change.After, change.Before).Key.Namespace] = true
-		}
-		for namespace := range changed {
-			if namespace != "" && err == nil {
-				err = k.report(ctx, namespace)
-			}
-		}
-	}
-	return err
 }
 
-// report brings up to date the quotas of one namespace, or of all.
-func (k *Keeper) report(ctx context.Context, namespace string) error {
-	for entry := range k.Store.Snapshot().Range(quotas, namespace, storage.Key{}) {
-		quota, err := decoded(entry)
-		if err == nil && k.counts(quota) {
-			_, err = k.Direct.Update(ctx, refOf(quota), k.recount)
-		}
-		if err != nil && !apierrors.IsNotFound(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (k *Keeper) recount(quota object) (err error) {
+func (k *keeper) recount(quota object) (err error) {
 	if !k.counts(quota) {
 		return nil
 	}

@@ -10,12 +10,14 @@
 package quota
 
 import (
-	"log/slog"
 	"slices"
-	"sync/atomic"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/usage"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -24,23 +26,29 @@ import (
 
 const quotas = "resourcequotas"
 
-// A Keeper is the plugin and the controller of one server.
-type Keeper struct {
-	Store    *store.Store
-	Registry *registry.Registry
-	// Direct writes without admission, and leaves no managedFields.
-	Direct admission.Client
-	Logger *slog.Logger
+const controllerName = "resourcequota"
 
-	counting atomic.Bool
+// Part brings the plugin and the controller.
+func Part(env *part.Env) part.Part {
+	k := &keeper{Env: control.NewEnv(env.Engine, controllerName, engine.Trusted), counting: env.Selection.Has(controllerName)}
+	return part.Part{
+		Plugins: []admit.Plugin{{Name: "ResourceQuota", Validate: k.admit}},
+		Controllers: []part.Controller{{
+			Name: controllerName, Resource: quotas, New: func(control.Env) control.Controller { return &reporter{keeper: k} },
+		}},
+	}
 }
 
-// Enable says that Run will be called.
-func (k *Keeper) Enable() { k.counting.Store(true) }
+// A keeper is what the plugin and the controller of one server share. Its writes leave no managedFields.
+type keeper struct {
+	control.Env
+	// counting says that the controller runs.
+	counting bool
+}
 
-// counts reports whether a quota's usage is the Keeper's to count.
-func (k *Keeper) counts(quota object) bool {
-	return k.counting.Load() && !slices.ContainsFunc(jsonx.Maps(quota, "metadata", "managedFields"),
+// counts reports whether a quota's usage is the keeper's to count.
+func (k *keeper) counts(quota object) bool {
+	return k.counting && !slices.ContainsFunc(jsonx.Maps(quota, "metadata", "managedFields"),
 		func(entry object) bool { return entry["subresource"] == "status" })
 }
 
@@ -59,7 +67,7 @@ func refOf(quota object) admission.Ref {
 type footprintKey struct{}
 
 // used adds up what the objects of one resource use of a quota.
-func (k *Keeper) used(s *store.Snapshot, quota object, resource string) (usage.List, error) {
+func (k *keeper) used(s *store.Snapshot, quota object, resource string) (usage.List, error) {
 	total, found := usage.List{}, k.Registry.FindStored(s, resource)
 	if found == nil {
 		return total, nil

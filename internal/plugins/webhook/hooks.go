@@ -3,7 +3,6 @@ package webhook
 
 import (
 	"context"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -21,22 +21,21 @@ import (
 
 // Options are what the plugins depend on.
 type Options struct {
-	Store    *store.Store
-	Registry *registry.Registry
-	Callouts *callout.Client
+	*part.Env
 	// Credentials of mutating and of validating webhooks may be nil.
 	MutatingCredentials, ValidatingCredentials callout.CredentialsFunc
 	// OnRejection, if not nil, is told each request that a webhook refuses or fails.
 	OnRejection func(admit.Rejection)
-	Logger      *slog.Logger
 }
 
-// Plugins returns the mutating and the validating plugin.
-func Plugins(o Options) []admission.Named {
-	return []admission.Named{
-		{Name: admit.MutatingWebhooks, Plugin: &mutator{caller{Options: o, mutating: true, resource: "mutatingwebhookconfigurations." + match.Group}}},
-		{Name: admit.ValidatingWebhooks, Plugin: admission.ValidateFunc((&caller{Options: o, resource: "validatingwebhookconfigurations." + match.Group}).validate)},
-	}
+// Part brings the configurations, and the plugins that put them in force.
+func Part(o Options) part.Part {
+	mutator := &caller{Options: o, mutating: true, resource: "mutatingwebhookconfigurations." + match.Group}
+	validator := &caller{Options: o, resource: "validatingwebhookconfigurations." + match.Group}
+	return part.Part{Kinds: Kinds(), Plugins: []admit.Plugin{
+		{Name: "MutatingAdmissionWebhook", Mutate: mutator.mutate},
+		{Name: "ValidatingAdmissionWebhook", Validate: func(ctx context.Context, r *admit.Request) error { return validator.validate(ctx, &r.Request) }},
+	}}
 }
 
 // A hook is one webhook of a configuration.

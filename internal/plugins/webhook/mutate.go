@@ -7,7 +7,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/object/apply"
@@ -15,30 +14,24 @@ import (
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
-// A mutator is the mutating plugin, an [admit.Reinvoker].
-type mutator struct{ caller }
-
-// Admit has nothing to do: the chain calls Mutate.
-func (*mutator) Admit(context.Context, *admission.Request) error { return nil }
-
 // A pass is the calls for one request.
 type pass struct {
 	*caller
 	matcher   *match.Matcher
-	redefault admit.Redefault
+	redefault func(context.Context, map[string]any) error
 	// changes counts those to the object. seen has, for each hook that may be called again, the count that it last saw.
 	changes int
 	seen    map[*hook]int
 }
 
-// Mutate calls the webhooks in order. If one changes the object, the earlier plugins
+// mutate calls the webhooks in order. If one changes the object, the earlier plugins
 // get a second round, and so does each IfNeeded webhook that has not seen every change.
-func (m *mutator) Mutate(ctx context.Context, r *admission.Request, redefault admit.Redefault, earlier func() error) error {
-	hooks, matcher, err := m.hooksFor(r)
+func (c *caller) mutate(ctx context.Context, r *admit.Request) error {
+	hooks, matcher, err := c.hooksFor(&r.Request)
 	if len(hooks) == 0 {
 		return err
 	}
-	p := pass{caller: &m.caller, matcher: matcher, redefault: redefault, seen: map[*hook]int{}}
+	p := pass{caller: c, matcher: matcher, redefault: r.Redefault, seen: map[*hook]int{}}
 	for i, h := range hooks {
 		if err := p.call(ctx, h, 0, i); err != nil {
 			return err
@@ -48,7 +41,7 @@ func (m *mutator) Mutate(ctx context.Context, r *admission.Request, redefault ad
 		return nil
 	}
 	before := jsonx.CloneObject(r.Object)
-	if err := earlier(); err != nil {
+	if err := r.Reinvoke(ctx); err != nil {
 		return err
 	}
 	if !jsonx.Equal(before, r.Object) {

@@ -9,6 +9,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -20,12 +21,14 @@ const (
 	retryInterval = 5 * time.Second
 )
 
-// Run keeps the APIServices and their conditions up to date until ctx ends.
-// It has a timer only while there is an extension server to ask.
-func (l *Layer) Run(ctx context.Context) {
-	control.Run(ctx, l.Env, resource, &controller{Layer: l})
+// Part brings APIService and its controller.
+func (l *Layer) Part() part.Part {
+	return part.Part{Kinds: []kind.Kind{Kind()}, Controllers: []part.Controller{{
+		Name: Plural, Essential: true, Resource: resource, New: func(control.Env) control.Controller { return &controller{Layer: l} },
+	}}}
 }
 
+// The controller keeps the APIServices and their conditions up to date. It has a timer only while there is an extension server to ask.
 type controller struct {
 	*Layer
 	remote map[string]*service // by name
@@ -39,9 +42,7 @@ func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
 		q.Add(keyOf(name))
 	}
 	c.remote = map[string]*service{}
-	for e := range s.Range(resource, "", storage.Key{}) {
-		q.Add(e.Key)
-	}
+	q.AddAll(s, resource)
 }
 
 func (c *controller) Observe(change store.Change, q *control.Queue) {
@@ -83,7 +84,8 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	}
 	q.Cancel(key)
 	c.forget(key.Name)
-	if delete(c.remote, key.Name); len(c.remote) == 0 {
+	delete(c.remote, key.Name)
+	if len(c.remote) == 0 {
 		q.Follow(registry.DefinitionResource)
 	}
 	if found == nil || found.verdict == localVerdict() {

@@ -3,9 +3,8 @@ package aggregate
 import (
 	"context"
 	"errors"
-	"sync"
+	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -51,19 +50,8 @@ func (l *Layer) register(ctx context.Context) error {
 	if len(writes) == 0 {
 		l.registered.Store(&now)
 	}
-	errs, seats := make([]error, len(writes)), make(chan struct{}, control.Workers)
-	var wg sync.WaitGroup
-	for i, write := range writes {
-		seats <- struct{}{}
-		wg.Go(func() {
-			defer func() { <-seats }()
-			if err := write(ctx); !apierrors.IsAlreadyExists(err) && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
-				errs[i] = err
-			}
-		})
-	}
-	wg.Wait()
-	return errors.Join(errs...)
+	errs := control.Each(ctx, writes, func(ctx context.Context, write control.Action) error { return write(ctx) })
+	return errors.Join(slices.DeleteFunc(errs, control.LostRace)...)
 }
 
 // repairs returns the writes that turn the stored APIServices into the wanted ones. It uses up wanted.

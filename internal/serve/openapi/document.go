@@ -6,6 +6,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 )
@@ -23,14 +24,14 @@ type builder struct {
 }
 
 // build returns the document that describes some versions.
-func build(v2 bool, versions ...*discovery.Version) object {
+func build(r *release.Release, v2 bool, versions ...*discovery.Version) object {
 	b := &builder{v2: v2, paths: object{}, models: object{}, parameters: object{}}
 	for _, v := range versions {
 		for _, r := range v.Resources {
 			b.addPaths(v, r)
 		}
 	}
-	info := object{"title": "Kubernetes", "version": "1.34"}
+	info := object{"title": "Kubernetes", "version": r.String()}
 	bearer := object{"BearerToken": object{"type": "apiKey", "name": "authorization", "in": "header", "description": "Bearer Token authentication"}}
 	if v2 {
 		return object{

@@ -10,6 +10,7 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
@@ -46,9 +47,9 @@ type document struct {
 	json, protobuf func() (*discovery.Reply, error)
 }
 
-func newDocument(v2 bool, versions ...*discovery.Version) *document {
+func newDocument(r *release.Release, v2 bool, versions ...*discovery.Version) *document {
 	encode := func() (*discovery.Reply, error) {
-		return discovery.NewReply(mediaJSON, slices.Clip(jsonx.Append(nil, build(v2, versions...)))), nil
+		return discovery.NewReply(mediaJSON, slices.Clip(jsonx.Append(nil, build(r, v2, versions...)))), nil
 	}
 	return &document{
 		json: sync.OnceValues(encode),
@@ -57,7 +58,7 @@ func newDocument(v2 bool, versions ...*discovery.Version) *document {
 			return reply.Hash
 		}),
 		protobuf: sync.OnceValues(func() (*discovery.Reply, error) {
-			body, err := encodeProtobuf(build(v2, versions...))
+			body, err := encodeProtobuf(build(r, v2, versions...))
 			return discovery.NewReply(protobufMedia(v2), body), err
 		}),
 	}
@@ -94,13 +95,13 @@ func newEdition(catalog *registry.Catalog, previous map[string]*document) *editi
 			all = append(all, v)
 			d := previous[v3Path+v.Path()]
 			if d == nil || !slices.Equal(d.resources, v.Resources) {
-				d = newDocument(false, v)
+				d = newDocument(catalog.Release, false, v)
 				d.resources = v.Resources
 			}
 			e.documents[v3Path+v.Path()] = d
 		}
 	}
-	e.documents[v2Path] = newDocument(true, all...)
+	e.documents[v2Path] = newDocument(catalog.Release, true, all...)
 	e.index = sync.OnceValue(e.buildIndex)
 	return e
 }

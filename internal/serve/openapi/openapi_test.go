@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
 	"github.com/coracle-k8s/coracle/schema"
@@ -31,7 +32,7 @@ func customKind(t *testing.T, group, name, spec string) *kind.Kind {
 }
 
 func catalogWith(custom ...*kind.Kind) *registry.Catalog {
-	c := &registry.Catalog{Custom: custom}
+	c := &registry.Catalog{Release: release.Default(), Custom: custom}
 	for _, k := range core.Kinds() {
 		c.Static = append(c.Static, &k)
 	}

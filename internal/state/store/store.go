@@ -189,3 +189,15 @@ func (s *Store) Close() error {
 	s.mu.Unlock()
 	return s.backend.Close()
 }
+
+// Lookup returns an entry, or nil. A replica catches up once before it says that there is none.
+func (s *Store) Lookup(ctx context.Context, key storage.Key) (*Entry, error) {
+	if entry := s.Snapshot().Get(key); entry != nil {
+		return entry, nil
+	}
+	snapshot, err := s.Sync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Get(key), nil
+}

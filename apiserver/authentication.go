@@ -1,0 +1,135 @@
+package apiserver
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/access/authz"
+	"github.com/coracle-k8s/coracle/internal/access/serviceaccount"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+)
+
+// delegatedTTL is how long an extension server remembers the answers of the server in front.
+const delegatedTTL = 10 * time.Second
+
+// authentication finds the user behind each of a server's requests.
+type authentication struct {
+	chain        authn.Chain
+	trust        authn.Trust
+	certificates authn.Certificates
+	tokens       *serviceaccount.Tokens
+	// lookup is nil unless the trust comes from a server in front.
+	lookup *authn.Lookup
+	// wantsCertificates says that an authenticator may use a client's certificate.
+	wantsCertificates bool
+	// engine is asked who may impersonate whom.
+	engine *engine.Engine
+}
+
+// newAuthentication generates no key and parses nothing.
+func newAuthentication(a *Access, e *engine.Engine) (*authentication, error) {
+	tokens, err := serviceaccount.New(serviceaccount.Config(a.ServiceAccounts), e)
+	if err != nil {
+		return nil, err
+	}
+	n := &authentication{tokens: tokens, trust: authn.Trust{ClientCAs: a.ClientCAs}, engine: e}
+	if a.Proxy != nil {
+		if len(a.Proxy.CAs) == 0 {
+			return nil, errors.New("the Proxy has no CAs, so it could not be told from other clients")
+		}
+		n.trust.Proxies = []auth.Proxy{*a.Proxy}
+	}
+	n.certificates.SetTrust(n.trust)
+
+	list := append(slices.Clone(a.Authenticators), &n.certificates, tokens)
+	if a.BootstrapTokens {
+		list = append(list, authn.BootstrapTokens(e.Store))
+	}
+	n.chain.Authenticators = append(list, a.FallbackAuthenticators...)
+	n.chain.Audiences, n.chain.Anonymous = tokens.Audiences, !a.DisableAnonymous
+	if slices.Contains(n.chain.Authenticators, nil) {
+		return nil, errors.New("an authenticator is nil")
+	}
+	if err := n.delegate(a.Delegation); err != nil {
+		return nil, fmt.Errorf("Delegation.Authentication: %w", err)
+	}
+	n.wantsCertificates = len(a.ClientCAs)+len(a.Authenticators)+len(a.FallbackAuthenticators) > 0 || a.Proxy != nil || n.lookup != nil
+	return n, nil
+}
+
+func (n *authentication) delegate(d Delegation) error {
+	if d.Authentication == nil {
+		return nil
+	}
+	front, err := authn.Webhook(d.Authentication, delegatedTTL, delegatedTTL)
+	if err != nil {
+		return err
+	}
+	front.URL = strings.TrimSuffix(front.URL, "/")
+	if !d.SkipLookup {
+		n.lookup = &authn.Lookup{URL: front.URL, Client: front.Client, Own: n.trust, Into: &n.certificates}
+	}
+	front.URL += "/apis/authentication.k8s.io/v1/tokenreviews"
+	n.chain.Authenticators = append(n.chain.Authenticators, authn.Delegate(front.Authenticator(), n.tokens.Audiences))
+	return nil
+}
+
+// part tells extension servers whom this one trusts, and learns the same from the server in front, if any.
+func (n *authentication) part() part.Part {
+	publish := func(ctx context.Context) error {
+		return authn.Publish(ctx, n.engine.As("authentication", engine.Validated), n.trust)
+	}
+	p := part.Part{Seeds: []func(context.Context) error{publish}}
+	if n.lookup != nil {
+		return part.Join(p, n.lookup.Part())
+	}
+	return p
+}
+
+// unauthorized is the 401. Its text has the cause, for the log; its Status does not.
+type unauthorized struct {
+	*apierrors.StatusError
+	cause error
+}
+
+func (u unauthorized) Error() string { return "Unauthorized: " + u.cause.Error() }
+
+// authenticate returns the user behind a request, and the user as whom it acts, which differs
+// under impersonation. Errors are API errors.
+func (n *authentication) authenticate(r *http.Request, _ *auth.Request) (real, acting auth.User, err error) {
+	if real, err = n.chain.Authenticate(r); err != nil {
+		return real, real, unauthorized{apierrors.NewUnauthorized("Unauthorized"), err}
+	}
+	acting, needs, err := authn.Impersonation(r.Header, &real)
+	if err != nil {
+		return real, real, authz.Failure{Err: err}
+	}
+	if len(needs) == 0 {
+		return real, real, nil
+	}
+	for i := range needs {
+		if d, _ := n.engine.Authorizer.Authorize(r.Context(), &needs[i]); d.Verdict != auth.Allow {
+			return real, real, authz.Forbidden(&needs[i], d.Reason)
+		}
+	}
+	return real, acting, nil
+}
+
+// configureTLS asks for client certificates if an authenticator can use them. The handshake
+// accepts any, so that a bad one is answered with a 401 that a client can show.
+func (n *authentication) configureTLS(c *tls.Config) {
+	if n.wantsCertificates && c.ClientAuth == tls.NoClientCert {
+		c.ClientAuth = tls.RequestClientCert
+	}
+}

@@ -1,0 +1,115 @@
+package apiserver
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/access/certificates"
+	"github.com/coracle-k8s/coracle/internal/access/rbac"
+	"github.com/coracle-k8s/coracle/internal/access/reviews"
+	"github.com/coracle-k8s/coracle/internal/controllers/account"
+	"github.com/coracle-k8s/coracle/internal/controllers/expiry"
+	"github.com/coracle-k8s/coracle/internal/controllers/gc"
+	"github.com/coracle-k8s/coracle/internal/controllers/namespace"
+	"github.com/coracle-k8s/coracle/internal/controllers/seed"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/kinds/core"
+	"github.com/coracle-k8s/coracle/internal/kinds/crd"
+	namespaceplugins "github.com/coracle-k8s/coracle/internal/plugins/namespace"
+	"github.com/coracle-k8s/coracle/internal/plugins/policy"
+	"github.com/coracle-k8s/coracle/internal/plugins/quota"
+	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
+	"github.com/coracle-k8s/coracle/internal/serve/metrics"
+)
+
+// parts lists all that a server is made of. To add a package's kinds, plugins, controllers or routes, add a line.
+func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Part {
+	c := &s.config
+	whole := part.Join(
+		core.Part(s.authn.tokens.Subresource()),
+		s.authn.part(),
+		s.authn.tokens.Part(),
+		part.Part{Kinds: reviews.Kinds(&s.authn.chain, s.authz.chain)},
+		certificates.Part(env, clientCA),
+		rbac.Part(env, s.authz.rbac),
+		webhook.Part(webhook.Options{
+			Env: env, OnRejection: s.metrics.Rejected,
+			MutatingCredentials: c.credentialsFor(true), ValidatingCredentials: c.credentialsFor(false),
+		}),
+		policy.Part(env),
+		crd.Part(env, crd.Options{Conversions: maps.Clone(c.Conversions), Plain: c.V1beta1CRDs}),
+		s.aggregator.Part(),
+		namespaceplugins.Part(env),
+		quota.Part(env),
+		gc.Part(),
+		namespace.Part(),
+		account.Part(),
+		part.OfKinds(env, c.Kinds),
+	)
+	return part.Join(whole, expiry.Part(whole.Kinds))
+}
+
+// assemble joins the parts to the engine, and puts the front before it.
+func (s *Server) assemble() (whole part.Part, err error) {
+	c, e := &s.config, s.engine
+	if s.authn, err = newAuthentication(&c.Access, e); err != nil {
+		return whole, err
+	}
+	if s.authz, err = newAuthorization(c, s.store); err != nil {
+		return whole, err
+	}
+	if s.callouts, err = newCallouts(s.outboundConfig(), s.store); err != nil {
+		return whole, err
+	}
+	var clientCA *certificates.Authority
+	if c.ClientSigner != nil {
+		if clientCA, err = certificates.NewAuthority(c.ClientSigner); err != nil {
+			return whole, err
+		}
+	}
+	e.Authorizer, e.Require = s.authz, s.authz.require
+	s.metrics, s.aggregator = &metrics.Metrics{Store: s.store}, s.newAggregator()
+
+	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers}, clientCA)
+	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
+		return whole, err
+	}
+	if e.Admission, err = s.admission(whole.Plugins); err != nil {
+		return whole, err
+	}
+	s.handler, err = s.front(whole.Routes)
+	return whole, err
+}
+
+// admission puts the embedder's plugins before those of the parts.
+func (s *Server) admission(ofParts []admit.Plugin) (admit.Chain, error) {
+	var plugins []admit.Plugin
+	for i, p := range s.config.Admission {
+		if p == nil {
+			return nil, fmt.Errorf("admission plugin %d is nil", i)
+		}
+		plugins = append(plugins, admit.Adapt(admission.Named{Plugin: p}))
+	}
+	return admit.New(append(plugins, ofParts...), s.engine.Release.PluginOrder, s.config.EnablePlugins, s.config.DisablePlugins)
+}
+
+// start writes the objects that the parts need, and runs their controllers.
+func (s *Server) start(whole part.Part) error {
+	seeds := seed.New(s.engine, whole.Seeds)
+	controllers, err := part.Selection(s.config.Controllers).Choose(append(whole.Controllers, seeds.Controller()))
+	if err != nil {
+		return err
+	}
+	if err := seeds.Start(s.ctx); err != nil {
+		return fmt.Errorf("writing the first objects: %w", err)
+	}
+	for _, c := range controllers {
+		env := control.NewEnv(s.engine, c.Name, engine.Admitted)
+		s.work.run(func() { control.Run(s.ctx, env, c.Resource, c.New(env)) })
+	}
+	return nil
+}

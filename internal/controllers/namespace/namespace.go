@@ -1,0 +1,173 @@
+// Package namespace empties the namespaces that are being deleted, and then lets them go.
+//
+// A create is guarded by the revision of its namespace, so once a snapshot shows
+// the namespace as terminating, it shows all the content that there will be.
+package namespace
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+const (
+	namespaces = "namespaces"
+	// contentFinalizer, in a namespace's spec, keeps it until its content is gone.
+	contentFinalizer = "kubernetes"
+)
+
+func namespaceKey(name string) storage.Key { return storage.Key{Resource: namespaces, Name: name} }
+
+// Part brings the controller.
+func Part() part.Part {
+	return part.Part{Controllers: []part.Controller{{
+		Name: "namespace", Resource: namespaces, New: func(env control.Env) control.Controller { return &sweeper{Env: env} },
+	}}}
+}
+
+type sweeper struct {
+	control.Env
+	terminating map[string]bool
+}
+
+func (c *sweeper) Reset(s *store.Snapshot, q *control.Queue) {
+	c.terminating = map[string]bool{}
+	for e := range s.Range(namespaces, "", storage.Key{}) {
+		c.Observe(store.Change{After: e}, q)
+	}
+}
+
+func (c *sweeper) Observe(change store.Change, q *control.Queue) {
+	switch key := control.KeyOf(change); {
+	case key.Resource != namespaces:
+		if c.terminating[key.Namespace] && affectsRemains(change) {
+			q.Add(namespaceKey(key.Namespace))
+		}
+	case change.After != nil && change.After.Terminating():
+		c.terminating[key.Name] = true
+		q.Follow("")
+		q.Add(key)
+	default:
+		delete(c.terminating, key.Name)
+		if len(c.terminating) == 0 {
+			q.Unfollow()
+		}
+	}
+}
+
+func affectsRemains(c store.Change) bool {
+	return c.Before == nil || c.After == nil || !slices.Equal(c.Before.Finalizers(), c.After.Finalizers())
+}
+
+func (c *sweeper) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+	namespace := s.Get(key)
+	if namespace == nil || !namespace.Terminating() {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		object, err := jsonx.DecodeObject(namespace.Data)
+		if err != nil || len(jsonx.List(object, "spec", "finalizers")) == 0 {
+			return err
+		}
+		return c.sweep(ctx, s, namespace)
+	}
+}
+
+// content lists what a namespace holds of the kinds that are served.
+func (c *sweeper) content(s *store.Snapshot, namespace string) (entries []*store.Entry) {
+	for resource := range s.Resources() {
+		found := slices.Collect(s.Range(resource, namespace, storage.Key{}))
+		if len(found) > 0 && c.Registry.FindStored(s, resource) != nil {
+			entries = append(entries, found...)
+		}
+	}
+	return entries
+}
+
+func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store.Entry) error {
+	name := namespace.Key.Name
+	// As on the reference, pods go before what they may depend on, such as their network policies.
+	doomed := slices.Collect(s.Range("pods", name, storage.Key{}))
+	podsFirst := len(doomed) > 0 && c.Registry.FindStored(s, "pods") != nil
+	if !podsFirst {
+		doomed = c.content(s, name)
+	}
+	failures := c.deleteAll(ctx, doomed)
+
+	var remains []*store.Entry // the reference's conditions do not tell of pods
+	if !podsFirst {
+		remains = c.content(c.Store.Snapshot(), name)
+	}
+	err := c.edit(ctx, namespace, "status", func(object map[string]any) { setConditions(object, remains, failures, c.Source.Now()) })
+	switch {
+	case err != nil || len(failures) > 0:
+		return errors.Join(append(failures, err)...)
+	case podsFirst || len(remains) > 0: // each one that goes queues the namespace again
+		pause(ctx, len(doomed))
+		return nil
+	}
+	return c.edit(ctx, namespace, "finalize", func(object map[string]any) {
+		others := slices.DeleteFunc(jsonx.List(object, "spec", "finalizers"), func(name any) bool { return name == contentFinalizer })
+		jsonx.Set(object, others, "spec", "finalizers")
+	})
+}
+
+// pause keeps a large namespace whose objects go one by one from being counted anew for each.
+func pause(ctx context.Context, remaining int) {
+	const few, each = 100, 50 * time.Microsecond
+	if remaining > few {
+		select {
+		case <-time.After(time.Duration(remaining) * each):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// deleteAll returns one error for each resource of which something could not be deleted.
+func (c *sweeper) deleteAll(ctx context.Context, entries []*store.Entry) (failures []error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), (*store.Entry).Terminating)
+	errs := control.Each(ctx, entries, c.delete)
+	failed := map[string]bool{}
+	for i, err := range errs {
+		if resource := entries[i].Key.Resource; err != nil && !failed[resource] && c.Store.Snapshot().Get(entries[i].Key) != nil {
+			failed[resource], failures = true, append(failures, err)
+		}
+	}
+	return failures
+}
+
+func (c *sweeper) delete(ctx context.Context, e *store.Entry) error {
+	return c.Client.Delete(ctx, control.RefTo(e.Key), metav1.DeleteOptions{
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+		Preconditions:     &metav1.Preconditions{UID: new(types.UID(e.UID()))},
+	})
+}
+
+// edit changes the namespace, unless another has taken its name.
+func (c *sweeper) edit(ctx context.Context, namespace *store.Entry, subresource string, change func(object map[string]any)) error {
+	ref := admission.Ref{Resource: namespaces, Name: namespace.Key.Name, Subresource: subresource}
+	_, err := c.Client.Update(ctx, ref, func(object map[string]any) error {
+		if jsonx.String(object, "metadata", "uid") != namespace.UID() {
+			return apierrors.NewNotFound(schema.GroupResource{Resource: namespaces}, ref.Name)
+		}
+		change(object)
+		return nil
+	})
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}

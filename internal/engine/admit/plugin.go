@@ -1,0 +1,78 @@
+// Package admit runs a server's admission plugins in the reference's order.
+package admit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/apply"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// A Plugin is an admission plugin as the chain asks it.
+type Plugin struct {
+	Name string
+	// Off leaves the plugin out unless it is enabled by name.
+	Off bool
+	// Resources are those that it is asked about, such as "ingresses.networking.k8s.io". Empty means all.
+	Resources []string
+	// Mutate and Validate are its steps in the two phases. Either may be nil.
+	Mutate, Validate Step
+}
+
+// A Step refuses a write by returning an error, as [admission.Plugin] describes.
+type Step func(ctx context.Context, r *Request) error
+
+// A Request is an [admission.Request] with what only built-in plugins may use.
+type Request struct {
+	admission.Request
+	// Stores says that the write will be stored if it is admitted. It differs from
+	// !DryRun in a rehearsal, which stores in a fork what webhooks must treat as a dry run.
+	Stores bool
+	// Guards that a validating step appends are conditions of the commit.
+	Guards []storage.Guard
+	// Redefault makes a mutated object's metadata well-formed again, and defaults the object.
+	Redefault func(ctx context.Context, object map[string]any) error
+
+	resource string
+	earlier  []Plugin // than the one that is mutating
+}
+
+// Reinvoke asks again the mutating plugins that come before the one that calls it.
+func (r *Request) Reinvoke(ctx context.Context) error { return mutate(ctx, r.earlier, r) }
+
+// Adapt returns an embedder's plugin. Its changes may be anything, so the object is made well-formed and defaulted after it.
+func Adapt(named admission.Named) Plugin {
+	ask := func(ctx context.Context, r *Request) error { return named.Plugin.Admit(ctx, &r.Request) }
+	p := Plugin{Name: named.Name, Off: named.Off, Resources: named.Resources, Validate: ask}
+	p.Mutate = func(ctx context.Context, r *Request) error {
+		if r.Object == nil {
+			return ask(ctx, r)
+		}
+		managed := apply.BeforeAdmission(r.Object)
+		if err := ask(ctx, r); err != nil {
+			return err
+		}
+		if r.Object == nil {
+			return apierrors.NewInternalError(errors.New("an admission plugin removed the object"))
+		}
+		_, err := jsonx.Normalize(r.Object)
+		if err == nil {
+			err = r.Redefault(ctx, r.Object)
+		}
+		if err != nil {
+			return apierrors.NewInternalError(fmt.Errorf("an admission plugin left a malformed object: %w", err))
+		}
+		r.Warnings = append(r.Warnings, apply.AfterAdmission(r.Object, managed))
+		return nil
+	}
+	if _, validatesOnly := named.Plugin.(admission.ValidateFunc); validatesOnly {
+		p.Mutate = nil // it would do nothing, so the defaulting is saved
+	}
+	return p
+}

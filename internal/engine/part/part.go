@@ -1,0 +1,83 @@
+// Package part says what a package can add to a server. Package apiserver joins the parts, and knows nothing else of them.
+package part
+
+import (
+	"context"
+	"maps"
+	"net/http"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+)
+
+// A Part is what one package adds to one server. Every field may be empty.
+type Part struct {
+	Kinds       []kind.Kind
+	Plugins     []admit.Plugin
+	Controllers []Controller
+	// Routes are served, with all below them, after authorization.
+	Routes map[string]http.Handler
+	// Seeds write the objects that a server must have. They run beside each other before the server
+	// takes requests, and again whenever its Store has loaded another state.
+	Seeds []func(ctx context.Context) error
+}
+
+// A Controller is one that runs on the loop of package control.
+type Controller struct {
+	// Name is that of its like in kube-controller-manager, where there is one.
+	Name string
+	// Essential controllers do what the reference's own process does, and cannot be switched off.
+	Essential bool
+	// With names a controller that cannot finish its work without this one, so that selecting it selects both.
+	With string
+	// Resource is the one whose changes it observes. Empty means all.
+	Resource string
+	// New is called only if the controller is to run. The Env's writes pass admission.
+	New func(env control.Env) control.Controller
+}
+
+// An Env is what a part is built from. The Engine serves nothing until the parts are joined.
+type Env struct {
+	*engine.Engine
+	// Callouts calls webhooks and extension servers.
+	Callouts *callout.Client
+	// Selection says which controllers will run.
+	Selection Selection
+}
+
+// Join returns the sum of some parts.
+func Join(parts ...Part) Part {
+	whole := Part{Routes: map[string]http.Handler{}}
+	for _, p := range parts {
+		whole.Kinds, whole.Plugins = append(whole.Kinds, p.Kinds...), append(whole.Plugins, p.Plugins...)
+		whole.Controllers, whole.Seeds = append(whole.Controllers, p.Controllers...), append(whole.Seeds, p.Seeds...)
+		maps.Copy(whole.Routes, p.Routes)
+	}
+	return whole
+}
+
+// A Builder is a [kind.Part]: a part that a program names before there is a server to build it for.
+type Builder struct {
+	// The embedded interface is nil. It provides only the unexported method by which kind.Part is sealed.
+	kind.Part
+
+	Build func(env *Env) Part
+}
+
+// OfKinds returns kinds that a program has declared, with all that they bring.
+func OfKinds(env *Env, kinds []kind.Kind) Part {
+	parts, built := []Part{{Kinds: kinds}}, map[kind.Part]bool{}
+	for i := range kinds {
+		k := &kinds[i]
+		for _, named := range k.Plugins {
+			parts[0].Plugins = append(parts[0].Plugins, admit.Adapt(named))
+		}
+		if b, ok := k.Part.(*Builder); ok && !built[b] {
+			parts, built[b] = append(parts, b.Build(env)), true
+		}
+	}
+	return Join(parts...)
+}

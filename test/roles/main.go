@@ -1,0 +1,94 @@
+// Command roles prints the reference's default roles and bindings, in the form of internal/access/rbac/defaults.tsv.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/test/internal/launch"
+)
+
+func main() {
+	var target launch.Target
+	target.Bind(flag.CommandLine)
+	flag.Parse()
+	server, err := launch.Start(target)
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = record(server)
+	server.Stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// varying finds the values that differ from one server to the next.
+var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+func record(server *launch.Server) error {
+	for _, name := range []string{"view", "edit", "admin"} { // each is a part of the next
+		if err := aggregate(server, name); err != nil {
+			return err
+		}
+	}
+	for _, name := range []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"} {
+		plural := strings.ToLower(name) + "s"
+		list, err := call(server, http.MethodGet, plural, nil)
+		if err != nil {
+			return err
+		}
+		for _, object := range jsonx.Maps(list, "items") {
+			object["apiVersion"], object["kind"] = list["apiVersion"], name
+			jsonx.Delete(object, "metadata", "resourceVersion")
+			template := varying.ReplaceAllFunc(jsonx.AppendObject(nil, object), func(value []byte) []byte { return bytes.Repeat([]byte("#"), len(value)) })
+			fmt.Printf("%s\t%s\t%s\t%s\n", plural, jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), template)
+		}
+	}
+	return nil
+}
+
+// aggregate gives a role the rules that kube-controller-manager would, so that they are in force when a server starts.
+func aggregate(server *launch.Server, name string) error {
+	parts, err := call(server, http.MethodGet, "clusterroles?labelSelector=rbac.authorization.k8s.io/aggregate-to-"+name, nil)
+	if err != nil {
+		return err
+	}
+	var rules []any
+	for _, role := range jsonx.Maps(parts, "items") {
+		for _, rule := range jsonx.List(role, "rules") {
+			if !slices.ContainsFunc(rules, func(other any) bool { return jsonx.Equal(rule, other) }) {
+				rules = append(rules, rule)
+			}
+		}
+	}
+	role := map[string]any{"apiVersion": parts["apiVersion"], "kind": "ClusterRole", "metadata": map[string]any{"name": name}, "rules": rules}
+	_, err = call(server, http.MethodPatch, "clusterroles/"+name+"?force=true&fieldManager=clusterrole-aggregation-controller", jsonx.AppendObject(nil, role))
+	return err
+}
+
+func call(server *launch.Server, method, path string, body []byte) (map[string]any, error) {
+	request, err := http.NewRequest(method, server.URL+"/apis/rbac.authorization.k8s.io/v1/"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Authorization": {"Bearer admin"}, "Content-Type": {"application/apply-patch+yaml"}}
+	response, err := server.Client().Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s %s: %s: %s (%v)", method, path, response.Status, text, err)
+	}
+	return jsonx.DecodeObject(text)
+}
