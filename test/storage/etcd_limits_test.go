@@ -92,4 +92,11 @@ func TestFullEtcd(t *testing.T) {
 			}
 		}
 	}))
+
+	// This replica has a CA of its own, which it cannot publish yet.
+	replica := serve(t, cluster.Flag())
+	if _, err := replica.client.Do(t.Context(), create("refused", ""), 0); workload.Code(err) != http.StatusServiceUnavailable || !strings.Contains(err.Error(), "space exceeded") {
+		t.Errorf("a create got %v", err)
+	}
+	replica.do(workload.Delete("/apis/rbac.authorization.k8s.io/v1/clusterroles/view"), http.StatusOK)
 }
