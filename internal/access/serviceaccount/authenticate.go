@@ -92,8 +92,8 @@ func (t *Tokens) checkAudience(ctx context.Context, have []string) error {
 // credential returns nil and no error for a token of another issuer.
 func (t *Tokens) credential(ctx context.Context, token string) (*credential, error) {
 	digest := sha256.Sum256([]byte(token))
-	if c, ok := t.verified().Get(digest); ok && c.(*credential).ring == t.currentKeys() {
-		return c.(*credential), nil
+	if c, ok := t.verified.Get(digest); ok && c.ring == t.currentKeys() {
+		return c, nil
 	}
 	if issuer := unverifiedIssuer(token); issuer != secretIssuer && !slices.Contains(t.Issuers, issuer) {
 		return nil, nil
@@ -115,7 +115,7 @@ func (t *Tokens) credential(ctx context.Context, token string) (*credential, err
 	c, err := newCredential(verified)
 	if err == nil {
 		c.ring = ring
-		t.verified().Add(digest, c, time.Hour)
+		t.verified.AddFor(digest, c, time.Hour)
 	}
 	return c, err
 }

@@ -4,16 +4,16 @@ package serviceaccount
 import (
 	"context"
 	"crypto"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-jose/go-jose/v4/jwt"
-	"k8s.io/apimachinery/pkg/util/cache"
 
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -43,7 +43,7 @@ type Tokens struct {
 	store    *store.Store
 	client   *engine.Client
 	ring     atomic.Pointer[keyring]
-	verified func() *cache.LRUExpireCache // a token's digest → *credential
+	verified *lru.Cache[[sha256.Size]byte, *credential] // by their tokens' digests
 }
 
 // New checks the configuration and fills in its defaults. It generates no key.
@@ -71,7 +71,7 @@ func New(c Config, e *engine.Engine) (*Tokens, error) {
 	}
 	return &Tokens{
 		Config: c, store: e.Store, client: e.As("signing key", engine.Validated),
-		verified: sync.OnceValue(func() *cache.LRUExpireCache { return cache.NewLRUExpireCache(verifiedTokens) }),
+		verified: lru.New[[sha256.Size]byte, *credential](verifiedTokens),
 	}, nil
 }
 

@@ -42,13 +42,21 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 // Add stores a value and returns it. If the key has a value already, Add keeps and returns that one,
 // so callers who raced to compute it share the result. A value heavier than the capacity is not stored.
 func (c *Cache[K, V]) Add(key K, value V, weight int) V {
-	return c.add(key, entry[V]{value: value, weight: weight})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if earlier, ok := c.find(key); ok {
+		return earlier
+	}
+	c.store(key, entry[V]{value: value, weight: weight})
+	return value
 }
 
-// AddFor is Add for a value of weight 1 that expires. It stores nothing if life is not positive.
+// AddFor stores a value of weight 1 that expires, in place of any earlier one. It does nothing if life is not positive.
 func (c *Cache[K, V]) AddFor(key K, value V, life time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if life > 0 {
-		c.add(key, entry[V]{value, 1, time.Now().Add(life)})
+		c.store(key, entry[V]{value, 1, time.Now().Add(life)})
 	}
 }
 
@@ -61,12 +69,8 @@ func (c *Cache[K, V]) find(key K) (value V, ok bool) {
 	return e.value, ok
 }
 
-func (c *Cache[K, V]) add(key K, e entry[V]) V {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if earlier, ok := c.find(key); ok {
-		return earlier
-	}
+func (c *Cache[K, V]) store(key K, e entry[V]) {
+	c.entries.Remove(key)
 	if e.weight <= c.capacity {
 		c.entries.Add(key, e)
 		c.weight += e.weight
@@ -74,5 +78,4 @@ func (c *Cache[K, V]) add(key K, e entry[V]) V {
 	for c.weight > c.capacity {
 		c.entries.RemoveOldest()
 	}
-	return e.value
 }

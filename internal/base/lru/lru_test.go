@@ -53,7 +53,8 @@ func TestValuesExpireAndBubblesShareACache(t *testing.T) {
 	for range 2 {
 		synctest.Test(t, func(t *testing.T) {
 			c.AddFor("never", 1, 0)
-			c.AddFor("brief", 1, time.Second)
+			c.AddFor("brief", 1, time.Hour)
+			c.AddFor("brief", 1, time.Second) // replaces it
 			for _, want := range []bool{true, false} {
 				_, never := c.Get("never")
 				_, brief := c.Get("brief")
