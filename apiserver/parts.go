@@ -46,7 +46,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 		namespaceplugins.Part(env),
 		quota.Part(env),
 		gc.Part(),
-		namespace.Part(),
+		namespace.Part(s.aggregator.EmptyNamespace),
 		account.Part(),
 		part.OfKinds(env, c.Kinds),
 	)

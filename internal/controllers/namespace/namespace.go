@@ -31,15 +31,16 @@ const (
 
 func namespaceKey(name string) storage.Key { return storage.Key{Resource: namespaces, Name: name} }
 
-// Part brings the controller.
-func Part() part.Part {
+// Part brings the controller. emptyRemote deletes what other servers hold in a namespace, and returns an error for each that still may.
+func Part(emptyRemote func(ctx context.Context, namespace string) []error) part.Part {
 	return part.Part{Controllers: []part.Controller{{
-		Name: "namespace", Resource: namespaces, New: func(env control.Env) control.Controller { return &sweeper{Env: env} },
+		Name: "namespace", Resource: namespaces, New: func(env control.Env) control.Controller { return &sweeper{Env: env, emptyRemote: emptyRemote} },
 	}}}
 }
 
 type sweeper struct {
 	control.Env
+	emptyRemote func(ctx context.Context, namespace string) []error
 	terminating map[string]bool
 }
 
@@ -109,6 +110,7 @@ func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store
 
 	var remains []*store.Entry // the reference's conditions do not tell of pods
 	if !podsFirst {
+		failures = append(failures, c.emptyRemote(ctx, name)...)
 		remains = c.content(c.Store.Snapshot(), name)
 	}
 	err := c.edit(ctx, namespace, "status", func(object map[string]any) { setConditions(object, remains, failures, c.Source.Now()) })

@@ -62,7 +62,7 @@ func (l *Layer) ask(ctx context.Context, s *service) (o offer, err error) {
 		return o, err
 	}
 	path := "apis/" + s.group + "/" + s.version
-	list, err := fetch(ctx, transport, base.JoinPath(path))
+	list, err := send(ctx, transport, http.MethodGet, base.JoinPath(path))
 	if err != nil {
 		return o, fmt.Errorf("failing or missing response from %s: %w", base.JoinPath(path), err)
 	}
@@ -70,7 +70,7 @@ func (l *Layer) ask(ctx context.Context, s *service) (o offer, err error) {
 		l.Logger.Warn("an extension server's discovery cannot be read", "apiservice", s.name, "error", err)
 	}
 	o.current = err == nil
-	if index, err := fetch(ctx, transport, base.JoinPath("openapi/v3")); err == nil { // OpenAPI is optional
+	if index, err := send(ctx, transport, http.MethodGet, base.JoinPath("openapi/v3")); err == nil { // OpenAPI is optional
 		o.openAPIHash = hashIn(index, path)
 	}
 	return o, nil
@@ -86,8 +86,9 @@ func hashIn(index []byte, path string) string {
 	return fmt.Sprintf("%X", sha256.Sum256([]byte(link)))
 }
 
-func fetch(ctx context.Context, transport http.RoundTripper, u *url.URL) ([]byte, error) {
-	r, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+// send makes a request of the server's own to an extension server, and returns the body of a successful reply.
+func send(ctx context.Context, transport http.RoundTripper, method string, u *url.URL) ([]byte, error) {
+	r, err := http.NewRequestWithContext(ctx, method, u.String(), nil)
 	if err != nil {
 		return nil, err
 	}

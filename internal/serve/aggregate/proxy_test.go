@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/auth"
 )
@@ -168,4 +169,35 @@ func (r *rig) awaitReason(reason string) {
 		}
 	}
 	r.Fatalf("the reason never became %s", reason)
+}
+
+func TestDeletingANamespaceEmptiesItInExtensionServers(t *testing.T) {
+	for _, oneByOne := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			extension := start(t, apiserver.Config{
+				Kinds:  []kind.Kind{{Group: "example.com", Name: "Widget", Plural: "widgets", Namespaced: true, NoDeleteCollection: oneByOne, Versions: []kind.Version{{Name: "v1"}}}},
+				Access: apiserver.Access{Authorizers: []auth.Authorizer{auth.AlwaysAllow()}},
+			})
+			var config apiserver.Config
+			config.ServiceHandlers = map[string]http.Handler{"default/backend": extension.server}
+			r := start(t, config)
+			const namespace = `{apiVersion: v1, kind: Namespace, metadata: {name: team}}`
+			const widget = `{apiVersion: example.com/v1, kind: Widget, metadata: {name: %s, namespace: %s, finalizers: [%s]}}`
+			r.apply(register, "")
+			r.apply(namespace)
+			extension.apply(namespace)
+			extension.apply(widget, "a", "team", "")
+			extension.apply(widget, "b", "team", "example.com/wait")
+			extension.apply(widget, "other", "default", "")
+
+			r.do("DELETE", "/api/v1/namespaces/team")
+			synctest.Wait()
+			r.expect("/api/v1/namespaces/team", `widgets still has \"b\"`)
+			extension.apply(widget, "b", "team", "")
+			time.Sleep(time.Minute)
+			r.expect("/api/v1/namespaces/team", "404")
+			r.expect("/apis/example.com/v1/namespaces/team/widgets", `"items":[]`)
+			r.expect(widgets, `"name":"other"`)
+		})
+	}
 }
