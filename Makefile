@@ -5,6 +5,7 @@ export GOFLAGS += -trimpath
 TOOLS := $(CURDIR)/.tools
 REFERENCE ?= $(TOOLS)/reference/bin
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
+MODULE := github.com/coracle-k8s/coracle
 MODULES := . test examples/controller
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
@@ -16,10 +17,18 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
 
-test:
+# The parity cases are played twice: on etcd with the newest libraries, and on a file with the oldest.
+test: $(TOOLS)/oldest.mod
 	go test $(RACE) ./...
-	cd test && go test -count=1 ./...
+	cd test && go test $(RACE) -count=1 -timeout 20m -skip '^TestParity$$' ./...
+	cd test && go test -modfile $< -run '^TestParity$$' ./parity
 	cd examples/controller && go test $(RACE) ./...
+
+# A go.mod for test/ with the product's versions of the libraries, which are the oldest that it supports.
+$(TOOLS)/oldest.mod: go.mod go.sum
+	mkdir -p $(TOOLS)
+	cp go.sum $(TOOLS)/oldest.sum
+	go mod edit -print -module $(MODULE)/test -require $(MODULE)@v0.0.0 -replace $(MODULE)=../ > $@
 
 lint: $(LINTER)
 	for module in $(MODULES); do \

@@ -4,6 +4,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -21,15 +24,14 @@ func Root(t testing.TB) string {
 }
 
 // Build returns the path of the command, built with the main module's versions of the libraries.
-func Build(t testing.TB) string { return build(t, Root(t)) }
-
-// BuildNewest is Build with this module's versions, which are the newest that Coracle supports.
-func BuildNewest(t testing.TB) string { return build(t, ".") }
-
-func build(t testing.TB, dir string) string {
+// If the test has the race detector, so has the command.
+func Build(t testing.TB) string {
 	t.Helper()
+	info, _ := debug.ReadBuildInfo()
+	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	path := filepath.Join(t.TempDir(), "coracle")
-	if out, err := exec.Command("go", "build", "-C", dir, "-ldflags=-w", "-o", path, command).CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-C", Root(t), "-race="+strconv.FormatBool(race), "-ldflags=-w", "-o", path, command)
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building the command: %v\n%s", err, out)
 	}
 	return path

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -43,6 +44,9 @@ type Server struct {
 	procs                     []*exec.Cmd
 }
 
+// ServiceRange holds the cluster IPs of every server.
+const ServiceRange = "10.0.0.0/16"
+
 const tokens = `admin,admin,1,system:masters
 alice,alice,2,dev
 bob,bob,3,ops
@@ -59,7 +63,7 @@ func Start(t Target) (*Server, error) {
 	}
 	s := &Server{Dir: dir, target: t, port: freePort(), etcdPort: freePort(), etcdPeers: freePort()}
 	s.URL = fmt.Sprintf("https://127.0.0.1:%d", s.port)
-	if s.PKI, err = newPKI(dir); err != nil {
+	if s.PKI, err = NewPKI(dir); err != nil {
 		return nil, err
 	}
 	err = errors.Join(
@@ -102,7 +106,7 @@ func (s *Server) Restart() error {
 		"--service-account-issuer=https://kubernetes.default.svc",
 		"--service-account-key-file=" + s.path("sa.key"),
 		"--service-account-signing-key-file=" + s.path("sa.key"),
-		"--service-cluster-ip-range=10.0.0.0/16",
+		"--service-cluster-ip-range=" + ServiceRange,
 	}, s.target.Flags...)
 	if !s.target.ServiceAccounts {
 		flags = append(flags, "--disable-admission-plugins=ServiceAccount")
@@ -221,10 +225,15 @@ func (s *Server) Kill() {
 	s.procs = nil
 }
 
-// Stop ends the processes and removes the data.
+// Stop ends the processes and removes the data. It panics if the race detector has reported
+// in one of them, since a process that is killed cannot say so by its exit code.
 func (s *Server) Stop() {
 	s.Kill()
+	log, _ := os.ReadFile(s.path("log")) // there is none if nothing was started
 	_ = os.RemoveAll(s.Dir)
+	if _, report, raced := strings.Cut(string(log), "WARNING: DATA RACE"); raced {
+		panic(fmt.Sprintf("the server had a data race:%.8000s", report))
+	}
 }
 
 func (s *Server) path(name string) string { return filepath.Join(s.Dir, name) }
