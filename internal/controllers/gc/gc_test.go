@@ -20,19 +20,19 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/controltest"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
 // A world is a graph of ConfigMaps, which are known by number.
 type world struct {
-	*controltest.Server
+	*servertest.Direct
 	t    *testing.T
 	uids map[int]string
 }
 
 func newWorld(t *testing.T, config apiserver.Config) world {
-	return world{controltest.Start(t, config), t, map[int]string{}}
+	return world{servertest.StartDirect(t, config), t, map[int]string{}}
 }
 
 func at(i int) admission.Ref {

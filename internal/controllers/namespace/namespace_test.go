@@ -16,7 +16,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine/controltest"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 var shop = admission.Ref{Resource: "namespaces", Name: "shop"}
@@ -26,7 +26,7 @@ func inShop(resource, name string) admission.Ref {
 }
 
 // latest returns an object once the controllers are idle, or nil.
-func latest(t *testing.T, s *controltest.Server, ref admission.Ref) map[string]any {
+func latest(t *testing.T, s *servertest.Direct, ref admission.Ref) map[string]any {
 	t.Helper()
 	synctest.Wait()
 	object, err := s.Client.Get(t.Context(), ref)
@@ -36,7 +36,7 @@ func latest(t *testing.T, s *controltest.Server, ref admission.Ref) map[string]a
 	return object
 }
 
-func remove(t *testing.T, s *controltest.Server, ref admission.Ref) {
+func remove(t *testing.T, s *servertest.Direct, ref admission.Ref) {
 	t.Helper()
 	if err := s.Client.Delete(t.Context(), ref, metav1.DeleteOptions{}); err != nil {
 		t.Fatal(err)
@@ -55,7 +55,7 @@ func trueConditions(namespace map[string]any) (messages []string) {
 func TestANamespaceSaysWhatKeepsIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var relented atomic.Bool
-		s := controltest.Start(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+		s := servertest.StartDirect(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
 			if r.Operation == admission.Delete && r.Name == "guarded" && !relented.Load() {
 				return errors.New("not yet")
 			}
@@ -86,7 +86,7 @@ Some content in the namespace has finalizers remaining: example.com/hold in 1 re
 
 func TestNothingOutlivesItsNamespace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := controltest.Start(t, apiserver.Config{})
+		s := servertest.StartDirect(t, apiserver.Config{})
 		s.Create(shop, `{}`)
 		for writer := range 8 {
 			go func() {
@@ -106,7 +106,7 @@ func TestNothingOutlivesItsNamespace(t *testing.T) {
 func TestAControllerOutlivesAPanickingPlugin(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var calls atomic.Int32
-		s := controltest.Start(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+		s := servertest.StartDirect(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
 			if r.Namespace == "shop" && r.Resource.Resource == "serviceaccounts" && calls.Add(1) == 1 {
 				panic("a bug")
 			}
@@ -122,7 +122,7 @@ func TestAControllerOutlivesAPanickingPlugin(t *testing.T) {
 
 func TestControllersCanBeSwitchedOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := controltest.Start(t, apiserver.Config{Controllers: []string{"-namespace", "-serviceaccount"}})
+		s := servertest.StartDirect(t, apiserver.Config{Controllers: []string{"-namespace", "-serviceaccount"}})
 		s.Create(shop, `{}`)
 		if latest(t, s, inShop("serviceaccounts", "default")) != nil {
 			t.Error("there is a default account")
@@ -144,7 +144,7 @@ func TestPluginsForAMissingNamespace(t *testing.T) {
 		{enable: []string{"NamespaceAutoProvision"}, stored: true, made: true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s := controltest.Start(t, apiserver.Config{EnablePlugins: tc.enable, DisablePlugins: tc.disable})
+			s := servertest.StartDirect(t, apiserver.Config{EnablePlugins: tc.enable, DisablePlugins: tc.disable})
 			_, err := s.Client.Create(t.Context(), inShop("configmaps", ""), map[string]any{"metadata": map[string]any{"name": "c"}})
 			if made := latest(t, s, shop) != nil; apierrors.IsNotFound(err) == tc.stored || made != tc.made {
 				t.Errorf("%+v: the error is %v, and whether the namespace was made %v", tc, err, made)
