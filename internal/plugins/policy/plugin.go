@@ -17,7 +17,7 @@ import (
 func Part(env *part.Env) part.Part {
 	p := &plugin{store: env.Store, registry: env.Registry}
 	validate := func(ctx context.Context, r *admit.Request) error { return p.validate(ctx, &r.Request) }
-	return part.Part{Kinds: Kinds(), Plugins: []admit.Plugin{{Name: "ValidatingAdmissionPolicy", Validate: validate}}}
+	return part.Part{Kinds: p.withAccessChecks(Kinds()), Plugins: []admit.Plugin{{Name: "ValidatingAdmissionPolicy", Validate: validate}}}
 }
 
 type plugin struct {
