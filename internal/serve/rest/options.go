@@ -185,7 +185,8 @@ func (c *call) listOptions() (q *engine.Query, err error) {
 		q.Fields, err = fields.ParseSelector(c.Query.Get("fieldSelector"))
 	}
 	if err != nil {
-		return nil, apierrors.NewBadRequest(err.Error())
+		// A later apimachinery has other words than the reference's.
+		return nil, apierrors.NewBadRequest(strings.ReplaceAll(err.Error(), ": a valid label key must", ": a qualified name must"))
 	}
 	if c.Verb == "watch" {
 		return q, invalidOptions("ListOptions", checkWatch(q))
