@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,8 @@ const (
 	harbour    = "/api/v1/namespaces/harbour"
 	inDefault  = "/api/v1/namespaces/default"
 	configMaps = inDefault + "/configmaps"
+
+	definitions = "customresourcedefinitions.apiextensions.k8s.io"
 
 	newHarbour = `{apiVersion: v1, kind: Namespace, metadata: {name: harbour}}`
 	boatCRD    = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: boats.example.com}, spec: {
@@ -125,6 +128,19 @@ func (s scene) apply(manifests ...string) {
 	}
 }
 
+// commitElsewhere stores an object with a new UID, as another replica would after deleting any that is at the path.
+func (s scene) commitElsewhere(resource, path string, object map[string]any) {
+	s.t.Helper()
+	meta := jsonx.Map(object, "metadata")
+	meta["uid"] = "successor-of-" + jsonx.String(meta, "uid")
+	delete(meta, "resourceVersion")
+	key := storage.Key{Resource: resource, Namespace: jsonx.String(meta, "namespace"), Name: jsonx.String(meta, "name")}
+	revision, _ := strconv.ParseInt(jsonx.String(s.Do("GET", path, "").Object(), "metadata", "resourceVersion"), 10, 64) // zero if absent
+	if _, err := s.door.Commit(s.t.Context(), storage.Write{Key: key, Revision: revision, Value: jsonx.AppendObject(nil, object)}); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 // keeps returns a check that an object is not written from now on.
 func (s scene) keeps(path string) (check func()) {
 	s.t.Helper()
@@ -203,20 +219,14 @@ func TestTwoReplicasDoNotAcceptOneName(t *testing.T) {
 		ships := strings.ReplaceAll(boatsCRD, "boats", "ships")
 		s.apply(strings.ReplaceAll(boatCRD, "boats", "ships"))
 		rival := s.Want(200, "GET", ships, "").Object()
-		jsonx.Delete(rival, "metadata", "resourceVersion")
 		s.Want(200, "DELETE", ships, "")
 		s.settle()
 
-		create := s.hold("customresourcedefinitions.apiextensions.k8s.io", "boats.example.com")
+		create := s.hold(definitions, "boats.example.com")
 		want := s.start("POST", strings.TrimSuffix(boatsCRD, "/boats.example.com"), boatCRD)
 		var accept func(func())
-		create(func() { accept = s.hold("customresourcedefinitions.apiextensions.k8s.io", "boats.example.com") })
-		accept(func() {
-			key := storage.Key{Resource: "customresourcedefinitions.apiextensions.k8s.io", Name: "ships.example.com"}
-			if _, err := s.door.Commit(s.t.Context(), storage.Write{Key: key, Value: jsonx.AppendObject(nil, rival)}); err != nil {
-				s.t.Fatal(err)
-			}
-		})
+		create(func() { accept = s.hold(definitions, "boats.example.com") })
+		accept(func() { s.commitElsewhere(definitions, ships, rival) })
 		want(201, "")
 		if text := s.Want(200, "GET", boatsCRD, "").Text; !strings.Contains(text, "is already in use") {
 			s.t.Errorf("both definitions have the kind: %s", text)
@@ -284,32 +294,44 @@ func TestANamespacesDeletionSparesItsSuccessor(t *testing.T) {
 	}, newHarbour, content)
 }
 
-func TestADefinitionsDeletionSparesItsSuccessor(t *testing.T) {
-	content := newBoat("a, namespace: default", "spec: {}")
+func TestANamespacesDeletionDoesNotFinalizeItsSuccessor(t *testing.T) {
 	inScene(t, func(s scene) {
-		overtake := s.hold("boats.example.com", "a")
-		s.Want(200, "DELETE", boatsCRD, "")
+		namespace := s.Want(200, "GET", harbour, "").Object()
+		setConditions := s.holdSecond("namespaces", "harbour", "DELETE", harbour, "", 200)
+		var finalize func(func())
+		setConditions(func() { finalize = s.hold("namespaces", "harbour") })
 		var check func()
-		overtake(func() {
-			s.Want(200, "DELETE", boats+"/a", "")
-			s.Want(200, "PATCH", boatsCRD, noFinalizers)
-			s.apply(boatCRD, content)
-			check = s.keeps(boats + "/a")
+		finalize(func() {
+			s.commitElsewhere("namespaces", harbour, namespace)
+			check = s.keeps(harbour)
 		})
 		check()
-	}, boatCRD, content)
+	}, newHarbour)
+}
+
+func TestADefinitionsDeletionSparesItsSuccessor(t *testing.T) {
+	inScene(t, func(s scene) {
+		definition, content := s.Want(200, "GET", boatsCRD, "").Object(), s.Want(200, "GET", boats+"/a", "").Object()
+		overtake := s.hold("boats.example.com", "a")
+		s.Want(200, "DELETE", boatsCRD, "")
+		overtake(func() {
+			s.commitElsewhere(definitions, boatsCRD, definition)
+			s.commitElsewhere("boats.example.com", boats+"/a", content)
+		})
+		s.Want(200, "GET", boats+"/a", "")
+	}, boatCRD, newBoat("a, namespace: default", "spec: {}"))
 }
 
 func TestADefinitionsDeletionLeavesASuccessorItsFinalizer(t *testing.T) {
 	inScene(t, func(s scene) {
+		definition := s.Want(200, "PATCH", boatsCRD, `{metadata: {finalizers: [customresourcecleanup.apiextensions.k8s.io]}}`).Object()
 		emptying := s.hold("boats.example.com", "a")
 		s.Want(200, "DELETE", boatsCRD, "")
 		var release func(func())
-		emptying(func() { release = s.hold("customresourcedefinitions.apiextensions.k8s.io", "boats.example.com") })
+		emptying(func() { release = s.hold(definitions, "boats.example.com") })
 		var check func()
 		release(func() {
-			s.Want(200, "PATCH", boatsCRD, noFinalizers)
-			s.apply(strings.Replace(boatCRD, "metadata: {", "metadata: {finalizers: [customresourcecleanup.apiextensions.k8s.io], ", 1))
+			s.commitElsewhere(definitions, boatsCRD, definition)
 			check = s.keeps(boatsCRD)
 		})
 		check()
@@ -335,6 +357,18 @@ func TestATokenSecretIsSparedOnceItNamesAnotherAccount(t *testing.T) {
 	}, `{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: default}}`,
 		`{apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token,
   metadata: {name: token, namespace: default, annotations: {kubernetes.io/service-account.name: a}}}`)
+}
+
+func TestATokenIsNotPutInASecretThatHasComeToNameAnotherAccount(t *testing.T) {
+	const secret = `{type: kubernetes.io/service-account-token, metadata: {name: token, annotations: {kubernetes.io/service-account.name: default}}}`
+	inScene(t, func(s scene) {
+		var check func()
+		s.holdSecond("secrets", "token", "POST", inDefault+"/secrets", secret, 201)(func() {
+			s.Want(200, "PATCH", inDefault+"/secrets/token", `{metadata: {annotations: {kubernetes.io/service-account.name: absent}}}`)
+			check = s.keeps(inDefault + "/secrets/token")
+		})
+		check()
+	})
 }
 
 func TestAUsersAPIServiceIsSparedWhereTheServersWas(t *testing.T) {
