@@ -5,11 +5,11 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage/etcd"
 )
@@ -67,7 +67,7 @@ func (f *etcdClientFlags) security() (*tls.Config, error) {
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if f.caFile != "" {
-		authorities, err := os.ReadFile(f.caFile)
+		authorities, err := configfile.ReadText(f.caFile)
 		if err != nil {
 			return nil, fmt.Errorf("--etcd-cafile: %w", err)
 		}
@@ -76,7 +76,7 @@ func (f *etcdClientFlags) security() (*tls.Config, error) {
 		}
 	}
 	if f.certFile != "" {
-		certificate, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
+		certificate, err := configfile.ReadKeyPair(f.certFile, f.keyFile)
 		if err != nil {
 			return nil, fmt.Errorf("--etcd-certfile %s with --etcd-keyfile %s: %w", f.certFile, f.keyFile, err)
 		}

@@ -1,11 +1,12 @@
 package main
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/pflag"
+
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 )
 
 // aggregationFlags are about the extension servers behind this one.
@@ -28,7 +29,7 @@ func (f *aggregationFlags) apply(s *setup) error {
 	if f.certFile == "" {
 		return nil
 	}
-	certificate, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
+	certificate, err := configfile.ReadKeyPair(f.certFile, f.keyFile)
 	if err != nil {
 		return fmt.Errorf("--proxy-client-cert-file: %w", err)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
@@ -75,7 +75,7 @@ func (f *authFlags) applyCertificates(a *apiserver.Access) (err error) {
 	if f.signingCert == "" {
 		return nil
 	}
-	signer, err := tls.LoadX509KeyPair(f.signingCert, f.signingKey)
+	signer, err := configfile.ReadKeyPair(f.signingCert, f.signingKey)
 	if err != nil {
 		return fmt.Errorf("--cluster-signing-cert-file %s with --cluster-signing-key-file %s: %w", f.signingCert, f.signingKey, err)
 	}

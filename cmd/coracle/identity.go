@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
@@ -36,7 +37,7 @@ func (f *serveFlags) identify(s *setup) (*identity, error) {
 	var serving tls.Certificate
 	if f.certFile == "" {
 		serving, err = pki.Serving(&ca, ownNames(f.bindAddress)...)
-	} else if serving, err = tls.LoadX509KeyPair(f.certFile, f.keyFile); err != nil {
+	} else if serving, err = configfile.ReadKeyPair(f.certFile, f.keyFile); err != nil {
 		err = fmt.Errorf("--tls-cert-file %s with --tls-private-key-file %s: %w", f.certFile, f.keyFile, err)
 	} else {
 		id.trusted = pki.CertificatePEM(serving)
@@ -86,7 +87,7 @@ func loadCA(dir string) (tls.Certificate, error) {
 			return tls.Certificate{}, err
 		}
 	}
-	ca, err := tls.LoadX509KeyPair(certificate, key)
+	ca, err := configfile.ReadKeyPair(certificate, key)
 	if err != nil {
 		return ca, fmt.Errorf("the CA in %s and %s cannot be used; remove both for a new one: %s", certificate, key, err.Error())
 	}

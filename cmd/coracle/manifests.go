@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/kustomize"
@@ -16,6 +17,9 @@ func applyManifests(ctx context.Context, server *apiserver.Server, log *slog.Log
 	batch, err := kustomize.Read(nil, paths...)
 	if err != nil {
 		return err
+	}
+	if len(batch.Documents) == 0 {
+		return fmt.Errorf("there is no object to apply in %s", strings.Join(paths, ", "))
 	}
 	if err := server.Apply(ctx, batch); err != nil {
 		return err

@@ -5,6 +5,7 @@
 package configfile
 
 import (
+	"crypto/tls"
 	"fmt"
 	"maps"
 	"os"
@@ -150,4 +151,17 @@ func ReadText(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is empty", path)
 	}
 	return data, nil
+}
+
+// ReadKeyPair is tls.LoadX509KeyPair for files however they were saved.
+func ReadKeyPair(certificateFile, keyFile string) (tls.Certificate, error) {
+	certificate, err := ReadText(certificateFile)
+	if err != nil {
+		return tls.Certificate{}, err
+	}
+	key, err := ReadText(keyFile)
+	if err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(certificate, key)
 }

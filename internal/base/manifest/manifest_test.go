@@ -65,6 +65,7 @@ var files = []struct{ name, file, text, want string }{
 
 	{"a fault hides no other document", "f", a + "\tx: 1\n---\n" + b, "B@5 f:3: invalid YAML: found a tab character that violates indentation (indent with spaces, not tabs)"},
 	{"no-break space", "f", "apiVersion:\u00a0v1\nkind: A\n", "f:2: invalid YAML: mapping values are not allowed in this context (replace the no-break space, U+00A0, with a plain one)"},
+	{"a comment above JSON", "f", "// saved\n{\n\"a\": 1}", "f:3: invalid YAML: mapping values are not allowed in this context (// starts no comment in YAML or JSON)"},
 	{"code fence", "f", "```yaml\n" + a, "f:1: invalid YAML: found character that cannot start any token (remove the Markdown code fence)"},
 	{"bad indentation", "f", "---\n" + a + "x:\n    y: 1\n  z: 2\n", "f:6: invalid YAML: did not find expected key"},
 	{"text after the value", "f", "  apiVersion: v1\n  kind: A\nx: 1\n", "f:3: invalid YAML: did not find expected <document start>"},

@@ -105,9 +105,12 @@ func countsFromZero(message string) bool {
 }
 
 // hint names a slip that is hard to see, on an error's line or the one before it, where the parser may have missed it.
-func hint(text []byte, number int) string {
+func hint(text []byte, errorLine int) string {
+	number := 0
 	for line := range bytes.Lines(text) {
-		if number--; number > 1 || number < 0 {
+		number++
+		isComment := bytes.HasPrefix(bytes.TrimSpace(line), []byte("//")) // the parser may fail only many lines later
+		if number > errorLine || number < errorLine-1 && !isComment {
 			continue
 		}
 		switch start := bytes.TrimLeft(line, " "); {
@@ -115,7 +118,7 @@ func hint(text []byte, number int) string {
 			return " (indent with spaces, not tabs)"
 		case bytes.HasPrefix(start, []byte("```")):
 			return " (remove the Markdown code fence)"
-		case bytes.HasPrefix(start, []byte("//")):
+		case isComment:
 			return " (// starts no comment in YAML or JSON)"
 		case bytes.ContainsRune(line, '\u00a0'):
 			return " (replace the no-break space, U+00A0, with a plain one)"
