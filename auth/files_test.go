@@ -12,13 +12,15 @@ func TestParseTokens(t *testing.T) {
 	for _, tc := range []struct{ name, text, want string }{
 		{"groups are optional", "s3cret,alice,1", "map[s3cret:{alice 1 [] map[]}]"},
 		{"spaces, comments and empty rows", "# users\n\n,,,\n s3cret , alice, 1, \"a, b\",,\n", "map[s3cret:{alice 1 [a b] map[]}]"},
-		{"too few columns", "\ns3cret;alice;1", "line 2: want at least 3 columns"},
+		{"too few columns", "\ns3cret;alice", "line 2: want at least 3 columns"},
 		{"groups without quotes", "s3cret,alice,1,a,b", "line 1: more than 4 columns"},
 		{"an open quote stays on its line", "t,alice,1,\"a\ns3cret,bob,2,b\"", "line 1: a quote is out of place"},
 		{"no token", ",alice,1", "line 1: the token is empty"},
 		{"no user", "s3cret,,1", "line 1: the user's name is empty"},
-		{"tabs for commas", "s3cret\talice\t1\ta,b,c", "line 1: the token holds a space"},
-		{"semicolons for commas", "s3cret;alice;1;a,b,c", "line 1: the token holds a space"},
+		{"tabs for commas", "s3cret\talice\t\ta,b,c", "map[s3cret:{alice  [a b c] map[]}]"},
+		{"a tab as padding", "s3cret\t,alice,1", "map[s3cret:{alice 1 [] map[]}]"},
+		{"a semicolon in a token", "s3cret;x,alice,1", "line 1: want at least 3 columns"},
+		{"semicolons for commas", ";;;\ns3cret;alice;1;a,b,c", "map[s3cret:{alice 1 [a b c] map[]}]"},
 		{"a token twice", "s3cret,alice,1\ns3cret,bob,2", "line 2: the token is that of line 1"},
 		{"a header", "Token,User,ID,Groups", "line 1: this is a header"},
 	} {

@@ -102,7 +102,7 @@ func parseTokens(text []byte) (map[string]User, error) {
 	for line := range bytes.Lines(text) {
 		number++
 		line = bytes.TrimSpace(line)
-		if len(bytes.Trim(line, `, "`)) == 0 || line[0] == '#' {
+		if len(bytes.Trim(line, ",;\t \"")) == 0 || line[0] == '#' {
 			continue
 		}
 		token, user, err := parseTokenLine(line)
@@ -119,7 +119,8 @@ func parseTokens(text []byte) (map[string]User, error) {
 
 func parseTokenLine(line []byte) (token string, user User, err error) {
 	reader := csv.NewReader(bytes.NewReader(line))
-	reader.TrimLeadingSpace = true
+	reader.Comma = separatorOf(line)
+	reader.TrimLeadingSpace = reader.Comma != '\t' // it would swallow an empty column
 	fields, err := reader.Read()
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", User{}, errors.New(`a quote is out of place: want token,user,uid,"group1,group2"`)
@@ -141,6 +142,18 @@ func parseTokenLine(line []byte) (token string, user User, err error) {
 	return fields[0], user, nil
 }
 
+// separatorOf returns what follows a line's token: a comma, or the semicolon or tab of a spreadsheet. No token holds one.
+func separatorOf(line []byte) rune {
+	i := bytes.IndexAny(line, ",;\t")
+	if i < 0 {
+		return ','
+	}
+	if rest := bytes.TrimLeft(line[i:], " \t"); len(rest) > 0 && (rest[0] == ',' || rest[0] == ';') {
+		return rune(rest[0]) // any tabs before it are padding
+	}
+	return '\t'
+}
+
 func checkTokenFields(fields []string) error {
 	switch {
 	case len(fields) < 3:
@@ -150,7 +163,7 @@ func checkTokenFields(fields []string) error {
 	case fields[0] == "":
 		return errors.New("the token is empty")
 	case strings.ContainsFunc(fields[0], func(r rune) bool { return r == ' ' || r == ';' || !unicode.IsPrint(r) }):
-		return errors.New("the token holds a space, a semicolon or an invisible character; columns are separated by commas")
+		return errors.New("the token holds a space, a semicolon or an invisible character")
 	case fields[1] == "":
 		return errors.New("the user's name is empty")
 	case strings.EqualFold(fields[0], "token") && slices.Contains([]string{"uid", "id", "userid", "user_id", "user id", "user uid"}, strings.ToLower(fields[2])):
