@@ -32,6 +32,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/testkit/requestlog"
 )
 
 // An Env is one test's server.
@@ -41,7 +42,7 @@ type Env struct {
 
 	leftOut  []string // what Manifests did not apply, and why
 	faults   faults
-	requests requestLog
+	requests requestlog.Log
 	deeds    deeds
 	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
 	matchedUsers sync.Map
@@ -109,7 +110,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 		if middleware != nil {
 			next = middleware(next)
 		}
-		return e.requests.wrap(e.deeds.wrap(e.faults.wrap(next)))
+		return e.requests.Wrap(e.deeds.wrap(e.faults.wrap(next)), ownUser)
 	}
 	c.OnDecision = func(r *auth.Request, d auth.Decision) {
 		if e.deeds.note(r, d); observer != nil {

@@ -1,4 +1,5 @@
-package apiservertest
+// Package requestlog keeps a server's last requests, for a test that fails.
+package requestlog
 
 import (
 	"context"
@@ -18,9 +19,9 @@ import (
 // loggedRequests is how many a failed test shows.
 const loggedRequests = 40
 
-// A requestLog keeps the last requests for resources.
-type requestLog struct {
-	mu    sync.Mutex // guards all below, and what a loggedReply notes
+// A Log keeps the last requests for resources.
+type Log struct {
+	mu    sync.Mutex // guards the other fields, and the code and failure of each request
 	last  [loggedRequests]*loggedRequest
 	count int
 }
@@ -34,8 +35,8 @@ type loggedRequest struct {
 
 type requestKey struct{}
 
-// noteFault marks a request in the log as one that a fault has acted on.
-func noteFault(r *http.Request) {
+// NoteFault marks a request in the log as one that a fault has acted on.
+func NoteFault(r *http.Request) {
 	if request, ok := r.Context().Value(requestKey{}).(*loggedRequest); ok {
 		request.faulted.Store(true)
 	}
@@ -43,13 +44,14 @@ func noteFault(r *http.Request) {
 
 type loggedReply struct {
 	http.ResponseWriter
-	log     *requestLog
+	log     *Log
 	request *loggedRequest
 }
 
-func (l *requestLog) wrap(next http.Handler) http.Handler {
+// Wrap logs the requests that reach a handler, but for those of one user.
+func (l *Log) Wrap(next http.Handler, exceptUser string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if what := apiserver.RequestOf(r); what.Resource != "" && what.User.Name != ownUser {
+		if what := apiserver.RequestOf(r); what.Resource != "" && what.User.Name != exceptUser {
 			request := &loggedRequest{user: what.User.Name, verb: what.Verb, path: what.Path}
 			l.mu.Lock()
 			l.last[l.count%loggedRequests] = request
@@ -82,7 +84,8 @@ func (r *loggedReply) Write(data []byte) (int, error) {
 
 func (r *loggedReply) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
-func (l *requestLog) String() string {
+// String gives a line for each request, with its error.
+func (l *Log) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var text strings.Builder
