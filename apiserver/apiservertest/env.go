@@ -43,7 +43,7 @@ type Env struct {
 	leftOut  []string // what Manifests did not apply, and why
 	faults   faults
 	requests requestlog.Log
-	deeds    deeds
+	usage    usage
 	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
 	matchedUsers sync.Map
 
@@ -110,14 +110,15 @@ func (e *Env) instrument(c *apiserver.Config) {
 		if middleware != nil {
 			next = middleware(next)
 		}
-		return e.requests.Wrap(e.deeds.wrap(e.faults.wrap(next)), ownUser)
+		return e.requests.Wrap(e.usage.wrap(e.faults.wrap(next)), ownUser)
 	}
 	c.OnDecision = func(r *auth.Request, d auth.Decision) {
-		if e.deeds.note(r, d); observer != nil {
+		e.usage.note(r, d)
+		if observer != nil {
 			observer(r, d)
 		}
 	}
-	c.Admission = append(slices.Clip(c.Admission), admission.MutateFunc(e.deeds.noteRole), admission.ValidateFunc(e.deeds.noteOwners))
+	c.Admission = append(slices.Clip(c.Admission), admission.MutateFunc(e.usage.noteRole), admission.ValidateFunc(e.usage.noteOwners))
 	if c.TLS == nil {
 		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 			certificate, err := e.certificate()
@@ -131,7 +132,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 func (e *Env) close() {
 	e.t.Helper()
 	e.matchedUsers.Range(func(user, _ any) bool {
-		if user != "" && user != adminUser && !e.deeds.knows(user.(string)) {
+		if user != "" && user != adminUser && !e.usage.knows(user.(string)) {
 			e.t.Errorf("apiservertest: a Match has the User %q, who had no client and made no request", user)
 		}
 		return true
@@ -186,7 +187,7 @@ func (e *Env) RESTConfig() *rest.Config { return e.server.RESTConfig() }
 
 // RESTConfigForUser returns the configuration of a client that may do what RBAC allows a user in some groups.
 func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
-	e.deeds.introduce(user, groups)
+	e.usage.introduce(user, groups)
 	return e.server.RESTConfigFor(auth.User{Name: user, Groups: groups})
 }
 

@@ -17,7 +17,7 @@ import (
 type Fault struct {
 	faults  *faults
 	match   Match
-	act     func(w http.ResponseWriter, r *http.Request, next http.Handler) // nil for one about watches
+	act     func(w http.ResponseWriter, r *http.Request, next http.Handler) // nil for a fault that acts on open watches
 	stopped chan struct{}
 
 	sparesWatches bool
@@ -42,7 +42,7 @@ func (f *Fault) Stop() {
 	}
 }
 
-// choose counts one more matching request, and reports whether it is the fault's turn. It needs faults.mu.
+// choose counts one more matching request, and reports whether the fault acts on it. It needs faults.mu.
 func (f *Fault) choose() bool {
 	times := f.match.Times
 	if times == 0 && f.match.Nth > 0 {
@@ -148,7 +148,7 @@ func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f, rest := active[0], fs.through(active[1:], what, last)
-		if f.act != nil && (what.Verb != "watch" || !f.sparesWatches) && f.match.request(r, what) {
+		if f.act != nil && (what.Verb != "watch" || !f.sparesWatches) && f.match.coversRequest(r, what) {
 			fs.mu.Lock()
 			chosen := f.choose()
 			fs.mu.Unlock()

@@ -16,12 +16,12 @@ type grant struct {
 	common bool // whether it is one of the defaults that all users have
 }
 
-func (g *grant) allows(rule *rbacv1.PolicyRule, d deed) bool {
+func (g *grant) allows(rule *rbacv1.PolicyRule, d right) bool {
 	return (g.Namespace == "" || g.Namespace == d.namespace) && rbac.Allows(rule, d.request())
 }
 
-// unused returns the rule's idle verbs, for each of its resources or paths.
-func (g *grant) unused(done []deed) (idle []UnusedRule) {
+// unused returns the verbs that no request needed, for each of the rule's resources or paths.
+func (g *grant) unused(used []right) (unused []UnusedRule) {
 	var parts []rbacv1.PolicyRule
 	for _, group := range g.Rule.APIGroups {
 		for _, resource := range g.Rule.Resources {
@@ -34,13 +34,14 @@ func (g *grant) unused(done []deed) (idle []UnusedRule) {
 	for _, part := range parts {
 		verbs := slices.DeleteFunc(slices.Clone(g.Rule.Verbs), func(verb string) bool {
 			part.Verbs = []string{verb}
-			return slices.ContainsFunc(done, func(d deed) bool { return g.allows(&part, d) })
+			return slices.ContainsFunc(used, func(d right) bool { return g.allows(&part, d) })
 		})
-		if part.Verbs = verbs; len(verbs) > 0 {
-			idle = append(idle, UnusedRule{g.Role, g.Namespace, part})
+		if len(verbs) > 0 {
+			part.Verbs = verbs
+			unused = append(unused, UnusedRule{g.Role, g.Namespace, part})
 		}
 	}
-	return idle
+	return unused
 }
 
 func (e *Env) grants(user string, groups []string) ([]grant, error) {

@@ -21,46 +21,46 @@ type owner struct {
 }
 
 // finalizers returns the right that it takes to block the owner's deletion.
-func (o owner) finalizers(resources []servedResource) deed {
+func (o owner) finalizers(resources []servedResource) right {
 	guess, _ := meta.UnsafeGuessKindToResource(o.kind) // for a kind whose CRD has been deleted
-	right := deed{verb: "update", group: o.kind.Group, resource: guess.Resource, subresource: "finalizers", namespace: o.namespace, name: o.name}
+	needed := right{verb: "update", group: o.kind.Group, resource: guess.Resource, subresource: "finalizers", namespace: o.namespace, name: o.name}
 	if i := slices.IndexFunc(resources, func(r servedResource) bool { return r.group == o.kind.Group && r.kind == o.kind.Kind }); i >= 0 {
-		right.resource = resources[i].resource
+		needed.resource = resources[i].resource
 		if !resources[i].namespaced {
-			right.namespace = ""
+			needed.namespace = ""
 		}
 	}
-	return right
+	return needed
 }
 
 // A passedOn is a right in a role that a user wrote or bound. The user must hold it, unless allowed to escalate or bind.
-type passedOn struct{ right, unless deed }
+type passedOn struct{ right, unless right }
 
 // noteRole notes the rights in a role that is written or bound, which no authorizer is asked
 // about. It changes nothing, but runs in the mutating phase to see a write that is then refused.
-func (ds *deeds) noteRole(ctx context.Context, r *admission.Request) error {
+func (u *usage) noteRole(ctx context.Context, r *admission.Request) error {
 	if r.Object == nil || r.Resource.Group != rbacv1.GroupName {
 		return nil
 	}
 	rights, unless := rightsPassedOn(ctx, r)
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	for _, right := range rights {
-		ds.doer(r.User.Name, r.User.Groups).passedOn[passedOn{right, unless}] = true
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for _, given := range rights {
+		u.record(r.User.Name, r.User.Groups).passedOn[passedOn{given, unless}] = true
 	}
 	return nil
 }
 
 // noteOwners notes the rights that OwnerReferencesPermissionEnforcement asks for, whether or not it is on.
-func (ds *deeds) noteOwners(_ context.Context, r *admission.Request) error {
+func (u *usage) noteOwners(_ context.Context, r *admission.Request) error {
 	if r.Object == nil {
 		return nil
 	}
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	d, path := ds.doer(r.User.Name, r.User.Groups), []string{"metadata", "ownerReferences"}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	d, path := u.record(r.User.Name, r.User.Groups), []string{"metadata", "ownerReferences"}
 	if r.Operation == admission.Update && !jsonx.Equal(jsonx.List(r.Object, path...), jsonx.List(r.OldObject, path...)) {
-		d.deeds[deed{"delete", r.Resource.Group, r.Resource.Resource, r.Subresource, r.Namespace, r.Name, ""}] = true
+		d.rights[right{"delete", r.Resource.Group, r.Resource.Resource, r.Subresource, r.Namespace, r.Name, ""}] = true
 	}
 	blocked := map[string]bool{}
 	for _, ref := range jsonx.Maps(r.OldObject, path...) {
@@ -76,9 +76,9 @@ func (ds *deeds) noteOwners(_ context.Context, r *admission.Request) error {
 }
 
 // rightsPassedOn returns the rights of the role that a request writes or binds, and the one right that would do instead.
-func rightsPassedOn(ctx context.Context, r *admission.Request) (rights []deed, unless deed) {
+func rightsPassedOn(ctx context.Context, r *admission.Request) (rights []right, unless right) {
 	object := r.Object
-	unless = deed{verb: "escalate", group: rbacv1.GroupName, resource: r.Resource.Resource, namespace: r.Namespace}
+	unless = right{verb: "escalate", group: rbacv1.GroupName, resource: r.Resource.Resource, namespace: r.Namespace}
 	if r.Operation == admission.Update {
 		unless.name = r.Name
 	}
@@ -98,19 +98,19 @@ func rightsPassedOn(ctx context.Context, r *admission.Request) (rights []deed, u
 	return rights, unless
 }
 
-func rightsOf(rule rbacv1.PolicyRule, namespace string) (rights []deed) {
+func rightsOf(rule rbacv1.PolicyRule, namespace string) (rights []right) {
 	if len(rule.ResourceNames) == 0 {
 		rule.ResourceNames = []string{""}
 	}
 	for _, verb := range rule.Verbs {
 		for _, path := range rule.NonResourceURLs {
-			rights = append(rights, deed{verb: verb, path: path})
+			rights = append(rights, right{verb: verb, path: path})
 		}
 		for _, group := range rule.APIGroups {
 			for _, target := range rule.Resources {
 				resource, subresource, _ := strings.Cut(target, "/")
 				for _, name := range rule.ResourceNames {
-					rights = append(rights, deed{verb, group, resource, subresource, namespace, name, ""})
+					rights = append(rights, right{verb, group, resource, subresource, namespace, name, ""})
 				}
 			}
 		}

@@ -75,22 +75,23 @@ func (e *Env) checkWatchMatch(m Match) error {
 	return e.checkMatch(m)
 }
 
-func is(want, got string) bool { return want == "" || want == got }
+// matches compares a field of a Match, which matches anything if it is empty.
+func matches(want, got string) bool { return want == "" || want == got }
 
-// collection compares all but the namespace and the name.
-func (m *Match) collection(what *auth.Request) bool {
+// coversCollection compares all of a request but the namespace and the name.
+func (m *Match) coversCollection(what *auth.Request) bool {
 	resource, subresource, _ := strings.Cut(m.Resource, "/")
-	return what.Resource != "" && what.User.Name != ownUser && is(m.Verb, what.Verb) && is(m.User, what.User.Name) &&
+	return what.Resource != "" && what.User.Name != ownUser && matches(m.Verb, what.Verb) && matches(m.User, what.User.Name) &&
 		(m.Resource == "" || subresource == what.Subresource && (resource == what.Resource || resource == what.Resource+"."+what.Group))
 }
 
-func (m *Match) request(r *http.Request, what *auth.Request) bool {
-	return m.collection(what) && is(m.Namespace, what.Namespace) && (m.Name == "" || m.Name == nameOf(r, what))
+func (m *Match) coversRequest(r *http.Request, what *auth.Request) bool {
+	return m.coversCollection(what) && matches(m.Namespace, what.Namespace) && (m.Name == "" || m.Name == nameOf(r, what))
 }
 
-// watch reports whether a watch may carry events of the objects that the Match names.
-func (m *Match) watch(what *auth.Request) bool {
-	return m.collection(what) && (what.Namespace == "" || is(m.Namespace, what.Namespace)) && (what.Name == "" || is(m.Name, what.Name))
+// coversWatch reports whether a watch may carry events of the objects that the Match names.
+func (m *Match) coversWatch(what *auth.Request) bool {
+	return m.coversCollection(what) && (what.Namespace == "" || matches(m.Namespace, what.Namespace)) && (what.Name == "" || matches(m.Name, what.Name))
 }
 
 // nameOf finds the name of an object that is being created in the request's body, which it leaves readable.

@@ -37,7 +37,8 @@ func Manifests(paths ...string) Option {
 // Other options are not part of a snapshot: give [Webhooks] again if its objects name any.
 func From(snapshot *apiserver.Snapshot) Option {
 	return Option{func(s *settings) {
-		if s.snapshot = snapshot; snapshot == nil {
+		s.snapshot = snapshot
+		if snapshot == nil {
 			s.err = errors.New("the snapshot given to From is nil")
 		}
 	}}
@@ -47,7 +48,8 @@ func From(snapshot *apiserver.Snapshot) Option {
 // webhook names, under the path in its manifest. It needs no port and no certificate.
 func Webhooks(handler http.Handler) Option {
 	return Option{func(s *settings) {
-		if s.webhooks = handler; handler == nil {
+		s.webhooks = handler
+		if handler == nil {
 			s.err = errors.New("the handler given to Webhooks is nil")
 		}
 	}}

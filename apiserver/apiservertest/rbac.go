@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/yaml"
-
-	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/auth"
 )
 
 // An RBACReport compares what a user did with what it may do.
@@ -54,127 +49,25 @@ func (u UnusedRule) String() string {
 	return text
 }
 
-// A deed is a request, as far as RBAC tells requests apart.
-type deed struct{ verb, group, resource, subresource, namespace, name, path string }
-
-func (d deed) request() *auth.Request {
-	return &auth.Request{Verb: d.verb, Group: d.group, Resource: d.resource, Subresource: d.subresource, Namespace: d.namespace, Name: d.name, Path: d.path}
-}
-
-// deeds are what each user has asked for.
-type deeds struct {
-	mu     sync.Mutex
-	byUser map[string]*doer // guarded by mu
-}
-
-type doer struct {
-	groups []string
-	deeds  map[deed]bool
-	// owners are those whose deletion the user has blocked.
-	owners map[owner]bool
-	// passedOn are the rights that the user has given to others.
-	passedOn map[passedOn]bool
-}
-
-func (ds *deeds) note(r *auth.Request, decision auth.Decision) {
-	if (r.Verb == "escalate" || r.Verb == "bind") && decision.Verdict != auth.Allow {
-		return // only a question: holding the role's rights does as well
-	}
-	if r.Resource == "*" && r.Subresource == "finalizers" {
-		return // only a question too: noteOwners notes the right to the owner's own finalizers
-	}
-	d := deed{r.Verb, r.Group, r.Resource, r.Subresource, r.Namespace, r.Name, ""}
-	if r.Resource == "" {
-		d.path = r.Path
-	}
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	ds.doer(r.User.Name, r.User.Groups).deeds[d] = true
-}
-
-// introduce tells the groups of a user who may never make a request.
-func (ds *deeds) introduce(user string, groups []string) {
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	ds.doer(user, groups)
-}
-
-// doer returns a user's record, with any new groups added. It needs mu.
-func (ds *deeds) doer(user string, groups []string) *doer {
-	d := ds.byUser[user]
-	if d == nil {
-		if ds.byUser == nil {
-			ds.byUser = map[string]*doer{}
-		}
-		d = &doer{deeds: map[deed]bool{}, owners: map[owner]bool{}, passedOn: map[passedOn]bool{}}
-		ds.byUser[user] = d
-	}
-	for _, group := range groups {
-		if !slices.Contains(d.groups, group) {
-			d.groups = append(d.groups, group)
-		}
-	}
-	return d
-}
-
-// wrap notes the list that an informer would send to a server that cannot stream one.
-func (ds *deeds) wrap(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		what := apiserver.RequestOf(r)
-		ds.introduce(what.User.Name, what.User.Groups) // a fault may answer before any authorizer is asked
-		if what.Verb == "watch" && listsFirst(r) {
-			list := what
-			list.Verb = "list"
-			ds.note(&list, auth.Decision{})
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (ds *deeds) knows(user string) bool {
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	return ds.byUser[user] != nil
-}
-
-func (ds *deeds) of(user string, resources []servedResource) (groups []string, done []deed) {
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	d := ds.byUser[user]
-	if d == nil {
-		return nil, nil
-	}
-	done = slices.Collect(maps.Keys(d.deeds))
-	for o := range d.owners {
-		done = append(done, o.finalizers(resources))
-	}
-	for p := range d.passedOn {
-		if !d.deeds[p.unless] {
-			done = append(done, p.right)
-		}
-	}
-	return d.groups, done
-}
-
 // RBACReport reports on the requests that a user, such as a [ServiceAccount], has made so far.
 // A user who has made none and has no role fails the test.
 func (e *Env) RBACReport(user string) RBACReport {
 	e.t.Helper()
 	resources, _, err := e.discover()
 	e.must(err)
-	groups, done := e.deeds.of(user, resources)
+	groups, used := e.usage.of(user, resources)
 	grants, err := e.grants(user, groups)
 	e.must(err)
-	if len(done) == 0 && !slices.ContainsFunc(grants, func(g grant) bool { return !g.common }) {
+	if len(used) == 0 && !slices.ContainsFunc(grants, func(g grant) bool { return !g.common }) {
 		e.must(fmt.Errorf("the user %q has made no request and has no role; is the name right?", user))
 	}
 	var report RBACReport
 	for _, g := range grants {
 		if !g.common {
-			report.Unused = append(report.Unused, g.unused(done)...)
+			report.Unused = append(report.Unused, g.unused(used)...)
 		}
 	}
-	needed := slices.DeleteFunc(done, func(d deed) bool {
+	needed := slices.DeleteFunc(used, func(d right) bool {
 		return slices.ContainsFunc(grants, func(g grant) bool { return g.common && g.allows(&g.Rule, d) })
 	})
 	report.Roles, err = leastRoles(user, needed)
@@ -183,10 +76,10 @@ func (e *Env) RBACReport(user string) RBACReport {
 }
 
 // leastRoles names no objects: a test's names are seldom those of production.
-func leastRoles(user string, done []deed) (string, error) {
+func leastRoles(user string, used []right) (string, error) {
 	type target struct{ namespace, group, resource, path string }
 	verbs := map[target][]string{}
-	for _, d := range done {
+	for _, d := range used {
 		t := target{d.namespace, d.group, strings.TrimSuffix(d.resource+"/"+d.subresource, "/"), d.path}
 		if d.group == "" && d.resource == "namespaces" {
 			t.namespace = ""

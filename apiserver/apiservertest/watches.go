@@ -45,7 +45,7 @@ func (e *Env) ExpireHistory(m Match) *Fault {
 	return e.faults.cut(m, errExpired)
 }
 
-// expire takes a resource without a group for that of every group that has one.
+// expire forgets the history of a resource. A name without a group stands for that resource in every group.
 func (e *Env) expire(resource string) error {
 	if resource == "" {
 		return e.server.ExpireHistory()
@@ -91,7 +91,7 @@ func (fs *faults) cut(m Match, cause error) *Fault {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	for _, s := range fs.streams {
-		if s.ctx.Err() == nil && m.watch(s.what) && f.choose() {
+		if s.ctx.Err() == nil && m.coversWatch(s.what) && f.choose() {
 			s.end(cause)
 		}
 	}
@@ -119,7 +119,7 @@ func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.
 			encoder.Media = body.Protobuf
 		}
 		if event, err := encoder.ErrorEvent(nil, &apierrors.NewResourceExpired("too old resource version").ErrStatus); err == nil {
-			_, _ = w.Write(event) // the client has gone
+			_, _ = w.Write(event) // it fails only if the client has gone
 		}
 	}
 }
@@ -148,7 +148,7 @@ func (s *stream) Write(events []byte) (written int, err error) {
 		return s.ResponseWriter.Write(events)
 	}
 	for written < len(events) {
-		event := s.first(events[written:])
+		event := s.firstEvent(events[written:])
 		if s.initial {
 			s.initial = !bytes.Contains(event, []byte(metav1.InitialEventsAnnotationKey))
 		} else {
@@ -158,19 +158,20 @@ func (s *stream) Write(events []byte) (written int, err error) {
 			return written, err
 		}
 		n, err := s.ResponseWriter.Write(event)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}
 	return written, nil
 }
 
-func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // the next write fails too
+func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // if it fails, so does the next write
 
-// lengthSize is that of the number in front of each event in protobuf. In JSON an event is a line.
+// lengthSize is the size of the length in front of each event in protobuf. In JSON an event is a line.
 const lengthSize = 4
 
-func (s *stream) first(events []byte) []byte {
+func (s *stream) firstEvent(events []byte) []byte {
 	if s.isProtobuf() && len(events) >= lengthSize {
 		return events[:min(len(events), lengthSize+int(binary.BigEndian.Uint32(events)))]
 	}
@@ -195,7 +196,7 @@ func (s *stream) holder(event []byte) *Fault {
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	for _, f := range s.faults.active {
-		if f.act != nil || !f.match.watch(s.what) || !s.isAbout(event, &f.match) {
+		if f.act != nil || !f.match.coversWatch(s.what) || !s.isAbout(event, &f.match) {
 			continue
 		}
 		if _, counted := s.holds[f]; !counted {
@@ -216,11 +217,12 @@ func (s *stream) isAbout(event []byte, m *Match) bool {
 	var parsed metav1.WatchEvent
 	sent := body.Body{Media: body.JSON}
 	if s.isProtobuf() {
-		sent.Media, _ = body.Protobuf, parsed.Unmarshal(event[min(lengthSize, len(event)):])
+		sent.Media = body.Protobuf
+		_ = parsed.Unmarshal(event[min(lengthSize, len(event)):])
 	} else {
 		_ = json.Unmarshal(event, &parsed)
 	}
 	sent.Data = parsed.Object.Raw
 	namespace, name := identify(sent)
-	return is(m.Namespace, namespace) && is(m.Name, name)
+	return matches(m.Namespace, namespace) && matches(m.Name, name)
 }

@@ -86,7 +86,8 @@ func switchAPI(d *apiserver.Definitions, pair string) error {
 	}
 	switch {
 	case key == v1beta1CRDs || key == v1beta1CRDs+"/customresourcedefinitions":
-		if d.V1beta1CRDs = nil; on {
+		d.V1beta1CRDs = nil
+		if on {
 			d.V1beta1CRDs = func(s map[string]any) (apiserver.SchemaValidator, error) { return plain.Compile(s) }
 		}
 	case key == "", key == "api/ga" && on, (key == "api/alpha" || key == "api/beta") && !on:

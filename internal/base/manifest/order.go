@@ -21,7 +21,7 @@ func (d *Document) IsWebhooks() bool {
 
 // SortForApply puts first what others need, and last what would call a webhook that is not running yet.
 func SortForApply(documents []Document) {
-	turn := func(d *Document) int {
+	rank := func(d *Document) int {
 		switch d.Type().GroupKind().String() {
 		case "CustomResourceDefinition.apiextensions.k8s.io", "Namespace":
 			return 0
@@ -33,5 +33,5 @@ func SortForApply(documents []Document) {
 		}
 		return 2
 	}
-	slices.SortStableFunc(documents, func(a, b Document) int { return turn(&a) - turn(&b) })
+	slices.SortStableFunc(documents, func(a, b Document) int { return rank(&a) - rank(&b) })
 }

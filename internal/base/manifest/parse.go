@@ -34,7 +34,7 @@ func (r *reader) file(file string, data []byte) {
 		r.yaml(file, text)
 		return
 	}
-	// YAML can start with a brace too. If it is neither, the file's name says which error is of use.
+	// YAML can start with a brace too. If the text is neither, the file's extension decides which error is reported.
 	var asJSON, asYAML reader
 	chosen := &asJSON
 	if !asJSON.json(file, text) {
@@ -57,7 +57,8 @@ func (r *reader) json(file string, text []byte) bool {
 		} else if err != nil {
 			rest := text[decoder.InputOffset():]
 			end := len(bytes.TrimRight(rest, " \t\n"))
-			if syntax := (*json.SyntaxError)(nil); errors.As(json.Unmarshal(rest[:end], &raw), &syntax) {
+			var syntax *json.SyntaxError
+			if errors.As(json.Unmarshal(rest[:end], &raw), &syntax) {
 				end = max(int(syntax.Offset)-1, 0)
 			}
 			r.fail(file, 1+lineCount(text[:len(text)-len(rest)+end]), "invalid JSON: %v", err)
@@ -157,7 +158,7 @@ func (r *reader) document(doc Document, value any) {
 	r.docs = append(r.docs, doc)
 }
 
-// isList tells a list from an object whose kind happens to end in List by the name, which only an object has.
+// isList reports whether a document is a list. An object's kind may end in List too, but only an object has a name.
 func isList(object map[string]any) bool {
 	kind := jsonx.String(object, "kind")
 	_, hasItems := object["items"]

@@ -24,7 +24,7 @@ func (d *Document) node() *yaml.Node {
 		return nil
 	}
 	s.once.Do(func() {
-		// JSON is YAML but for the escapes of surrogates, which a text of the same length stands in for.
+		// YAML lacks two of JSON's escapes. They are replaced by others of the same length, which keeps the columns.
 		text := strings.NewReplacer(`\ud`, `\u1`, `\uD`, `\u1`, `\/`, `\\`).Replace(string(s.text))
 		var document yaml.Node
 		if yaml.Unmarshal([]byte(text), &document) == nil && len(document.Content) > 0 {

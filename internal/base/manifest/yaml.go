@@ -77,7 +77,8 @@ func explainYAML(err error, text []byte) (line int, message string) {
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, rest, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)
-		if message = rest; countsFromZero(message) {
+		message = rest
+		if countsFromZero(message) {
 			line++
 		}
 		return max(1, min(line, 1+lineCount(bytes.TrimRight(text, "\n")))), message

@@ -160,7 +160,7 @@ func yamlToJSON(data []byte) (converted []byte, complaints []string, err error) 
 	if strictErr == nil {
 		return converted, nil, nil
 	}
-	if duplicates := (*yamlv2.TypeError)(nil); !errors.As(strictErr, &duplicates) {
+	if !errors.As(strictErr, new(*yamlv2.TypeError)) { // only repeated keys give a TypeError
 		return nil, nil, strictErr
 	}
 	converted, err = yaml.YAMLToJSON(data)

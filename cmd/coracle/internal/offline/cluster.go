@@ -51,7 +51,7 @@ func start(ctx context.Context) (*cluster, error) {
 	}, nil
 }
 
-func (c *cluster) close() { _ = c.server.Close() } // memory has nothing to lose
+func (c *cluster) close() { _ = c.server.Close() } // it stores nothing, so a failure loses nothing
 
 // A reply is a response that has been received. It is the handler's ResponseWriter.
 type reply struct {
@@ -111,11 +111,11 @@ func (c *cluster) forgetResources() { clear(c.resources) }
 
 // resource returns the resource that serves a document's kind and version, or nil.
 func (c *cluster) resource(doc *manifest.Document) *metav1.APIResource {
-	if typeOf(doc).Version == "" {
+	if doc.Type().Version == "" {
 		return nil
 	}
 	for _, r := range c.discover(jsonx.String(doc.Object, "apiVersion")) {
-		if r.Kind == typeOf(doc).Kind && !strings.Contains(r.Name, "/") {
+		if r.Kind == doc.Type().Kind && !strings.Contains(r.Name, "/") {
 			return &r
 		}
 	}
@@ -126,7 +126,7 @@ func (c *cluster) resource(doc *manifest.Document) *metav1.APIResource {
 func (c *cluster) servedAs(kind string) string {
 	versions := []string{"v1"}
 	var groups metav1.APIGroupList
-	_ = json.Unmarshal(c.do(http.MethodGet, "/apis", "", nil).Bytes(), &groups) // a hint can do without
+	_ = json.Unmarshal(c.do(http.MethodGet, "/apis", "", nil).Bytes(), &groups) // on an error, the hint covers only the core group
 	for _, group := range groups.Groups {
 		versions = append(versions, group.PreferredVersion.GroupVersion)
 	}

@@ -16,10 +16,10 @@ type definition struct {
 }
 
 func isDefinition(doc *manifest.Document) bool {
-	return typeOf(doc) == schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+	return doc.Type() == schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 }
 
-// define installs the CRDs. One among the objects takes the place of a further one with its name.
+// define installs the CRDs. One among the Objects replaces one of the same name among the Definitions.
 func (v *validator) define(in Input) error {
 	checked := map[string]bool{}
 	for i := range in.Objects {
@@ -34,7 +34,7 @@ func (v *validator) define(in Input) error {
 	}
 	for i := range in.Definitions {
 		doc := &in.Definitions[i]
-		if typeOf(doc).Kind != "CustomResourceDefinition" {
+		if doc.Type().Kind != "CustomResourceDefinition" {
 			continue
 		}
 		var result verdict
@@ -59,7 +59,8 @@ func (v *validator) checkDefinition(doc *manifest.Document) (verdict, error) {
 		}
 	}
 	result := v.write(v.resource(doc), doc, sendable(doc), old, dryRun)
-	if installed := v.install(doc); !result.failed() {
+	installed := v.install(doc)
+	if !result.failed() {
 		result.errors = installed.errors
 	}
 	return result, nil

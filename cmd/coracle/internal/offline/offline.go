@@ -96,16 +96,16 @@ func (v *validator) check(doc *manifest.Document) verdict {
 func (v *validator) unknownKind(doc *manifest.Document) verdict {
 	field, apiVersion := "kind", jsonx.String(doc.Object, "apiVersion")
 	why := "pass its CustomResourceDefinition with --crds"
-	if d := v.definitions[typeOf(doc).GroupKind().String()]; d != nil && d.installed == nil {
+	if d := v.definitions[doc.Type().GroupKind().String()]; d != nil && d.installed == nil {
 		why = "its CustomResourceDefinition is invalid"
 	} else if d != nil {
 		field, why = "apiVersion", "its CustomResourceDefinition does not serve that version"
 	} else if apiVersion == "apiextensions.k8s.io/v1beta1" {
 		field, why = "apiVersion", "Kubernetes no longer serves that version; use apiextensions.k8s.io/v1"
-	} else if served := v.servedAs(typeOf(doc).Kind); served != "" {
+	} else if served := v.servedAs(doc.Type().Kind); served != "" {
 		why += ", or did you mean " + served + "?"
 	}
-	f := about(doc, field, fmt.Sprintf("unknown kind %q in %q: %s", typeOf(doc).Kind, apiVersion, why))
+	f := about(doc, field, fmt.Sprintf("unknown kind %q in %q: %s", doc.Type().Kind, apiVersion, why))
 	f.Reason = "UnknownKind"
 	return verdict{errors: []Finding{f}}
 }
@@ -129,13 +129,13 @@ func (v *validator) restore(in Input) error {
 			return fmt.Errorf("the old state cannot be read: %v", v.unknownKind(doc).errors[0])
 		}
 	}
-	slices.SortStableFunc(olds, func(a, b *manifest.Document) int { return cmp.Compare(typeOf(a).String(), typeOf(b).String()) })
+	slices.SortStableFunc(olds, func(a, b *manifest.Document) int { return cmp.Compare(a.Type().String(), b.Type().String()) })
 	for len(olds) > 0 {
 		n := 1
-		for n < len(olds) && typeOf(olds[n]) == typeOf(olds[0]) {
+		for n < len(olds) && olds[n].Type() == olds[0].Type() {
 			n++
 		}
-		if err := v.leniently(typeOf(olds[0]), func() error { return v.store(olds[:n]) }); err != nil {
+		if err := v.leniently(olds[0].Type(), func() error { return v.store(olds[:n]) }); err != nil {
 			return err
 		}
 		olds = olds[n:]

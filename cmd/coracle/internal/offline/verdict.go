@@ -32,7 +32,7 @@ func about(doc *manifest.Document, field, message string) Finding {
 
 // judge turns a reply into findings.
 func judge(doc *manifest.Document, r *reply) (v verdict) {
-	warnings, _ := utilnet.ParseWarningHeaders(r.header.Values("Warning")) // the server's own headers
+	warnings, _ := utilnet.ParseWarningHeaders(r.header.Values("Warning")) // the server's own headers are well-formed
 	for _, warning := range warnings {
 		field, message := cutField(warning.Text)
 		v.warnings = append(v.warnings, about(doc, field, message))
@@ -41,7 +41,7 @@ func judge(doc *manifest.Document, r *reply) (v verdict) {
 		return v
 	}
 	status := r.status()
-	if status.Reason == metav1.StatusReasonAlreadyExists { // it is valid, and one that every server has
+	if status.Reason == metav1.StatusReasonAlreadyExists { // the object is valid, and every server has one of its name
 		return v
 	}
 	if status.Reason != metav1.StatusReasonInvalid || status.Details == nil || len(status.Details.Causes) == 0 {
@@ -52,7 +52,7 @@ func judge(doc *manifest.Document, r *reply) (v verdict) {
 		return v
 	}
 	for _, cause := range status.Details.Causes {
-		// This one is no fault of its own.
+		// This cause only says that the others kept the CEL rules from running.
 		if note, ok := strings.CutPrefix(cause.Message, "Invalid value: null: some validation rules"); ok && len(status.Details.Causes) > 1 {
 			v.warnings = append(v.warnings, about(doc, "", "some validation rules"+note))
 			continue
@@ -68,7 +68,7 @@ func judge(doc *manifest.Document, r *reply) (v verdict) {
 // writtenAt returns the field that a cause is about, where the server names it otherwise than the manifest does.
 func writtenAt(doc *manifest.Document, cause metav1.StatusCause) string {
 	field := strings.TrimPrefix(cause.Field, "<nil>")
-	// A junctor's error has its field in the message.
+	// An error from allOf, anyOf, oneOf or not has its field in the message.
 	if rest, ok := strings.CutPrefix(cause.Message, `Invalid value: "": "`); ok && field == "" {
 		if quoted, err := strconv.QuotedPrefix(`"` + rest); err == nil {
 			field, _ = strconv.Unquote(quoted) // it has just been checked

@@ -22,15 +22,11 @@ type identity struct {
 }
 
 func identify(doc *manifest.Document, namespaced bool) identity {
-	id := identity{kind: typeOf(doc).GroupKind(), name: nameOf(doc)}
+	id := identity{kind: doc.Type().GroupKind(), name: nameOf(doc)}
 	if namespaced {
 		id.namespace = cmp.Or(jsonx.String(doc.Object, "metadata", "namespace"), metav1.NamespaceDefault)
 	}
 	return id
-}
-
-func typeOf(doc *manifest.Document) schema.GroupVersionKind {
-	return schema.FromAPIVersionAndKind(jsonx.String(doc.Object, "apiVersion"), jsonx.String(doc.Object, "kind"))
 }
 
 func nameOf(doc *manifest.Document) string { return jsonx.String(doc.Object, "metadata", "name") }
@@ -56,7 +52,7 @@ func (c *cluster) ensureNamespace(r *metav1.APIResource, doc *manifest.Document)
 		result.errors = append(result.errors, f)
 	}
 	if !result.failed() {
-		// If this fails but for the namespace being there, the write that needs it says so.
+		// The namespace may exist already. After any other failure, the write that needs it reports the error.
 		c.do(http.MethodPost, "/api/v1/namespaces", "", map[string]any{"metadata": map[string]any{"name": name}})
 		c.namespaces[name] = true
 	}
