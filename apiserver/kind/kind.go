@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 )
 
 // An Object is an API object as decoded JSON: its values are nil, bool, string,
@@ -88,6 +89,8 @@ type Kind struct {
 	Plugins []admission.Named
 	// Objects are created when the server starts, if they are missing.
 	Objects []Object
+	// Traits are the quirks of a kind that the reference has too. A program's own kinds leave them empty.
+	Traits traits.Traits
 	// Part is what a kind of Coracle's own brings to a server: its built-in plugins and controllers.
 	Part Part
 }

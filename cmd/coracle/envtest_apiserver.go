@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 const (
@@ -75,7 +76,7 @@ func (f *standInFlags) run(cmd *cobra.Command, args []string) error {
 		return cmd.Help()
 	}
 	if version, _ := flags.GetBool("version"); version {
-		_, err := fmt.Fprintln(cmd.OutOrStdout(), "Kubernetes v1.34.3+coracle")
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), "Kubernetes "+release.Default().GitVersion())
 		return err
 	}
 	if flags.NArg() > 0 {

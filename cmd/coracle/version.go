@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // version is set by "make dist". Otherwise the build's own record is used.
@@ -26,5 +28,5 @@ func versionText() string {
 	if info, ok := debug.ReadBuildInfo(); ok && own == "" {
 		own = info.Main.Version
 	}
-	return fmt.Sprintf("coracle %s, which answers as Kubernetes 1.34 (%s %s/%s)", own, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("coracle %s, which answers as Kubernetes %s (%s %s/%s)", own, release.Default(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

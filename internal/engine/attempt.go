@@ -68,14 +68,14 @@ func optionsType(name string) metav1.TypeMeta {
 
 // redefault defaults an object that a plugin has changed. What it leaves unpruned is pruned at the commit.
 func (a *attempt) redefault(ctx context.Context, object kind.Object) error {
-	if a.clientView.Version.Codec != nil {
+	if a.clientView.Resource.Traits.TypeImplied {
 		if _, _, err := a.checkType(object); err != nil {
 			return err
 		}
 	} else if jsonx.String(object, "kind") == "" {
 		return missingKind(object)
 	}
-	a.unpruned = a.unpruned || a.clientView.Checker != nil
+	a.unpruned = a.unpruned || !a.clientView.Resource.Traits.RoundTrips
 	return a.clientView.Redefault(ctx, object)
 }
 

@@ -166,13 +166,13 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 // defaultMerged defaults the result of an apply. As on the reference, that
 // of a custom kind is not pruned until it is stored, so a null in it is refused.
 func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
-	if a.clientView.Checker == nil || a.view.Resource.Default != nil {
+	if a.clientView.PrunesAtOnce() {
 		_, err := a.clientView.Conform(ctx, object)
 		return err
 	}
 	objectmeta.Salvage(object)
 	a.unpruned = true
-	return a.clientView.Checker.Default(object)
+	return a.clientView.Form.Default(object)
 }
 
 // edit is a change that Go code makes to a copy of the object.
@@ -218,7 +218,7 @@ func (a *attempt) conflict(cause error) error {
 // referenceKey is where the reference would keep the object, which one of its messages shows.
 func (a *attempt) referenceKey() string {
 	key := "/registry/"
-	if a.view.Resource.Custom {
+	if a.view.Resource.Traits.ExtensionRoutes {
 		key += a.view.Resource.Group + "/"
 	}
 	key += a.view.Resource.Plural + "/"

@@ -21,7 +21,7 @@ import (
 func (a *attempt) commit(ctx context.Context) (*Result, error) {
 	key := a.key
 	if a.unpruned {
-		if _, err := a.view.Prune(a.object); err != nil {
+		if _, err := a.view.Form.Prune(a.object); err != nil {
 			return nil, err
 		}
 	}

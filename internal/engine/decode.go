@@ -27,7 +27,7 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 		return nil, sent.Unrecognized(want, err)
 	}
 	name, apiVersion := jsonx.String(object, "kind"), jsonx.String(object, "apiVersion")
-	if err == nil && a.clientView.Version.Codec != nil {
+	if err == nil && a.clientView.Resource.Traits.TypeImplied {
 		name, apiVersion, err = a.checkType(object)
 	}
 	switch {
@@ -51,7 +51,7 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 
 // conform keeps an empty list of managedFields, by which a client clears them, from being dropped as empty.
 func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
-	if a.clientView.Version.Codec != nil {
+	if a.clientView.Resource.Traits.RoundTrips {
 		apply.KeepReset(object)
 	}
 	return a.clientView.Conform(ctx, object)
@@ -67,13 +67,13 @@ func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err er
 	}
 	sent := schema.FromAPIVersionAndKind(apiVersion, name)
 	other := a.engine.Registry.FindKind(a.snapshot, sent.Group, name)
-	if other == nil || other.Custom || other.Version(sent.Version) == nil {
+	if other == nil || other.Traits.GoPackage == "" || other.Version(sent.Version) == nil {
 		return name, apiVersion, fmt.Errorf("no kind %q is registered for version %q in scheme %q", name, apiVersion, "pkg/api/legacyscheme/scheme.go:30")
 	}
 	if name == resource.Name {
 		return name, apiVersion, nil
 	}
-	return name, apiVersion, fmt.Errorf("converting (%s.%s) to (%s.%s): unknown conversion", sent.Version, name, resource.GoPackage(), resource.Name)
+	return name, apiVersion, fmt.Errorf("converting (%s.%s) to (%s.%s): unknown conversion", sent.Version, name, resource.Traits.GoPackage, resource.Name)
 }
 
 // conformPatched is decode for the result of a patch.
@@ -82,7 +82,7 @@ func (a *attempt) conformPatched(ctx context.Context, patched any, complaints []
 	if !ok {
 		return nil, errors.New("the result of the patch is not an object")
 	}
-	if a.clientView.Version.Codec != nil {
+	if a.clientView.Resource.Traits.TypeImplied {
 		if object["apiVersion"] == nil {
 			// The reference then knows none of its fields, and so misses the name.
 			delete(object, "kind")

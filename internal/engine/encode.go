@@ -31,7 +31,7 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	meta := metaOf(object)
 	delete(meta, "resourceVersion")
 	limit := maxStored
-	if a.view.Version.Codec != nil {
+	if a.view.Resource.Traits.DenselyStored {
 		limit = body.MaxSize
 	}
 

@@ -59,7 +59,7 @@ func (a *attempt) prepare(ctx context.Context) error {
 	resource := a.view.Resource
 	if resource.Prepare != nil {
 		r := a.request()
-		if errs := a.view.WrongTypes(r); len(errs) > 0 {
+		if errs := a.view.WrongTypes(ctx, r); len(errs) > 0 {
 			return status.Invalid(resource.GroupKind(), r.Name, errs)
 		}
 		err := resource.Prepare(ctx, r)
@@ -69,7 +69,7 @@ func (a *attempt) prepare(ctx context.Context) error {
 		}
 		a.object = r.Object
 	}
-	if resource.Prepare != nil || a.view.Version.Codec != nil {
+	if resource.Prepare != nil || resource.Traits.RoundTrips {
 		if err := a.view.Tidy(a.object); err != nil {
 			return apierrors.NewInternalError(err)
 		}
@@ -139,7 +139,7 @@ func (a *attempt) keepOnly(paths ...string) {
 		}
 	}
 	a.object["metadata"] = sent["metadata"]
-	if a.view.Version.Codec == nil {
+	if !a.view.Resource.Traits.StatusWritesMetadata {
 		meta := maps.Clone(a.borrow(a.old["metadata"]).(kind.Object))
 		copyField(meta, metaOf(sent), "managedFields")
 		a.object["metadata"] = meta
@@ -160,7 +160,7 @@ func (a *attempt) keepOnly(paths ...string) {
 
 // borrow returns a part of the old object for the new one: a copy, if any later step might change it.
 func (a *attempt) borrow(value any) any {
-	if a.view.Resource.Prepare == nil && a.view.Version.Codec == nil {
+	if a.view.Resource.Prepare == nil && !a.view.Resource.Traits.RoundTrips {
 		return value
 	}
 	return jsonx.Clone(value)

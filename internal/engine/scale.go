@@ -16,7 +16,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
 )
 
 // noReplicas stands in for the replicas of an object that has none, while a write may still set them.
@@ -29,13 +29,12 @@ var scaleView = sync.OnceValue(func() *registry.View {
 			return n
 		}}
 	}
-	return registry.Detached(&kind.Kind{Group: "autoscaling", Name: "Scale", Versions: []kind.Version{{
-		Name: "v1", Codec: codec.Of("autoscaling/v1", "Scale"), Schema: codec.Schema("autoscaling/v1", "Scale"),
+	return registry.Detached(new(declare.Kind(kind.Kind{Group: "autoscaling", Name: "Scale"}, kind.Version{
 		Columns: []kind.Column{
 			replicas("Desired", "spec"), replicas("Available", "status"),
 			{Name: "Age", Type: "date", Description: "The time since the object was created.", Path: ".metadata.creationTimestamp"},
 		},
-	}}})
+	}, declare.Rules{})))
 })
 
 func splitPath(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
@@ -47,7 +46,7 @@ func scaleOf(view *registry.View, object kind.Object, forWrite bool) (kind.Objec
 	}
 	paths := view.Version.Scale
 	wanted, found := jsonx.Int(object, splitPath(paths.SpecReplicasPath)...)
-	if !found && view.Version.Codec == nil {
+	if !found && !view.Resource.Traits.ValidatesScale {
 		if wanted = noReplicas; !forWrite {
 			return nil, apierrors.NewInternalError(fmt.Errorf("the spec replicas field %q does not exist", paths.SpecReplicasPath))
 		}
@@ -65,7 +64,7 @@ func scaleOf(view *registry.View, object kind.Object, forWrite bool) (kind.Objec
 		"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": meta,
 		"spec": kind.Object{"replicas": wanted}, "status": kind.Object{"replicas": present, "selector": selector},
 	}
-	_, err = scaleView().Prune(scale)
+	_, err = scaleView().Form.Prune(scale)
 	return scale, err
 }
 
@@ -94,7 +93,7 @@ func selectorText(value any) (string, error) {
 func (a *attempt) scaleParent() error {
 	scale, path := a.admission.Object, a.view.Version.Scale.SpecReplicasPath
 	replicas, _ := jsonx.Int(scale, "spec", "replicas")
-	if a.view.Version.Codec != nil {
+	if a.view.Resource.Traits.ValidatesScale {
 		errs := objectmeta.Validate(metaOf(scale), a.view.Resource.Namespaced, objectmeta.Subdomain, field.NewPath("metadata"))
 		if replicas < 0 {
 			errs = append(errs, field.Invalid(field.NewPath("spec", "replicas"), replicas, "must be greater than or equal to 0"))

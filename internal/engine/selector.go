@@ -77,7 +77,7 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 			if t.field = nameField; !t.negate {
 				s.name = r.Value
 			}
-		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Custom && len(view.Version.Fields) == 0):
+		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Traits.ExtensionRoutes && len(view.Version.Fields) == 0):
 			t.field = namespaceField
 		default:
 			t.field = slices.IndexFunc(view.Version.Fields, func(f kind.Field) bool { return f.Name == r.Field })
@@ -112,7 +112,7 @@ func sketchOf(requirements labels.Requirements) (sketch store.Sketch) {
 }
 
 func unknownField(view *registry.View, name string) error {
-	if view.Version.Codec != nil && len(view.Version.Fields) == 0 {
+	if view.Resource.Traits.GoPackage != "" && len(view.Version.Fields) == 0 {
 		return apierrors.NewBadRequest(`"` + name + `" is not a known field selector: only "metadata.name", "metadata.namespace"`)
 	}
 	return apierrors.NewBadRequest("field label not supported: " + name)

@@ -38,7 +38,7 @@ func (a *attempt) validate(ctx context.Context) error {
 	if wrongType := a.validateType(); wrongType != nil {
 		inner = wrongType
 	} else {
-		if a.view.Checker == nil && !resource.PlainFinalizers {
+		if resource.Traits.FinalizerDomains && !resource.PlainFinalizers {
 			inner = append(inner, objectmeta.FinalizerDomains(meta, path)...)
 		}
 		inner = a.view.Validate(ctx, r, inner)
@@ -51,8 +51,8 @@ func (a *attempt) validate(ctx context.Context) error {
 		if resource.StoredAs != "" {
 			groupKind.Group = schema.ParseGroupResource(resource.StoredAs).Group
 		}
-		if a.view.Checker != nil {
-			a.warn(r.Warnings...) // of ratcheting
+		if !resource.Traits.WarnsOnlyIfValid {
+			a.warn(r.Warnings...) // such as those of ratcheting
 		}
 		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
 	}

@@ -69,7 +69,7 @@ func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
 // returns nil: the client watches again. An API error is for the client to see.
 func (w *Watch) Run(ctx context.Context, sink Sink) error {
 	// What a client saw under an earlier definition may look different now, so it must list again.
-	if resource := w.View().Resource; resource.Custom && w.resumes && w.after < resource.Since() {
+	if resource := w.View().Resource; resource.Traits.Redefinable && w.resumes && w.after < resource.Since() {
 		return w.tooOld(resource.Since())
 	}
 	err := w.run(ctx, sink)
@@ -129,7 +129,7 @@ func (w *Watch) run(ctx context.Context, sink Sink) error {
 // awaitRedefinition reports whether the watch's view is still the one that is
 // served, and returns a channel that is closed when that may have changed.
 func (w *Watch) awaitRedefinition() (changed <-chan struct{}, current bool) {
-	if !w.View().Resource.Custom {
+	if !w.View().Resource.Traits.Redefinable {
 		return nil, true
 	}
 	snapshot := w.engine.Store.Snapshot()

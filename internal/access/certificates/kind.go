@@ -13,6 +13,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -33,6 +35,9 @@ const (
 func Kind(s *Signer) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: kindName, Plural: plural, ShortNames: []string{"csr"},
+		Traits: traits.Traits{Unowned: map[string][]string{
+			"": {"spec", "status"}, "status": {"spec", "status.conditions"}, "approval": {"spec", "status.certificate"},
+		}},
 		UnconditionalUpdate: true, NoGeneration: true,
 		ValidateName: func(string, bool) []string { return nil },
 		Prepare:      prepare, Validate: validate, AfterWrite: s.afterWrite,
@@ -106,7 +111,7 @@ func prepare(_ context.Context, r *kind.Request) error {
 		r.Object["status"] = jsonx.Clone(r.OldObject["status"])
 		return nil
 	}
-	stampConditions(r.Object, r.OldObject)
+	stampConditions(r.Object, r.OldObject, source.Timestamp(r.Now))
 	return nil
 }
 
@@ -121,8 +126,7 @@ func keepDecision(csr, old kind.Object, conditionType string) {
 	}
 }
 
-func stampConditions(csr, old kind.Object) {
-	now := time.Now().UTC().Format(time.RFC3339)
+func stampConditions(csr, old kind.Object, now string) {
 	since := map[[2]string]string{}
 	state := func(c map[string]any) [2]string { return [2]string{jsonx.String(c, "type"), jsonx.String(c, "status")} }
 	for _, c := range conditions(old) {

@@ -9,7 +9,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
-	check "github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
@@ -27,7 +27,7 @@ func Kinds(a *Authorizer, aggregator *Aggregator) []kind.Kind {
 
 func newKind(k kind.Kind, rules declare.Rules, columns ...kind.Column) kind.Kind {
 	k.Group, k.CreateOnUpdate, k.UnconditionalUpdate, k.NoGeneration = group, true, true, true
-	k.ValidateName = func(name string, _ bool) []string { return check.PathSegment(name) }
+	k.ValidateName = func(name string, _ bool) []string { return rule.PathSegment(name) }
 	rules.Repeats = declare.Repeats{Metadata: 2, Validate: 1}
 	return declare.Kind(k, kind.Version{Columns: columns}, rules)
 }
@@ -45,7 +45,7 @@ func (a *Authorizer) roleKind(name, plural string, namespaced bool) kind.Kind {
 }
 
 func (a *Authorizer) bindingKind(name, plural string, namespaced bool) kind.Kind {
-	role := table.Of("Role", func(o check.Value) string { return o.At("roleRef", "kind").Str() + "/" + o.At("roleRef", "name").Str() })
+	role := table.Of("Role", func(o rule.Value) string { return o.At("roleRef", "kind").Str() + "/" + o.At("roleRef", "name").Str() })
 	return newKind(kind.Kind{
 		Name: name, Plural: plural, Namespaced: namespaced,
 		Prepare: func(ctx context.Context, r *kind.Request) error { return a.checkBinding(ctx, r, plural) },
@@ -55,7 +55,7 @@ func (a *Authorizer) bindingKind(name, plural string, namespaced bool) kind.Kind
 }
 
 func subjectColumn(name, subjectKind string) kind.Column {
-	return table.About("The subjects of the kind "+subjectKind+".", table.Wide(table.Of(name, func(o check.Value) string {
+	return table.About("The subjects of the kind "+subjectKind+".", table.Wide(table.Of(name, func(o rule.Value) string {
 		var names []string
 		for _, s := range readSubjects(o.Map()) {
 			if s.Kind == rbacv1.ServiceAccountKind {

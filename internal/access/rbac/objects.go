@@ -9,7 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	check "github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -44,7 +44,7 @@ func roleOf(e *store.Entry) *role {
 			r.keys = append(r.keys, ruleKey(&r.rules[i]))
 		}
 		for _, s := range jsonx.Maps(object, "aggregationRule", "clusterRoleSelectors") {
-			selector, err := check.Of(s).Selector()
+			selector, err := rule.Of(s).Selector()
 			if err != nil {
 				selector = labels.Nothing()
 			}

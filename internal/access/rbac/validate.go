@@ -3,10 +3,10 @@ package rbac
 import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	check "github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-func validateRole(role, _ check.Value) {
+func validateRole(role, _ rule.Value) {
 	namespaced := role.At("metadata").Has("namespace")
 	for r := range role.At("rules").Items() {
 		validateRule(r, namespaced)
@@ -25,20 +25,20 @@ func validateRole(role, _ check.Value) {
 }
 
 // validateRule takes a rule with nonResourceURLs to be about those, and any other to be about resources.
-func validateRule(r check.Value, namespaced bool) {
+func validateRule(r rule.Value, namespaced bool) {
 	given := func(key string) bool { return r.At(key).Given() }
 	aboutURLs := given("nonResourceURLs")
 	for _, fault := range []struct {
 		found  bool
-		report func(check.Value, string)
+		report func(rule.Value, string)
 		key    string
 		detail string
 	}{
-		{!given("verbs"), check.Value.Required, "verbs", "verbs must contain at least one value"},
-		{!aboutURLs && !given("apiGroups"), check.Value.Required, "apiGroups", "resource rules must supply at least one api group"},
-		{!aboutURLs && !given("resources"), check.Value.Required, "resources", "resource rules must supply at least one resource"},
-		{aboutURLs && namespaced, check.Value.Invalid, "nonResourceURLs", "namespaced rules cannot apply to non-resource URLs"},
-		{aboutURLs && (given("apiGroups") || given("resources") || given("resourceNames")), check.Value.Invalid, "nonResourceURLs",
+		{!given("verbs"), rule.Value.Required, "verbs", "verbs must contain at least one value"},
+		{!aboutURLs && !given("apiGroups"), rule.Value.Required, "apiGroups", "resource rules must supply at least one api group"},
+		{!aboutURLs && !given("resources"), rule.Value.Required, "resources", "resource rules must supply at least one resource"},
+		{aboutURLs && namespaced, rule.Value.Invalid, "nonResourceURLs", "namespaced rules cannot apply to non-resource URLs"},
+		{aboutURLs && (given("apiGroups") || given("resources") || given("resourceNames")), rule.Value.Invalid, "nonResourceURLs",
 			"rules cannot apply to both regular resources and non-resource URLs"},
 	} {
 		if fault.found {
@@ -47,7 +47,7 @@ func validateRule(r check.Value, namespaced bool) {
 	}
 }
 
-func validateBinding(binding, _ check.Value) {
+func validateBinding(binding, _ rule.Value) {
 	ref, namespaced := binding.At("roleRef"), binding.At("metadata").Has("namespace")
 	ref.At("apiGroup").Text().OneOf(group)
 	if namespaced {
@@ -55,12 +55,12 @@ func validateBinding(binding, _ check.Value) {
 	} else {
 		ref.At("kind").Text().OneOf("ClusterRole")
 	}
-	ref.At("name").Must(check.PathSegment)
+	ref.At("name").Must(rule.PathSegment)
 	for s := range binding.At("subjects").Items() {
 		s.At("name").Need()
 		switch subjectKind := s.At("kind").Text(); subjectKind.Str() {
 		case rbacv1.ServiceAccountKind:
-			s.At("name").NonEmpty(check.Subdomain)
+			s.At("name").NonEmpty(rule.Subdomain)
 			s.At("apiGroup").OneOf("")
 			if !namespaced {
 				s.At("namespace").Need()
@@ -73,7 +73,7 @@ func validateBinding(binding, _ check.Value) {
 	}
 }
 
-func validateSameRole(binding, old check.Value) {
+func validateSameRole(binding, old rule.Value) {
 	if ref := binding.At("roleRef"); !ref.Equal(old.At("roleRef")) {
 		ref.As(`APIGroup="" Kind="" Name=""`).Invalid("cannot change roleRef")
 	}

@@ -3,7 +3,6 @@ package reviews
 
 import (
 	"context"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/access/authz"
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 )
 
@@ -45,7 +45,7 @@ func newKind(group, name, plural string, review func(context.Context, *kind.Requ
 }
 
 func self(_ context.Context, r *kind.Request) error {
-	r.Object["metadata"] = map[string]any{"creationTimestamp": time.Now().UTC().Format(time.RFC3339)}
+	r.Object["metadata"] = map[string]any{"creationTimestamp": source.Timestamp(r.Now)}
 	r.Object["status"] = map[string]any{"userInfo": authn.UserInfo(&r.User)}
 	return nil
 }

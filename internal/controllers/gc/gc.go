@@ -16,6 +16,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -23,18 +24,19 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// ignored is the resource that the reference's collector leaves to expire.
-const ignored = "events"
-
 // Part brings the controller.
 func Part() part.Part {
 	return part.Part{Controllers: []part.Controller{{
-		Name: "garbagecollector", New: func(env control.Env) control.Controller { return &collector{Env: env} },
+		Name: "garbagecollector", New: func(env control.Env) control.Controller {
+			return &collector{Env: env, ignored: env.Registry.StoredWith(func(t traits.Traits) bool { return t.Uncollected })}
+		},
 	}}}
 }
 
 type collector struct {
 	control.Env
+	// ignored are the stored resources of the kinds that are not collected.
+	ignored map[string]bool
 	graph
 	// undecided are the objects that wait for a kind to be defined, their own or an owner's.
 	undecided map[storage.Key]bool
@@ -54,7 +56,7 @@ func (c *collector) Reset(s *store.Snapshot, q *control.Queue) {
 
 func (c *collector) Observe(change store.Change, q *control.Queue) {
 	key := control.KeyOf(change)
-	if key.Resource == ignored {
+	if c.ignored[key.Resource] {
 		return
 	}
 	c.update(change.Before, change.After, q)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -101,15 +102,18 @@ func (c *sweeper) content(s *store.Snapshot, namespace string) (entries []*store
 func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store.Entry) error {
 	name := namespace.Key.Name
 	// As on the reference, pods go before what they may depend on, such as their network policies.
-	doomed := slices.Collect(s.Range("pods", name, storage.Key{}))
-	podsFirst := len(doomed) > 0 && c.Registry.FindStored(s, "pods") != nil
-	if !podsFirst {
+	var doomed []*store.Entry
+	for resource := range c.Registry.StoredWith(func(t traits.Traits) bool { return t.DeletedFirst }) {
+		doomed = slices.AppendSeq(doomed, s.Range(resource, name, storage.Key{}))
+	}
+	firstRound := len(doomed) > 0
+	if !firstRound {
 		doomed = c.content(s, name)
 	}
 	failures := c.deleteAll(ctx, doomed)
 
-	var remains []*store.Entry // the reference's conditions do not tell of pods
-	if !podsFirst {
+	var remains []*store.Entry // the reference's conditions do not tell of the first round
+	if !firstRound {
 		failures = append(failures, c.emptyRemote(ctx, name)...)
 		remains = c.content(c.Store.Snapshot(), name)
 	}
@@ -117,7 +121,7 @@ func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store
 	switch {
 	case err != nil || len(failures) > 0:
 		return errors.Join(append(failures, err)...)
-	case podsFirst || len(remains) > 0: // each one that goes queues the namespace again
+	case firstRound || len(remains) > 0: // each one that goes queues the namespace again
 		pause(ctx, len(doomed))
 		return nil
 	}

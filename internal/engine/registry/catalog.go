@@ -44,7 +44,7 @@ func (r *Registry) Catalog(s *store.Snapshot) *Catalog {
 	}
 	c := &Catalog{Release: r.release, Static: r.staticKinds, Terminating: map[*kind.Kind]bool{}}
 	for definition := range s.Range(DefinitionResource, "", storage.Key{}) {
-		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Custom {
+		if resource := r.FindStored(s, definition.Key.Name); resource != nil && resource.Traits.Redefinable {
 			c.Custom = append(c.Custom, resource.Kind)
 			if r.definitions.Terminating(definition) {
 				c.Terminating[resource.Kind] = true

@@ -20,7 +20,7 @@ import (
 // writesReadBack reports whether an object that is written at this version reads back as it is.
 // It may not if it was converted, or if the status that a write drops has a default.
 func (v *View) writesReadBack() bool {
-	if v.Version.Codec != nil {
+	if v.Resource.Traits.FixedSchema {
 		return true
 	}
 	if len(v.Resource.Versions) > 1 || v.Resource.Prepare != nil {
@@ -35,12 +35,12 @@ func (v *View) writesReadBack() bool {
 
 // Verbatim reports whether a stored entry is already what the view shows.
 func (v *View) Verbatim(e *store.Entry) bool {
-	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Version.Codec != nil) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
+	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Resource.Traits.FixedSchema) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
 }
 
 // Calls reports whether showing an object may call out for a conversion. Such
 // answers are not remembered, and a list asks for all of them at once.
-func (v *View) Calls() bool { return v.Resource.Kind.Convert != nil && v.Version.Codec == nil }
+func (v *View) Calls() bool { return v.Resource.Kind.Convert != nil && !v.Resource.Traits.FixedSchema }
 
 // Show returns a stored entry as the view shows it.
 func (v *View) Show(ctx context.Context, e *store.Entry) (*store.Entry, error) {
@@ -105,10 +105,8 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 
 // conformStored is Conform that drops what a newer schema finds malformed, so that the object stays readable.
 func (v *View) conformStored(ctx context.Context, object kind.Object) (err error) {
-	if v.Checker != nil {
-		v.Checker.Salvage(object)
-	}
-	if v.Checker == nil || v.Resource.Default != nil {
+	v.Form.Salvage(object)
+	if v.PrunesAtOnce() {
 		_, err = v.Conform(ctx, object)
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/release"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -136,7 +137,6 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 		fresh.resource = known.resource
 	} else if k != nil {
 		fresh.resource = newResource(k, definition.Revision)
-		fresh.resource.Custom = true
 	}
 	if known == nil || known.definition.Compare(definition) < 0 {
 		r.forgetDeleted(s)
@@ -182,6 +182,17 @@ func (r *Registry) FindKind(s *store.Snapshot, group, name string) *Resource {
 
 // Static returns the kinds that are declared in Go. They must not be changed.
 func (r *Registry) Static() []*kind.Kind { return r.staticKinds }
+
+// StoredWith returns the stored resources of the kinds, among those declared in Go, that have a trait.
+func (r *Registry) StoredWith(has func(traits.Traits) bool) map[string]bool {
+	found := map[string]bool{}
+	for _, resource := range r.static {
+		if has(resource.Traits) {
+			found[resource.Stored] = true
+		}
+	}
+	return found
+}
 
 // Shadows reports whether a stored resource is that of a kind declared in Go. A definition
 // of that name serves nothing, and deleting it deletes no objects.

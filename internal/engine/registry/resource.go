@@ -1,10 +1,8 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,8 +19,6 @@ type Resource struct {
 	Stored string
 	// Qualified is its own name, such as "deployments.apps": Stored, unless StoredAs is set.
 	Qualified string
-	// Custom says that it comes from a definition.
-	Custom bool
 
 	// since is a revision after which every object was written under this Kind.
 	since   int64
@@ -62,12 +58,6 @@ func (r *Resource) Since() int64 { return r.since }
 // GroupKind names the kind in errors.
 func (r *Resource) GroupKind() schema.GroupKind {
 	return schema.GroupKind{Group: r.Group, Kind: r.Name}
-}
-
-// GoPackage is the name under which the reference's errors know the types of the resource's group.
-func (r *Resource) GoPackage() string {
-	name, _, _ := strings.Cut(cmp.Or(r.Group, "core"), ".")
-	return name
 }
 
 // Version returns a served version, or nil.

@@ -21,9 +21,8 @@ type View struct {
 	Resource   *Resource
 	Version    *kind.Version
 	APIVersion string
-	// Checker is nil if the version has a Codec.
-	Checker *conform.Checker
-	Printer func() *table.Printer
+	Form       conform.Form
+	Printer    func() *table.Printer
 
 	prefix    []byte // with which the canonical JSON of this version begins
 	readsBack func() bool
@@ -31,12 +30,9 @@ type View struct {
 
 func newView(r *Resource, version *kind.Version) *View {
 	v := &View{
-		Resource: r, Version: version,
+		Resource: r, Version: version, Form: conform.New(version),
 		APIVersion: schema.GroupVersion{Group: r.Group, Version: version.Name}.String(),
 		Printer:    sync.OnceValue(func() *table.Printer { return table.New(version) }),
-	}
-	if version.Codec == nil {
-		v.Checker = conform.New(version)
 	}
 	v.prefix = jsonx.AppendString([]byte(`{"apiVersion":`), v.APIVersion)
 	v.prefix = append(jsonx.AppendString(append(v.prefix, `,"kind":`...), r.Name), ',')
@@ -64,23 +60,13 @@ func (v *View) Subresource(name string) *kind.Subresource {
 	return nil
 }
 
-// Prune drops what the version has no field for, in place, and returns its paths.
-func (v *View) Prune(object kind.Object) (unknown []string, err error) {
-	if v.Checker != nil {
-		return v.Checker.Coerce(object)
-	}
-	return v.Version.Codec.Normalize(object)
-}
-
 // Conform prunes and defaults an object, in place.
 func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
-	if unknown, err = v.Prune(object); err != nil {
+	if unknown, err = v.Form.Prune(object); err != nil {
 		return nil, err
 	}
-	if v.Checker != nil {
-		if err := v.Checker.Default(object); err != nil {
-			return nil, err
-		}
+	if err := v.Form.Default(object); err != nil {
+		return nil, err
 	}
 	// Validation refuses an object with a value of the wrong type, so it needs no defaults.
 	if v.fitForGo(object) && v.Resource.Default != nil {
@@ -92,25 +78,23 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 
 // fitForGo readies an object for the functions of a kind that is written in Go, and reports whether it has its schema's types.
 func (v *View) fitForGo(object kind.Object) bool {
-	return v.Checker == nil || v.Resource.Custom || v.Checker.FitTypes(object)
+	return v.Resource.Traits.Redefinable || v.Form.FitTypes(object)
 }
 
 // WrongTypes returns the errors about the values that a kind's Prepare must not be given, as they break the schema's types.
-func (v *View) WrongTypes(r *kind.Request) field.ErrorList {
+func (v *View) WrongTypes(ctx context.Context, r *kind.Request) field.ErrorList {
 	if v.fitForGo(r.Object) {
 		return nil
 	}
-	return slices.DeleteFunc(v.Checker.ValidateSchema(r), func(err *field.Error) bool { return err.Type != field.ErrorTypeTypeInvalid })
+	return slices.DeleteFunc(v.Form.Validate(ctx, new(*r), nil), func(err *field.Error) bool { return err.Type != field.ErrorTypeTypeInvalid })
 }
 
 // Validate appends to errs what the schema and the kind find wrong with r.Object. The kind is asked only about an object that fits the schema.
 func (v *View) Validate(ctx context.Context, r *kind.Request, errs field.ErrorList) field.ErrorList {
-	if v.Checker != nil {
-		before := len(errs)
-		errs = v.Checker.Validate(ctx, r, errs)
-		if len(errs) > before && v.Version.Schema != nil {
-			return errs
-		}
+	before := len(errs)
+	errs = v.Form.Validate(ctx, r, errs)
+	if len(errs) > before && v.Version.Schema != nil {
+		return errs
 	}
 	if v.Resource.Validate != nil {
 		v.fitForGo(r.Object)
@@ -119,17 +103,20 @@ func (v *View) Validate(ctx context.Context, r *kind.Request, errs field.ErrorLi
 	return errs
 }
 
+// PrunesAtOnce reports whether an object loses its unknown fields after each change, and not only when it is stored.
+func (v *View) PrunesAtOnce() bool { return v.Resource.Traits.RoundTrips || v.Resource.Default != nil }
+
 // Redefault is Conform after a mutation. As on the reference, a custom kind is not
 // pruned yet, so later plugins see the unknown fields, and a stray null is refused.
 func (v *View) Redefault(ctx context.Context, object kind.Object) error {
-	if v.Checker == nil || v.Resource.Default != nil {
+	if v.PrunesAtOnce() {
 		_, err := v.Conform(ctx, object)
 		return err
 	}
 	if _, err := objectmeta.Coerce(object); err != nil {
 		return err
 	}
-	return v.Checker.Default(object)
+	return v.Form.Default(object)
 }
 
 // Tidy makes an object well-formed again after Go code has changed it.
@@ -137,7 +124,7 @@ func (v *View) Tidy(object kind.Object) error {
 	if _, err := jsonx.Normalize(object); err != nil {
 		return err
 	}
-	_, err := v.Prune(object)
+	_, err := v.Form.Prune(object)
 	return err
 }
 
@@ -151,7 +138,7 @@ func (v *View) convert(ctx context.Context, objects []kind.Object) error {
 		if from == v.APIVersion {
 			continue
 		}
-		if source := v.Resource.viewOf(from); source == nil && v.Resource.Custom {
+		if source := v.Resource.viewOf(from); source == nil && v.Resource.Traits.Redefinable {
 			return fmt.Errorf("request to convert CR from an invalid group/version: %s", from)
 		} else if source != nil && source.Resource.StoredAs != "" {
 			converter = source.Resource

@@ -10,7 +10,9 @@ import (
 )
 
 func deployment(specs podspec.Rules) kind.Kind {
-	return declare.Kind(named("Deployment", "deployments", "deploy"), kind.Version{
+	k := named("Deployment", "deployments", "deploy")
+	k.Traits.Unowned = map[string][]string{"status": {"spec", "metadata.labels"}}
+	return declare.Kind(k, kind.Version{
 		Status: true, Scale: declare.Replicas(),
 		Columns: withTemplate([]kind.Column{
 			readyColumn(),

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -38,6 +39,7 @@ func events() kind.Kind {
 func eventKind() kind.Kind {
 	return kind.Kind{
 		Name: "Event", Plural: "events", ShortNames: []string{"ev"}, Namespaced: true, ValidateName: objectmeta.PathSegment,
+		Traits:         traits.Traits{Uncollected: true},
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true, PlainFinalizers: true, TTL: time.Hour,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -96,7 +97,7 @@ func terminateNamespace(_ context.Context, d *kind.Deletion) error {
 		return err
 	}
 	if jsonx.Get(d.Object, "metadata", "deletionTimestamp") == nil {
-		jsonx.Set(d.Object, declare.Now(), "metadata", "deletionTimestamp")
+		jsonx.Set(d.Object, source.Timestamp(d.Now), "metadata", "deletionTimestamp")
 		jsonx.Set(d.Object, "Terminating", "status", "phase")
 	}
 	return nil

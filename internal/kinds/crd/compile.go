@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/schema"
@@ -79,6 +80,7 @@ func (d *definitions) compile(s *summary) (*kind.Kind, error) {
 		Singular: accepted.singular, ListName: accepted.listKind,
 		ShortNames: accepted.shortNames, Categories: accepted.categories,
 		Namespaced: jsonx.String(s.spec, "scope") == scopeNamespaced,
+		Traits:     traits.Custom(),
 		Convert:    d.converter(s),
 	}
 	if k.Singular == "" || k.ListName == "" { // only if someone has edited the status

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -70,6 +71,7 @@ func Part(env *part.Env, o Options) part.Part {
 func (d *definitions) kind() kind.Kind {
 	k := kind.Kind{
 		Group: group, Name: kindName, Plural: plural,
+		Traits:          traits.StatusOwnsNoMetadata(),
 		ShortNames:      []string{"crd", "crds"},
 		Categories:      []string{"api-extensions"},
 		Versions:        []kind.Version{ownVersion("v1")},

@@ -58,7 +58,7 @@ func bind(ctx context.Context, r *kind.Request) (kind.Object, error) {
 		if annotations := b.At("metadata", "annotations"); annotations.Given() {
 			maps.Copy(jsonx.Ensure(pod, "metadata", "annotations"), annotations.Map())
 		}
-		setCondition(pod, kind.Object{"type": "PodScheduled", "status": "True"})
+		setCondition(pod, r.Now, kind.Object{"type": "PodScheduled", "status": "True"})
 		return nil
 	})
 }

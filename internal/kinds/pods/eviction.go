@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -54,7 +55,7 @@ func evict(ctx context.Context, r *kind.Request) (kind.Object, error) {
 	// The budget was charged for this pod, and not for one that has since taken its name.
 	options.Preconditions = metav1.NewUIDPreconditions(pod.At("metadata", "uid").Str())
 	err = update(ctx, r, ref, func(pod kind.Object) error {
-		setCondition(pod, kind.Object{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI", "message": "Eviction API: evicting"})
+		setCondition(pod, r.Now, kind.Object{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI", "message": "Eviction API: evicting"})
 		return checkPreconditions(rule.Of(pod), options.Preconditions)
 	})
 	if err != nil {
@@ -101,7 +102,7 @@ func chargeBudget(ctx context.Context, r *kind.Request, pod rule.Value) error {
 		return nil
 	}
 	ref.Name = jsonx.String(budgets[0], "metadata", "name")
-	return update(ctx, r, ref, func(budget kind.Object) error { return charge(budget, r.Name) })
+	return update(ctx, r, ref, func(budget kind.Object) error { return charge(budget, r.Name, source.Timestamp(r.Now)) })
 }
 
 func ready(pod rule.Value) bool {
@@ -113,7 +114,7 @@ func sparesUnhealthy(budget rule.Value) bool {
 	return budget.At("spec", "unhealthyPodEvictionPolicy").Is("AlwaysAllow") || desired > 0 && budget.At("status", "currentHealthy").Int() >= desired
 }
 
-func charge(object kind.Object, podName string) error {
+func charge(object kind.Object, podName, now string) error {
 	budget := rule.Of(object)
 	name, state := budget.At("metadata", "name").Str(), budget.At("status")
 	allowed := state.At("disruptionsAllowed").Int()
@@ -128,7 +129,7 @@ func charge(object kind.Object, podName string) error {
 			name, state.At("desiredHealthy").Int(), state.At("currentHealthy").Int())
 	}
 	jsonx.Set(object, allowed-1, "status", "disruptionsAllowed")
-	jsonx.Set(object, declare.Now(), "status", "disruptedPods", podName)
+	jsonx.Set(object, now, "status", "disruptedPods", podName)
 	if allowed > 1 {
 		return nil
 	}
@@ -138,7 +139,7 @@ func charge(object kind.Object, podName string) error {
 		jsonx.Set(object, append(state.At("conditions").List(), condition), "status", "conditions")
 	}
 	if condition["status"] != "False" {
-		condition["status"], condition["lastTransitionTime"] = "False", declare.Now()
+		condition["status"], condition["lastTransitionTime"] = "False", now
 	}
 	condition["reason"], condition["message"], condition["observedGeneration"] = "InsufficientPods", "", state.At("observedGeneration").Int()
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -24,6 +25,9 @@ func Kinds(specs podspec.Rules) []kind.Kind {
 func pod(specs podspec.Rules) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "Pod", Plural: "pods", ShortNames: []string{"po"}, Categories: []string{"all"}, Namespaced: true,
+		Traits: traits.Traits{DeletedFirst: true, Unowned: map[string][]string{
+			"status": {"spec", "metadata.deletionTimestamp", "metadata.ownerReferences"}, "resize": nil, "ephemeralcontainers": nil,
+		}},
 		UnconditionalUpdate: true, ReturnDeleted: true,
 		NoGeneration: true, // Prepare counts, and a quantity that is only written otherwise is no change
 		Prepare:      prepare,

@@ -3,9 +3,11 @@ package pods
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -82,18 +84,18 @@ func prepare(_ context.Context, r *kind.Request) error {
 	}
 	podspec.DropDisabled(pod)
 	if old == nil {
-		r.Warnings = append(r.Warnings, prepareNew(pod)...)
+		r.Warnings = append(r.Warnings, prepareNew(pod, r.Now)...)
 	}
 	declare.Generation(pod, old, []string{"spec"})
 	return nil
 }
 
-func prepareNew(object kind.Object) (warnings []string) {
+func prepareNew(object kind.Object, now time.Time) (warnings []string) {
 	var report rule.Report
 	pod := rule.Root(object, &report)
 	object["status"] = kind.Object{"phase": "Pending", "qosClass": qosClass(pod.At("spec"))}
 	if pod.At("spec", "schedulingGates").Given() {
-		setCondition(object, kind.Object{
+		setCondition(object, now, kind.Object{
 			"type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
 			"message": "Scheduling is blocked due to non-empty scheduling gates",
 		})
@@ -191,8 +193,8 @@ func qosClass(spec rule.Value) string {
 }
 
 // setCondition adds or replaces a condition, whose time of transition moves only with its status.
-func setCondition(pod, condition kind.Object) {
-	condition["lastProbeTime"], condition["lastTransitionTime"] = nil, declare.Now()
+func setCondition(pod kind.Object, now time.Time, condition kind.Object) {
+	condition["lastProbeTime"], condition["lastTransitionTime"] = nil, source.Timestamp(now)
 	conditions := jsonx.List(pod, "status", "conditions")
 	for i, item := range conditions {
 		if old, _ := item.(kind.Object); old["type"] == condition["type"] {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"net/netip"
 	"strings"
+	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -23,7 +25,7 @@ func serviceCIDR(p Pools) kind.Kind {
 			"apiVersion": "networking.k8s.io/v1", "kind": "ServiceCIDR", "metadata": kind.Object{"name": "kubernetes"},
 			"spec": kind.Object{"cidrs": cidrs},
 			"status": kind.Object{"conditions": []any{kind.Object{
-				"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready", "lastTransitionTime": declare.Now(),
+				"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready", "lastTransitionTime": source.Timestamp(time.Now()),
 			}}},
 		}},
 	}, kind.Version{

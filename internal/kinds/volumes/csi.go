@@ -5,6 +5,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -13,6 +14,7 @@ import (
 func attachment() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "VolumeAttachment", Plural: "volumeattachments", ReturnDeleted: true, NoGeneration: true,
+		Traits: traits.StatusOwnsNoMetadata(),
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{

@@ -27,7 +27,7 @@ func volume() kind.Kind {
 		},
 	}, declare.Rules{
 		Default:        defaultVolume,
-		Prepare:        stampPhase,
+		Stamp:          stampPhase,
 		Validate:       func(o, _ rule.Value) { validateVolume(o.At("spec")) },
 		ValidateUpdate: validateVolumeUpdate,
 		Warn:           warnVolume,
@@ -52,13 +52,13 @@ func defaultVolume(o kind.Object) {
 }
 
 // stampPhase records when the phase changed, unless the client does.
-func stampPhase(o, old kind.Object) {
+func stampPhase(o, old kind.Object, now string) {
 	const key = "lastPhaseTransitionTime"
 	status, before := jsonx.Ensure(o, "status"), jsonx.Map(old, "status")
 	declare.Fill(status, "phase", "Pending")
 	switch changed := status["phase"] != before["phase"]; {
 	case changed && (status[key] == nil || status[key] == before[key]):
-		status[key] = declare.Now()
+		status[key] = now
 	case status[key] == nil:
 		declare.Keep(status, before, key)
 	}

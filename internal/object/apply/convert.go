@@ -41,7 +41,7 @@ func (c *converter) Convert(from *typed.TypedValue, to fieldpath.APIVersion) (*t
 	object, _ := from.AsValue().Unstructured().(map[string]any)
 	target := c.modelAt(string(to))
 	switch {
-	case target == nil && c.version.Codec == nil:
+	case target == nil && !c.tracker.kind.Traits.FixedSchema:
 		return nil, fmt.Errorf("request to convert CR to an invalid group/version: %s", to)
 	case target == nil:
 		return nil, errNoSuchVersion
@@ -64,7 +64,7 @@ func (c *converter) Convert(from *typed.TypedValue, to fieldpath.APIVersion) (*t
 // convertObject does not prune a custom resource. On the reference too, a write cannot be
 // tracked if the conversion leaves a field that the other version's schema lacks.
 func (c *converter) convertObject(object kind.Object, apiVersion string) (kind.Object, error) {
-	if c.version.Codec != nil {
+	if c.tracker.kind.Traits.RoundTrips {
 		return c.tracker.convert(c.ctx, object, apiVersion)
 	}
 	wanted := kind.Conversion{Objects: []kind.Object{jsonx.CloneObject(object)}, To: apiVersion}

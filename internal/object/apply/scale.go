@@ -29,7 +29,7 @@ func (id managerID) at(apiVersion string) managerID {
 
 // refuseOnScale is the reference's answer to an apply that would change the Scale of a custom resource, and else nil.
 func (a *attempt) refuseOnScale(what, name string) error {
-	if a.Parent == nil || a.Version.Codec != nil {
+	if a.Parent == nil || a.tracker.kind.Traits.ValidatesScale {
 		return nil
 	}
 	return fmt.Errorf("failed to convert %s object (/%s; %s, Kind=Scale) to proper version: "+

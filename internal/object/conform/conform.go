@@ -2,7 +2,10 @@
 package conform
 
 import (
+	"context"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/cel"
@@ -10,17 +13,48 @@ import (
 	"github.com/coracle-k8s/coracle/schema"
 )
 
-// A Checker serves one version that has no Codec. It is safe for concurrent use.
-type Checker struct {
+// A Form is the shape of one version's objects, given by its schema or by its Codec. It is safe for concurrent use.
+type Form interface {
+	// Prune drops what the version has no field for, in place, and returns its paths in the reference's order.
+	Prune(object kind.Object) (unknown []string, err error)
+	// Default fills in the schema's defaults. It fails if they would make the object vast.
+	Default(object kind.Object) error
+	// Salvage is Prune and Default for a stored object, which may be from the time of another schema.
+	// It drops what Prune would refuse, so that the object can still be read and deleted.
+	Salvage(object kind.Object)
+	// Validate appends to before what the schema and its rules find wrong with r.Object.
+	Validate(ctx context.Context, r *kind.Request, before field.ErrorList) field.ErrorList
+	// FitTypes turns each whole number into an int64, in place, as it will read back once it is stored.
+	// It reports whether every value has the type that the schema gives it.
+	FitTypes(object kind.Object) bool
+}
+
+// byCodec is the Form of a version with a Go type, whose round trip does all the work. The kind validates it.
+type byCodec struct{ kind.Codec }
+
+func (c byCodec) Prune(object kind.Object) ([]string, error) { return c.Normalize(object) }
+func (byCodec) Default(kind.Object) error                    { return nil }
+func (byCodec) Salvage(kind.Object)                          {}
+func (byCodec) FitTypes(kind.Object) bool                    { return true }
+
+func (byCodec) Validate(_ context.Context, _ *kind.Request, before field.ErrorList) field.ErrorList {
+	return before
+}
+
+// bySchema is the Form of a version without a Codec.
+type bySchema struct {
 	schema func() *schema.Schema // nil result: any field is kept
 	rules  func() *cel.Rules     // nil result: there are none
 	scale  *kind.Scale
 	status bool
 }
 
-// New is cheap: the schema is read at first use, and its rules at the first write.
-func New(v *kind.Version) *Checker {
-	c := &Checker{scale: v.Scale, status: v.Status}
+// New returns the Form of a version. It is cheap: a schema is read at first use, and its rules at the first write.
+func New(v *kind.Version) Form {
+	if v.Codec != nil {
+		return byCodec{v.Codec}
+	}
+	c := &bySchema{scale: v.Scale, status: v.Status}
 	c.schema = sync.OnceValue(func() *schema.Schema {
 		if v.Schema == nil {
 			return nil
@@ -31,8 +65,7 @@ func New(v *kind.Version) *Checker {
 	return c
 }
 
-// Coerce coerces the metadata and prunes, in place, and returns the unknown fields in the reference's order.
-func (c *Checker) Coerce(object kind.Object) (unknown []string, err error) {
+func (c *bySchema) Prune(object kind.Object) (unknown []string, err error) {
 	unknown, err = objectmeta.Coerce(object)
 	root := c.schema()
 	if err != nil || root == nil {
@@ -45,9 +78,7 @@ func (c *Checker) Coerce(object kind.Object) (unknown []string, err error) {
 	return append(unknown, pruned...), err
 }
 
-// Salvage is Coerce and Default for a stored object, which may be from the time of another
-// schema. It drops what Coerce would refuse, so that the object can still be read and deleted.
-func (c *Checker) Salvage(object kind.Object) {
+func (c *bySchema) Salvage(object kind.Object) {
 	objectmeta.Salvage(object)
 	if root := c.schema(); root != nil {
 		_, _ = root.Prune(object)      // the field at fault is gone
@@ -55,8 +86,7 @@ func (c *Checker) Salvage(object kind.Object) {
 	}
 }
 
-// Default applies the schema's defaults. It fails if they would make the object vast.
-func (c *Checker) Default(object kind.Object) error {
+func (c *bySchema) Default(object kind.Object) error {
 	if root := c.schema(); root != nil {
 		return root.ApplyDefaults(object)
 	}

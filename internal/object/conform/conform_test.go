@@ -24,7 +24,7 @@ func object(t *testing.T, text string) kind.Object {
 	return o
 }
 
-func checker(t *testing.T) *Checker {
+func checker(t *testing.T) *bySchema {
 	root, err := schema.Parse([]byte(`{type: object, properties: {
   spec: {type: object, x-kubernetes-validations: [{rule: "self.size != 7"}], properties: {size: {type: integer, maximum: 9, default: 1}}},
   inner: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true},
@@ -71,7 +71,7 @@ func TestValidate(t *testing.T) {
 func TestSalvageDropsWhatCoerceRefuses(t *testing.T) {
 	const text = `{metadata: {name: w}, spec: {junk: 1}, inner: {apiVersion: v1, kind: 3}}`
 	c := checker(t)
-	if _, err := c.Coerce(object(t, text)); err == nil {
+	if _, err := c.Prune(object(t, text)); err == nil {
 		t.Errorf("Coerce(%s) passes", text)
 	}
 	got := object(t, text)

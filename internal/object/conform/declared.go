@@ -48,9 +48,7 @@ func CheckDeclared(v *kind.Version) error {
 	return errs.Filter(field.NewErrorTypeMatcher(field.ErrorTypeForbidden)).ToAggregate()
 }
 
-// FitTypes turns each whole number of an object into an int64, in place, as it will read back once it is stored.
-// It reports whether every value has the type that the schema gives it.
-func (c *Checker) FitTypes(object kind.Object) bool {
+func (c *bySchema) FitTypes(object kind.Object) bool {
 	_, fits := fitTypes(c.schema(), object)
 	return fits
 }

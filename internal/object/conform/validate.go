@@ -17,9 +17,9 @@ import (
 // Validate checks r.Object as the reference checks a custom resource on create, update or a write to status:
 // schema, scale paths, list types, CEL, ratcheting. It appends to r.Warnings, those about finalizer names too.
 // before holds the errors of the object's metadata, which it returns first, and which can keep rules from running.
-func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.ErrorList) field.ErrorList {
+func (c *bySchema) Validate(ctx context.Context, r *kind.Request, before field.ErrorList) field.ErrorList {
 	onStatus := c.status && r.Subresource == "status"
-	errs := append(slices.Clip(before), c.ValidateSchema(r)...)
+	errs := append(slices.Clip(before), c.validateSchema(r, onStatus)...)
 	errs = append(errs, validateScale(c.scale, r.Object, onStatus)...)
 	errs = append(errs, c.validateRules(ctx, r, errs)...)
 	if !onStatus && len(errs) == 0 {
@@ -28,21 +28,20 @@ func (c *Checker) Validate(ctx context.Context, r *kind.Request, before field.Er
 	return errs
 }
 
-// ValidateSchema is the part of Validate that the schema's keywords decide.
-func (c *Checker) ValidateSchema(r *kind.Request) field.ErrorList {
+func (c *bySchema) validateSchema(r *kind.Request, onStatus bool) field.ErrorList {
 	switch root := c.schema(); {
 	case root == nil:
 		return nil
 	case r.OldObject == nil:
 		return root.Validate(nil, r.Object)
-	case c.status && r.Subresource == "status":
+	case onStatus:
 		return root.ValidateStatusUpdate(r.Object, r.OldObject)
 	default:
 		return root.ValidateUpdate(nil, r.Object, r.OldObject)
 	}
 }
 
-func (c *Checker) validateRules(ctx context.Context, r *kind.Request, found field.ErrorList) field.ErrorList {
+func (c *bySchema) validateRules(ctx context.Context, r *kind.Request, found field.ErrorList) field.ErrorList {
 	rules := c.rules()
 	if rules == nil {
 		return nil

@@ -4,13 +4,14 @@ package declare
 import (
 	"context"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -22,6 +23,8 @@ type Rules struct {
 	Default func(object kind.Object)
 	// Prepare is called on every write, and may change the object. Old is nil for a creation.
 	Prepare func(object, old kind.Object)
+	// Stamp is called after Prepare, with the time of the write as objects hold it.
+	Stamp func(object, old kind.Object, now string)
 	// Validate checks a creation, for which old is not set, or an update that is not of the status.
 	Validate func(object, old rule.Value)
 	// ValidateUpdate checks an update that is not of the status, after Validate.
@@ -65,10 +68,11 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 		apiVersion := strings.TrimPrefix(k.Group+"/"+v.Name, "/")
 		v.Codec, v.Schema = codec.Of(apiVersion, k.Name), codec.Schema(apiVersion, k.Name)
 	}
+	k.Traits = traits.BuiltIn(k.Group, k.Traits)
 	if k.Default == nil && rules.Default != nil {
 		k.Default = func(_ context.Context, r *kind.Request) { rules.Default(r.Object) }
 	}
-	if k.Prepare == nil && (rules.Prepare != nil || rules.StatusKeeps != nil || rules.Counts != nil) {
+	if k.Prepare == nil && (rules.Prepare != nil || rules.Stamp != nil || rules.StatusKeeps != nil || rules.Counts != nil) {
 		k.Prepare = rules.prepare
 	}
 	k.NoGeneration = k.NoGeneration || rules.Counts != nil
@@ -88,6 +92,9 @@ func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 	}
 	if rules.Prepare != nil {
 		rules.Prepare(r.Object, r.OldObject)
+	}
+	if rules.Stamp != nil {
+		rules.Stamp(r.Object, r.OldObject, source.Timestamp(r.Now))
 	}
 	if rules.Counts != nil && r.Subresource != "status" {
 		Generation(r.Object, r.OldObject, rules.Counts...)
@@ -147,6 +154,3 @@ func Field(name, zero string, path ...string) kind.Field {
 		return zero
 	}}
 }
-
-// Now returns the time as objects hold it.
-func Now() string { return time.Now().UTC().Format(time.RFC3339) }

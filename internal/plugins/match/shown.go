@@ -50,7 +50,7 @@ func (m *Matcher) Show(ctx context.Context, as schema.GroupVersionResource) (*Sh
 // convert returns a copy of an object at another version. The reference does not prune a custom
 // resource for admission, so a webhook also sees the fields that its own version lacks.
 func convert(ctx context.Context, resource *registry.Resource, object map[string]any, apiVersion string) (map[string]any, error) {
-	if !resource.Custom {
+	if !resource.Traits.ExtensionRoutes {
 		return resource.Convert(ctx, object, apiVersion)
 	}
 	c := kind.Conversion{To: apiVersion, Objects: []kind.Object{jsonx.CloneObject(object)}}

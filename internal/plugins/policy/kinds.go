@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -23,7 +24,7 @@ const (
 
 // Kinds declares ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding.
 func Kinds() []kind.Kind {
-	return []kind.Kind{
+	kinds := []kind.Kind{
 		match.Kind(policyKind, policyPlural, kind.Version{
 			Status: true,
 			Columns: []kind.Column{
@@ -40,6 +41,8 @@ func Kinds() []kind.Kind {
 			},
 		}, declare.Rules{Default: func(o kind.Object) { match.Default(jsonx.Map(o, "spec", "matchResources")) }, Validate: validateBinding}),
 	}
+	kinds[0].Traits.Unowned = traits.StatusOwnsNoMetadata().Unowned
+	return kinds
 }
 
 func defaultPolicy(o kind.Object) {

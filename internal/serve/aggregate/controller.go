@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -109,7 +110,7 @@ func (l *Layer) record(ctx context.Context, s *service, v verdict) error {
 	ref.Subresource = "status"
 	_, err := l.Client.Update(ctx, ref, func(o kind.Object) error {
 		if jsonx.Equal(o["spec"], s.spec) {
-			v.writeTo(o)
+			v.writeTo(o, source.Timestamp(l.Source.Now()))
 		}
 		return nil
 	})

@@ -3,12 +3,12 @@ package aggregate
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -18,6 +18,7 @@ import (
 func Kind() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: Group, Name: "APIService", Plural: Plural, Categories: []string{"api-extensions"},
+		Traits:       traits.StatusOwnsNoMetadata(),
 		ValidateName: objectmeta.PathSegment, NoGeneration: true, PlainFinalizers: true,
 	}, kind.Version{
 		Status: true,
@@ -28,9 +29,9 @@ func Kind() kind.Kind {
 		},
 	}, declare.Rules{
 		Default: func(o kind.Object) { callout.Default(jsonx.Map(o, "spec")) },
-		Prepare: func(o, old kind.Object) {
+		Stamp: func(o, old kind.Object, now string) {
 			if old == nil && jsonx.Map(o, "spec", "service") == nil {
-				localVerdict().writeTo(o)
+				localVerdict().writeTo(o, now)
 			}
 		},
 		Validate: validate,
@@ -82,10 +83,10 @@ func verdictOf(o kind.Object) verdict {
 	return verdict{}
 }
 
-func (v verdict) writeTo(o kind.Object) {
+func (v verdict) writeTo(o kind.Object, now string) {
 	condition := map[string]any{
 		"type": "Available", "status": v.status, "reason": v.reason, "message": v.message,
-		"lastTransitionTime": time.Now().UTC().Format(time.RFC3339),
+		"lastTransitionTime": now,
 	}
 	conditions := jsonx.List(o, "status", "conditions")
 	i := slices.IndexFunc(conditions, isAvailability)

@@ -127,12 +127,12 @@ func (g *Group) version(name string) *Version {
 	return nil
 }
 
-func (s groupSet) add(kinds []*kind.Kind, custom bool, terminating map[*kind.Kind]bool) {
+func (s groupSet) add(kinds []*kind.Kind, terminating map[*kind.Kind]bool) {
 	for _, k := range kinds {
 		for i := range k.Versions {
 			if served := &k.Versions[i]; !served.Unserved {
 				v := s.version(k.Group, served.Name, GroupPriority(k.Group))
-				v.Resources = append(v.Resources, Resource{Kind: k, Version: served, Custom: custom, terminating: terminating[k]})
+				v.Resources = append(v.Resources, Resource{Kind: k, Version: served, terminating: terminating[k]})
 			}
 		}
 	}
@@ -141,8 +141,7 @@ func (s groupSet) add(kinds []*kind.Kind, custom bool, terminating map[*kind.Kin
 // Groups arranges the catalog's kinds, in the order in which clients are to prefer them.
 func Groups(c *registry.Catalog) []*Group {
 	set := groupSet{}
-	set.add(c.Static, false, nil)
-	set.add(c.Custom, true, c.Terminating)
+	set.add(slices.Concat(c.Static, c.Custom), c.Terminating)
 	for i := range c.Remote {
 		r := &c.Remote[i]
 		v := set.version(r.Group, r.Version, r.GroupPriority)

@@ -107,7 +107,7 @@ func (e *edition) page(path, host string) page {
 
 // Static reports whether the version has a kind that no CRD defines.
 func (v *Version) Static() bool {
-	return slices.ContainsFunc(v.Resources, func(r Resource) bool { return !r.Custom })
+	return slices.ContainsFunc(v.Resources, func(r Resource) bool { return !r.Kind.Traits.ExtensionRoutes })
 }
 
 // ServeHTTP answers with a document of the latest catalog.

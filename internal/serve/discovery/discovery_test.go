@@ -10,19 +10,20 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
 func sampleCatalog() *registry.Catalog {
 	v1 := []kind.Version{{Name: "v1"}}
-	old := &kind.Kind{Group: "example.com", Name: "Old", Plural: "olds", Versions: []kind.Version{{Name: "v1beta1"}, {Name: "v3", Unserved: true}}}
+	old := &kind.Kind{Traits: traits.Custom(), Group: "example.com", Name: "Old", Plural: "olds", Versions: []kind.Version{{Name: "v1beta1"}, {Name: "v3", Unserved: true}}}
 	return &registry.Catalog{
 		Static: []*kind.Kind{
 			{Name: "Event", Plural: "events", Versions: v1},
 			{Group: "events.k8s.io", Name: "Event", Plural: "events", StoredAs: "events", Versions: v1},
 		},
 		Custom: []*kind.Kind{
-			old, {Group: "example.com", Name: "Widget", Plural: "widgets", Versions: []kind.Version{{Name: "v1", Scale: &kind.Scale{}}}},
+			old, {Group: "example.com", Name: "Widget", Plural: "widgets", Traits: traits.Custom(), Versions: []kind.Version{{Name: "v1", Scale: &kind.Scale{}}}},
 		},
 		Terminating: map[*kind.Kind]bool{old: true},
 		Remote:      []registry.Remote{{Group: "metrics.example", Version: "v1", GroupPriority: 2000, Stale: true}},

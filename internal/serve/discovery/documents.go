@@ -115,7 +115,7 @@ func aggregatedVersion(v *Version) object {
 func aggregatedResource(r Resource) object {
 	// The reference names the group and version of a built-in kind only where they are not the parent's.
 	responseKind := func(s Subresource) object {
-		if !r.Custom && !r.foreign(s) {
+		if !r.Kind.Traits.ExtensionRoutes && !r.foreign(s) {
 			s.Group, s.Version = "", ""
 		}
 		return object{"group": s.Group, "version": s.Version, "kind": s.Kind}

@@ -15,7 +15,6 @@ import (
 type Resource struct {
 	Kind    *kind.Kind
 	Version *kind.Version
-	Custom  bool // a CRD defines it
 
 	terminating bool
 }
@@ -27,7 +26,7 @@ func (r Resource) Verbs() []string {
 		return []string{"create"}
 	case r.terminating:
 		return []string{"delete", "deletecollection", "get", "list", "watch"}
-	case r.Custom:
+	case r.Kind.Traits.ExtensionRoutes:
 		return []string{"delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"}
 	case r.Kind.NoDeleteCollection:
 		return []string{"create", "delete", "get", "list", "patch", "update", "watch"}
@@ -42,7 +41,7 @@ type Subresource struct {
 	Name                 string
 	Group, Version, Kind string
 	Verbs                []string
-	Connect              bool
+	Connect, Scale       bool
 	// Input is the kind that is posted, for a subresource that takes one.
 	Input *kind.Kind
 }
@@ -58,7 +57,7 @@ func (r Resource) Subresources() []Subresource {
 	}
 	if r.Version.Scale != nil {
 		s := view("scale")
-		s.Group, s.Version, s.Kind = "autoscaling", "v1", "Scale"
+		s.Group, s.Version, s.Kind, s.Scale = "autoscaling", "v1", "Scale", true
 		list = append(list, s)
 	}
 	for _, declared := range r.Version.Subresources {
@@ -76,7 +75,7 @@ func (r Resource) Subresources() []Subresource {
 		}
 		list = append(list, s)
 	}
-	if !r.Custom {
+	if !r.Kind.Traits.ExtensionRoutes {
 		slices.SortFunc(list, func(a, b Subresource) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return list

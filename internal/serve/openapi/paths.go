@@ -52,7 +52,7 @@ func (b *builder) addPaths(v *discovery.Version, r discovery.Resource) {
 	collection := route{
 		path: v.Path() + "/" + k.Plural, subject: b.kindSubject(k, r.Version), noun: k.Name,
 		tag: strings.ToLower(group[:min(1, len(group))]) + group[min(1, len(group)):] + "_" + v.Name, prefix: group + title(v.Name),
-		typed: r.Version.Codec != nil,
+		typed: k.Traits.Protobuf,
 	}
 	everywhere := collection
 	if k.Namespaced {
@@ -97,7 +97,7 @@ func (b *builder) addSubresource(rt route, s discovery.Subresource) {
 		rt.subject = b.kindSubject(s.Input, &s.Input.Versions[0])
 	case s.Connect:
 		rt.subject.kind = s.Kind
-	case s.Group == "autoscaling" && s.Kind == "Scale":
+	case s.Scale:
 		rt.subject = b.mark(subject{s.Group, s.Version, s.Kind, b.define(codec.Named("autoscaling.v1.Scale"))})
 	}
 	for _, verb := range s.Verbs {

@@ -38,9 +38,9 @@ func (e *Encoder) Object(dst []byte, it engine.Item) ([]byte, error) {
 // object appends an object in JSON, or in protobuf with its envelope.
 func (e *Encoder) object(dst []byte, it engine.Item) ([]byte, error) {
 	switch {
-	case e.As == AsMetadataList && e.View.Version.Codec != nil:
+	case e.As == AsMetadataList && e.View.Resource.Traits.GoPackage != "":
 		resource := e.View.Resource
-		return nil, NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.GoPackage() + "." + resource.Name + ")")
+		return nil, NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.Traits.GoPackage + "." + resource.Name + ")")
 	case e.As == AsMetadataList:
 		return nil, errors.New("content is not a list")
 	case e.As == AsTable:

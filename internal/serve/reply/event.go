@@ -39,8 +39,8 @@ func (e *Encoder) Bookmark(dst []byte, revision int64, endsInitial bool) ([]byte
 	if endsInitial {
 		jsonx.Set(object, "true", "metadata", "annotations", metav1.InitialEventsAnnotationKey)
 	}
-	if codec := e.View.Version.Codec; codec != nil {
-		if _, err := codec.Normalize(object); err != nil {
+	if e.View.Resource.Traits.RoundTrips {
+		if _, err := e.View.Form.Prune(object); err != nil {
 			return nil, err
 		}
 	}

@@ -21,8 +21,8 @@ const SpillSize = 128 << 10
 func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*store.Entry, error], spill func([]byte) error) ([]byte, error) {
 	if e.As == AsMetadata {
 		goType := "unstructured.UnstructuredList"
-		if e.View.Version.Codec != nil {
-			goType = e.View.Resource.GoPackage() + "." + e.View.Resource.ListName
+		if e.View.Resource.Traits.GoPackage != "" {
+			goType = e.View.Resource.Traits.GoPackage + "." + e.View.Resource.ListName
 		}
 		return nil, NotAcceptable("you requested PartialObjectMetadata, but the requested object is a list (*" + goType + ")")
 	}
@@ -39,7 +39,7 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 	if e.As == AsTable {
 		dst, appendItem = e.appendTableHead(dst, meta), e.appendRow
 	} else {
-		dst = append(appendListHead(dst, apiVersion, name, meta, e.As == "" && e.View.Version.Codec == nil), `"items":[`...)
+		dst = append(appendListHead(dst, apiVersion, name, meta, e.As == "" && !e.View.Resource.Traits.TypeImplied), `"items":[`...)
 	}
 	empty := true
 	for entry, err := range entries {
@@ -66,7 +66,7 @@ func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*sto
 func (e *Encoder) appendListItem(dst []byte, it engine.Item) ([]byte, error) {
 	start := len(dst)
 	dst, err := e.appendJSON(dst, it)
-	if err == nil && e.As == "" && e.View.Version.Codec != nil {
+	if err == nil && e.As == "" && e.View.Resource.Traits.TypeImplied {
 		if i := bytes.Index(dst[start:], []byte(`"metadata":`)); i > 0 {
 			dst = append(dst[:start+1], dst[start+i:]...)
 		}

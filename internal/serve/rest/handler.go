@@ -109,7 +109,7 @@ func (c *call) inScope() bool {
 
 func (c *call) serve() error {
 	handle, err := c.route()
-	if warning := c.view.Version.Warning; warning != "" && (err == nil || c.view.Resource.Custom) {
+	if warning := c.view.Version.Warning; warning != "" && (err == nil || c.view.Resource.Traits.ExtensionRoutes) {
 		c.warn([]string{warning})
 	}
 	if err != nil {
@@ -138,7 +138,7 @@ func (c *call) route() (func(*call) error, error) {
 			return (*call).connect, nil
 		}
 		verbs = nil
-	case c.HasSubpath && !resource.Custom:
+	case c.HasSubpath && !resource.Traits.ExtensionRoutes:
 		return nil, engine.NoSuchResource()
 	case c.sub != nil && c.sub.Create != nil, resource.Review != nil && !c.Named:
 		if c.Verb == "create" {
@@ -148,11 +148,11 @@ func (c *call) route() (func(*call) error, error) {
 	case c.sub != nil && c.sub.UpdateOnly:
 		verbs = []string{"update"}
 	case c.sub != nil, c.Subresource == "status" && version.Status, c.Subresource == "scale" && version.Scale != nil:
-	case c.Subresource != "" && resource.Custom:
+	case c.Subresource != "" && resource.Traits.ExtensionRoutes:
 		return nil, apierrors.NewNotFound(resource.GroupResource(), c.Name)
 	case c.Subresource != "", resource.Review != nil:
 		return nil, engine.NoSuchResource()
-	case resource.Custom:
+	case resource.Traits.ExtensionRoutes:
 		verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
 	case c.Named:
 		verbs = []string{"get", "watch", "update", "patch", "delete"}
@@ -162,7 +162,7 @@ func (c *call) route() (func(*call) error, error) {
 		verbs = []string{"list", "watch", "create", "deletecollection"}
 	}
 	if !slices.Contains(verbs, c.Verb) {
-		if resource.Custom {
+		if resource.Traits.ExtensionRoutes {
 			return nil, apierrors.NewMethodNotSupported(resource.GroupResource(), c.Verb)
 		}
 		return nil, methodNotAllowed()

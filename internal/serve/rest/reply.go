@@ -34,7 +34,7 @@ func release(buffer *[]byte, data []byte) {
 }
 
 func (c *call) negotiate() (err error) {
-	offer := reply.Offer{Protobuf: c.view.Version.Codec != nil, Table: c.sub == nil && c.view.Resource.Review == nil}
+	offer := reply.Offer{Protobuf: c.view.Resource.Traits.Protobuf, Table: c.sub == nil && c.view.Resource.Review == nil}
 	if c.form, err = reply.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
 		return err
 	}

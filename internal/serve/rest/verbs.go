@@ -58,12 +58,12 @@ func (c *call) patch() error {
 	contentType, _, _ := strings.Cut(c.r.Header.Get("Content-Type"), ";")
 	patchType := types.PatchType(contentType)
 	accepted := []string{string(types.JSONPatchType), string(types.MergePatchType), string(types.ApplyYAMLPatchType)}
-	if c.view.Version.Codec != nil {
+	if c.view.Resource.Traits.StrategicMerge {
 		accepted = slices.Insert(accepted, 2, string(types.StrategicMergePatchType))
 	}
 	if !slices.Contains(accepted, contentType) {
 		err := body.Unsupported(accepted...)
-		if !c.view.Resource.Custom {
+		if !c.view.Resource.Traits.ExtensionRoutes {
 			err.ErrStatus.Message, err.ErrStatus.Details = "415: Unsupported Media Type", &metav1.StatusDetails{}
 		}
 		return err

@@ -1,0 +1,62 @@
+// Package traits names the ways in which the reference treats one kind differently from another. Handlers
+// ask a kind for a trait, and never which kind it is. A kind that a program declares has none of them.
+package traits
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Traits are those of one kind.
+type Traits struct {
+	// GoPackage is the package of the kind's Go type in the reference, which some errors name. Empty means that it has none.
+	GoPackage string
+	// Protobuf and StrategicMerge say that the kind takes that encoding and that patch.
+	Protobuf, StrategicMerge bool
+	// TypeImplied lets a body leave out apiVersion and kind, and leaves them out of the items of a list.
+	TypeImplied bool
+	// RoundTrips says that each change to an object is followed by a round trip through its Go type. Otherwise
+	// unknown fields last until the object is stored, so that admission sees them and a stray null is refused.
+	RoundTrips bool
+	// FixedSchema says that a stored object reads back as it was written, and that conversion calls nobody.
+	FixedSchema bool
+	// StatusWritesMetadata lets a write to the status change labels, annotations and the like.
+	StatusWritesMetadata bool
+	// FinalizerDomains refuses a finalizer whose name has no domain.
+	FinalizerDomains bool
+	// WarnsOnlyIfValid drops the warnings of a validation that fails.
+	WarnsOnlyIfValid bool
+	// ValidatesScale checks a Scale as an object of its own, and reads absent replicas as zero.
+	ValidatesScale bool
+	// DenselyStored says that the reference stores the kind in protobuf, so that its JSON may be as large as a request.
+	DenselyStored bool
+
+	// Redefinable says that a stored definition declares the kind, so that it can change or go while a server runs.
+	Redefinable bool
+	// ExtensionRoutes answers as the reference's handler of custom resources does, in routing, discovery and errors.
+	ExtensionRoutes bool
+
+	// Uncollected keeps the garbage collector from the kind's objects.
+	Uncollected bool
+	// DeletedFirst has a namespace delete these objects, and wait for them, before any other.
+	DeletedFirst bool
+	// Unowned gives, by subresource, the fields that a write neither owns nor conflicts over, as paths like
+	// "metadata.labels". For a subresource that it does not list, that is the status or, on the status, the spec.
+	Unowned map[string][]string
+}
+
+// BuiltIn returns the traits that all of the reference's own kinds in a group have, added to some others.
+func BuiltIn(group string, t Traits) Traits {
+	t.GoPackage, _, _ = strings.Cut(cmp.Or(group, "core"), ".")
+	t.Protobuf, t.StrategicMerge, t.TypeImplied, t.RoundTrips, t.FixedSchema = true, true, true, true, true
+	t.StatusWritesMetadata, t.FinalizerDomains, t.WarnsOnlyIfValid, t.ValidatesScale, t.DenselyStored = true, true, true, true, true
+	return t
+}
+
+// Custom returns the traits of a kind that a CustomResourceDefinition declares.
+func Custom() Traits { return Traits{Redefinable: true, ExtensionRoutes: true} }
+
+// StatusOwnsNoMetadata returns the traits of a kind whose status writes own neither spec nor metadata.
+func StatusOwnsNoMetadata() Traits {
+	return Traits{Unowned: map[string][]string{"status": {"spec", "metadata"}}}
+}
