@@ -67,6 +67,4 @@ func (s *Store) restart(snapshot *Snapshot) {
 	defer s.mu.Unlock()
 	s.snapshot.Store(snapshot)
 	s.history.restart(snapshot.revision)
-	close(s.reloaded)
-	s.reloaded = make(chan struct{})
 }

@@ -53,10 +53,9 @@ type Store struct {
 
 	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
 
-	mu       sync.Mutex // guards the fields below
-	history  history
-	reloaded chan struct{} // closed and replaced by each reload
-	closed   bool
+	mu      sync.Mutex // guards the fields below
+	history history
+	closed  bool
 }
 
 // Open loads the Backend. Close closes it, and so does Open if it fails.
@@ -74,7 +73,6 @@ func newStore(options Options) *Store {
 		logger:      cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
 		opened:      time.Now(),
 		alwaysReady: make(chan struct{}),
-		reloaded:    make(chan struct{}),
 		history: history{
 			maxAge:     cmp.Or(options.HistoryAge, 5*time.Minute),
 			maxBytes:   cmp.Or(options.HistoryBytes, 64<<20),
@@ -88,14 +86,6 @@ func newStore(options Options) *Store {
 
 // Snapshot returns the latest state that this process has seen.
 func (s *Store) Snapshot() *Snapshot { return s.snapshot.Load() }
-
-// Reloaded returns a channel that is closed when the next epoch has begun. Any object may be
-// gone by then, including those that a server writes at its start.
-func (s *Store) Reloaded() <-chan struct{} {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.reloaded
-}
 
 // WaitFor returns a state at the revision or later, or ctx's error. It also fails as Sync does.
 func (s *Store) WaitFor(ctx context.Context, revision int64) (*Snapshot, error) {

@@ -204,10 +204,9 @@ func TestResetEndsCursorsAndChangesEveryResource(t *testing.T) {
 		before := write(t, s, key("widgets", "a"), "1")
 		cursor := watch(t, s, "widgets", before)
 		ready := cursor.Ready()
-		changed, reloaded := s.Snapshot().Changed("widgets"), s.Reloaded()
+		changed := s.Snapshot().Changed("widgets")
 		follower{s}.Reset(storage.State{Revision: revision})
 		<-ready
-		<-reloaded
 		if _, _, err := cursor.Poll(); !errors.Is(err, ErrCompacted) || s.Snapshot().Changed("widgets") <= changed {
 			t.Errorf("after a reset to %d: Poll = %v, Changed = %d", revision, err, s.Snapshot().Changed("widgets"))
 		}
