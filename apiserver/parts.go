@@ -45,7 +45,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 		s.aggregator.Part(),
 		namespaceplugins.Part(env),
 		quota.Part(env),
-		gc.Part(),
+		gc.Part(c.Delegation.Authentication != nil || c.Delegation.Authorization != nil),
 		namespace.Part(s.aggregator.EmptyNamespace),
 		account.Part(),
 		part.OfKinds(env, c.Kinds),

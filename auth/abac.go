@@ -11,6 +11,8 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
@@ -56,6 +58,10 @@ func parsePolicies(text []byte) (policies, error) {
 }
 
 func parsePolicy(line []byte) (policy, error) {
+	// Names are compared byte by byte, so this one would look right and match nobody.
+	if !norm.NFC.IsNormal(line) {
+		return policy{}, errors.New(`a letter and its accent are two characters: save the file in Unicode's form NFC, or write the accent as in \u0301 if the name has it so`)
+	}
 	value, duplicates, err := jsonx.DecodeStrict(line)
 	if err != nil {
 		return policy{}, fmt.Errorf("want one whole JSON object on each line: %w", err)

@@ -21,6 +21,13 @@ func policyFile(specs ...string) string {
 	return policyStart + strings.Join(specs, "}\n"+policyStart) + "}\n"
 }
 
+func TestAnABACNameWithADecomposedAccentMustBeEscaped(t *testing.T) {
+	if _, err := auth.ReadABACFile(writeFile(t, policyFile("{\"user\": \"jose\u0301\"}"))); err == nil || !strings.Contains(err.Error(), "NFC") {
+		t.Errorf("ReadABACFile = %v, want an error that names the form", err)
+	}
+	must(auth.ReadABACFile(writeFile(t, policyFile(`{"user": "josé"}`, `{"user": "jose\u0301"}`))))
+}
+
 func TestABAC(t *testing.T) {
 	policies := must(auth.ReadABACFile(writeFile(t, policyFile(
 		`{"user": "alice", "namespace": "default", "resource": "configmaps", "readonly": true}`,

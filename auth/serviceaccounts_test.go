@@ -139,8 +139,11 @@ func TestTokenSecrets(t *testing.T) {
 	s.admin.expect(200, "DELETE", core+"/secrets/early", "")
 	early.is("401")
 	add("early")
-	holder("early").is(robot)
+	again := holder("early")
+	again.is(robot)
 	early.is("401")
+	s.admin.expect(200, "PATCH", core+"/secrets/early", `{"metadata":{"labels":{"kubernetes.io/legacy-token-invalid-since":"2000-01-01"}}}`)
+	again.is("401")
 
 	late.is(robot)
 	s.admin.expect(200, "DELETE", core+"/serviceaccounts/robot", "")

@@ -27,6 +27,9 @@ import (
 // leeway allows for clocks that differ. A token also outlasts the deletionTimestamp of its objects by as much.
 const leeway = time.Minute
 
+// invalidSinceLabel ends the token of the Secret that has it.
+const invalidSinceLabel = "kubernetes.io/legacy-token-invalid-since"
+
 var errInvalidated = errors.New("service account token has been invalidated")
 
 // A credential is a token whose signature is good. Only that is remembered:
@@ -63,12 +66,12 @@ func (t *Tokens) Authenticate(r *http.Request) (*auth.User, error) {
 	if err := t.checkAudience(ctx, c.claims.Audience); err != nil {
 		return nil, err
 	}
-	if !c.stands(t.store.Snapshot(), token) {
+	if !c.isValid(t.store.Snapshot(), token) {
 		latest, err := t.store.Sync(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !c.stands(latest, token) {
+		if !c.isValid(latest, token) {
 			return nil, errInvalidated
 		}
 	}
@@ -185,8 +188,8 @@ func extra(id string, b *boundClaims) map[string][]string {
 	return values
 }
 
-// stands reports whether the objects that the token depends on are still there.
-func (c *credential) stands(s *store.Snapshot, token string) bool {
+// isValid reports whether the objects that the token depends on are still there.
+func (c *credential) isValid(s *store.Snapshot, token string) bool {
 	for _, o := range c.objects {
 		entry := s.Get(o.key)
 		if entry == nil || entry.UID() != o.uid {
@@ -203,7 +206,10 @@ func (c *credential) stands(s *store.Snapshot, token string) bool {
 		return true
 	}
 	entry := s.Get(c.secret)
-	return entry != nil && !entry.Terminating() && subtle.ConstantTimeCompare(storedToken(entry), []byte(token)) == 1
+	if entry == nil || entry.Terminating() || entry.Labels().Get(invalidSinceLabel) != "" {
+		return false
+	}
+	return subtle.ConstantTimeCompare(storedToken(entry), []byte(token)) == 1
 }
 
 type tokenMemo struct{}

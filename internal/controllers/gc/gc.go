@@ -24,17 +24,18 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// Part brings the controller.
-func Part() part.Part {
+// Part brings the controller. An extension server is one behind another, which has the same built-in kinds.
+func Part(extension bool) part.Part {
 	return part.Part{Controllers: []part.Controller{{
 		Name: "garbagecollector", New: func(env control.Env) control.Controller {
-			return &collector{Env: env, ignored: env.Registry.StoredWith(func(t traits.Traits) bool { return t.Uncollected })}
+			return &collector{Env: env, extension: extension, ignored: env.Registry.StoredWith(func(t traits.Traits) bool { return t.Uncollected })}
 		},
 	}}}
 }
 
 type collector struct {
 	control.Env
+	extension bool
 	// ignored are the stored resources of the kinds that are not collected.
 	ignored map[string]bool
 	graph
@@ -120,6 +121,9 @@ func (c *collector) standingOf(s *store.Snapshot, dependent storage.Key, r store
 		}
 	}
 	if e := s.Get(key); e == nil || e.UID() != r.UID {
+		if c.extension && resource.Traits.GoPackage != "" && c.owners[r.UID].deleted == nil {
+			return alive // it may be an object of the server in front
+		}
 		return gone
 	}
 	if isEnding {

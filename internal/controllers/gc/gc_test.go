@@ -288,3 +288,19 @@ func TestMissedChangesAreMadeUpFor(t *testing.T) {
 		}
 	})
 }
+
+func TestAnExtensionKeepsWhatTheServerInFrontMayOwn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const maps = "/api/v1/namespaces/default/configmaps"
+		front := servertest.Start(t, apiserver.Config{})
+		extension := servertest.Start(t, apiserver.Config{Access: apiserver.Access{Delegation: apiserver.Delegation{Authorization: front.RESTConfig()}}})
+		for name, home := range map[string]*servertest.Server{"far": front, "near": extension} {
+			uid := jsonx.String(home.Want(201, "POST", maps, "{metadata: {name: "+name+"}}").Object(), "metadata", "uid")
+			extension.Want(201, "POST", maps, fmt.Sprintf("{metadata: {name: of-%s, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: %[1]s, uid: %q}]}}", name, uid))
+		}
+		extension.Want(200, "DELETE", maps+"/near", "")
+		synctest.Wait()
+		extension.Want(200, "GET", maps+"/of-far", "")
+		extension.Want(404, "GET", maps+"/of-near", "")
+	})
+}

@@ -105,7 +105,7 @@ func TestOldUpdatersAreFolded(t *testing.T) {
 			time.Sleep(time.Second)
 			env = append(env, fmt.Sprintf("e%d: a", i))
 			object := widget(t, "v1", "spec: {env: {"+strings.Join(env, ", ")+"}}")
-			live, _ = outcome(t, tracker, Write{Version: &k.Versions[0], Manager: fmt.Sprint("m", i), Live: live, Object: object}, false)
+			live, _ = outcome(t, tracker, Write{Version: &k.Versions[0], Manager: fmt.Sprint("m", i), Now: time.Now(), Live: live, Object: object}, false)
 		}
 		const want = "ancient-changes: .spec .spec.env .spec.env.e0 .spec.env.e1 .spec.env.e2; m3:"
 		if got := summary(t, live); len(entriesOf(live)) != maxUpdaters || !strings.Contains(got, want) {

@@ -83,6 +83,13 @@ func TestWideObjectsTakeTheDirectWay(t *testing.T) {
 	if err == nil || err.Error() != "Request entity too large: "+errTooWide.Error() {
 		t.Errorf("at another version the error is %v, want %v", err, errTooWide)
 	}
+	// Managers that cannot be brought up to date would let a later apply remove what an update has set.
+	updated := jsonx.CloneObject(live)
+	jsonx.Set(updated, []any{"new"}, "spec", "tags")
+	tracker.Update(t.Context(), &Write{Version: &k.Versions[1], Manager: "ben", Live: live, Object: updated})
+	if managers := entriesOf(updated); managers != nil {
+		t.Errorf("an update that cannot be tracked left %d managers", len(managers))
+	}
 }
 
 func TestConflictsAreListedWithinBounds(t *testing.T) {

@@ -123,9 +123,7 @@ func (a *attempt) update(old, object kind.Object, owners managers, name string) 
 	changed, ok := a.updateDirectly(old, object, owners, self)
 	if !ok {
 		var err error
-		if changed, err = a.updateByLibrary(old, object, owners); errors.Is(err, errTooWide) {
-			return owners, nil
-		} else if err != nil {
+		if changed, err = a.updateByLibrary(old, object, owners); err != nil {
 			return nil, err
 		}
 	}

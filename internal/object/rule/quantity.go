@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// maxExponent bounds the decimal exponent of the quantities that are compared:
-// comparing 1e999999999 with 1 would write out all its digits.
-const maxExponent = 100
+// maxExponent bounds the digits and the decimal exponent of the quantities that are compared, since comparing
+// 1e999999999 with 1 would write out all its digits. It is twice the codec's bound, so no field's quantity reaches it.
+const maxExponent = 2000
 
 // Quantity returns the quantity, or zero.
 func (v Value) Quantity() *resource.Quantity {
