@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress soak corpus kinds record bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus kinds record roles bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -57,6 +57,11 @@ CASES ?= testdata/*.yaml
 record: $(REFERENCE)/etcd
 	cd test/parity && go run . record -reference $(REFERENCE) $(CASES)
 
+# Records the reference's default roles and bindings.
+roles: $(REFERENCE)/etcd
+	cd test && go run ./roles -reference $(REFERENCE) > ../defaults.tsv
+	mv defaults.tsv internal/access/rbac/
+
 FLOORS := start=60,first-object=70,restart=25,idle-rss=6,loaded-rss=5,get=8,list=12,list-selector=6,fanout=3.5
 FLOORS := $(FLOORS),create-1=2.5,create-32=5,patch-status=4,apply=3,crds-restart=20,crds-install=20
 bench: build $(REFERENCE)/etcd
@@ -69,7 +74,7 @@ dist:
 		name=coracle-$(VERSION)-$${platform%/*}-$${platform#*/}; \
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
 			go build -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/coracle && \
-		cp README.md LICENSE dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+		cp README.md CHANGELOG.md LICENSE NOTICE dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 
 # api records the public API, at a release. api-check fails on a change that could break a program.
