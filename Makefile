@@ -64,6 +64,8 @@ roles: $(REFERENCE)/etcd
 
 FLOORS := start=60,first-object=70,restart=25,idle-rss=6,loaded-rss=5,get=8,list=12,list-selector=6,fanout=3.5
 FLOORS := $(FLOORS),create-1=2.5,create-32=5,patch-status=4,apply=3,crds-restart=20,crds-install=20
+FLOORS := $(FLOORS),proto-get/cpu=20,proto-list/cpu=20,proto-stream/cpu=15,proto-create/cpu=12
+FLOORS := $(FLOORS),proto-patch-status/cpu=15,proto-fanout/cpu=8,proto-apply/cpu=12
 bench: build $(REFERENCE)/etcd
 	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(or $(ARGS),-min $(FLOORS))
 	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -run '^$$' -bench . ./testbench

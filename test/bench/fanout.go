@@ -28,17 +28,17 @@ type delivery struct {
 // fanout measures events delivered to watchers that have a connection each. A
 // writer goes on only when every watcher has its last change, so a lost event
 // stalls the workload until it fails, and no backlog goes uncounted.
-func (r *rig) fanout(ctx context.Context) (res result, err error) {
-	if err := r.load(ctx); err != nil {
+func (r *rig) fanout(ctx context.Context, of *collection) (res result, err error) {
+	if err := r.load(ctx, of); err != nil {
 		return result{}, err
 	}
-	c := workload.NewClient(r.server)
+	c := r.client(of)
 	defer c.Close()
-	none, err := c.Do(ctx, workload.Get(workload.Widgets+"?labelSelector=absent"), http.StatusOK)
+	none, err := c.Do(ctx, workload.Get(of.path+"?labelSelector=absent"), http.StatusOK)
 	if err != nil {
 		return result{}, err
 	}
-	from := revision(none)
+	from := of.revision(none)
 	deliveries := make([]delivery, writers)
 	for i := range deliveries {
 		deliveries[i].done = make(chan struct{}, 1)
@@ -49,13 +49,13 @@ func (r *rig) fanout(ctx context.Context) (res result, err error) {
 
 	watch := func(ctx context.Context) error {
 		return workload.Parallel(ctx, watchers, func(ctx context.Context, _ int) error {
-			return r.follow(ctx, from, sync.OnceFunc(opening.Done), deliveries)
+			return r.follow(ctx, of, from, sync.OnceFunc(opening.Done), deliveries)
 		})
 	}
 	write := func(ctx context.Context) (err error) {
 		opening.Wait()
-		res, err = r.throughput(ctx, writers, func(ctx context.Context, c *workload.Client, id, serial int) error {
-			return deliveries[id].send(ctx, c, id, serial)
+		res, err = r.throughput(ctx, of, writers, func(ctx context.Context, c *workload.Client, id, serial int) error {
+			return deliveries[id].send(ctx, of, c, id, serial)
 		})
 		return cmp.Or(err, finished)
 	}
@@ -67,10 +67,10 @@ func (r *rig) fanout(ctx context.Context) (res result, err error) {
 	return res, nil
 }
 
-func (d *delivery) send(ctx context.Context, c *workload.Client, id, serial int) error {
+func (d *delivery) send(ctx context.Context, of *collection, c *workload.Client, id, serial int) error {
 	d.serial.Store(int64(serial))
 	d.awaited.Store(watchers)
-	if err := setStatus(ctx, c, id, serial); err != nil {
+	if err := of.setStatus(ctx, c, id, serial); err != nil {
 		return err
 	}
 	select {
@@ -84,17 +84,17 @@ func (d *delivery) send(ctx context.Context, c *workload.Client, id, serial int)
 }
 
 // follow is one watcher. Like an informer, it resumes if the server ends its stream.
-func (r *rig) follow(ctx context.Context, last uint64, opened func(), deliveries []delivery) error {
+func (r *rig) follow(ctx context.Context, of *collection, last uint64, opened func(), deliveries []delivery) error {
 	defer opened()
-	c := workload.NewClient(r.server)
+	c := r.client(of)
 	defer c.Close()
 	for range 100 {
-		err := c.Watch(ctx, workload.Widgets, last, opened, func(event []byte) error {
+		err := c.Watch(ctx, of.path, last, opened, func(event []byte) error {
 			id, rest := numberAfter(event, "tick-")
 			serial, _ := numberAfter(rest, "-")
-			version := revision(event)
+			version := of.revision(event)
 			if version <= last || id >= writers || deliveries[id].serial.Load() != int64(serial) {
-				return fmt.Errorf("an unexpected event after revision %d: %.300s", last, event)
+				return fmt.Errorf("an unexpected event after revision %d: %.300q", last, event)
 			}
 			if last = version; deliveries[id].awaited.Add(-1) == 0 {
 				deliveries[id].done <- struct{}{}
@@ -106,11 +106,6 @@ func (r *rig) follow(ctx context.Context, last uint64, opened func(), deliveries
 		}
 	}
 	return errors.New("the server ended one watch 100 times")
-}
-
-func revision(body []byte) uint64 {
-	n, _ := numberAfter(body, `resourceVersion":"`)
-	return n
 }
 
 // numberAfter reads the digits that follow the first mark in text.

@@ -33,7 +33,7 @@ func (r *rig) firstObject(ctx context.Context) (result, error) {
 		c, ready := workload.NewClient(s), time.Now()
 		defer c.Close()
 		if err = workload.CreateCRD(ctx, c); err == nil {
-			err = workload.Await(ctx, func() error { return create(ctx, c, 0) })
+			err = workload.Await(ctx, func() error { return widgets.create(ctx, c, 0) })
 		}
 		return s.Startup + time.Since(ready), err
 	})
@@ -52,7 +52,7 @@ func median(run func() (time.Duration, error)) (res result, err error) {
 
 // restart times the recovery from SIGKILL, from exec until all objects are listed.
 func (r *rig) restart(ctx context.Context) (result, error) {
-	if err := r.load(ctx); err != nil {
+	if err := r.load(ctx, widgets); err != nil {
 		return result{}, err
 	}
 	r.server.Kill()
@@ -63,7 +63,7 @@ func (r *rig) restart(ctx context.Context) (result, error) {
 	}
 	var wrong error // a list that succeeds must be complete
 	err := workload.Await(ctx, func() error {
-		if wrong = listCount(ctx, c, "", r.objects); workload.Code(wrong) != 0 {
+		if wrong = widgets.listCount(ctx, c, "", r.objects); workload.Code(wrong) != 0 {
 			return wrong
 		}
 		return nil
@@ -82,7 +82,7 @@ func (r *rig) idleRSS(ctx context.Context) (result, error) {
 }
 
 func (r *rig) loadedRSS(ctx context.Context) (result, error) {
-	if err := r.load(ctx); err != nil {
+	if err := r.load(ctx, widgets); err != nil {
 		return result{}, err
 	}
 	return r.settledRSS(ctx)

@@ -32,17 +32,29 @@ var benchmarks = []benchmark{
 	{"first-object", "ms", (*rig).firstObject},
 	{"idle-rss", "MiB", (*rig).idleRSS},
 	{"loaded-rss", "MiB", (*rig).loadedRSS},
-	{"get", "ops/s", (*rig).get},
-	{"list", "lists/s", (*rig).list},
-	{"list-selector", "lists/s", (*rig).listSelector},
+	{"get", "ops/s", on(widgets, (*rig).get)},
+	{"list", "lists/s", on(widgets, (*rig).list)},
+	{"list-selector", "lists/s", on(widgets, (*rig).listSelector)},
 	{"restart", "ms", (*rig).restart},
-	{"patch-status", "ops/s", (*rig).patchStatus},
-	{"apply", "ops/s", (*rig).apply},
-	{"fanout", "events/s", (*rig).fanout},
-	{"create-1", "ops/s", (*rig).createAlone},
-	{"create-32", "ops/s", (*rig).createTogether},
+	{"patch-status", "ops/s", on(widgets, (*rig).patchStatus)},
+	{"apply", "ops/s", (*rig).applyWidget},
+	{"fanout", "events/s", on(widgets, (*rig).fanout)},
+	{"create-1", "ops/s", on(widgets, (*rig).createAlone)},
+	{"create-32", "ops/s", on(widgets, (*rig).createTogether)},
+	{"proto-get", "ops/s", on(pods, (*rig).get)},
+	{"proto-list", "lists/s", on(pods, (*rig).list)},
+	{"proto-stream", "lists/s", on(pods, (*rig).streamList)},
+	{"proto-patch-status", "ops/s", on(pods, (*rig).patchStatus)},
+	{"proto-fanout", "events/s", on(pods, (*rig).fanout)},
+	{"proto-apply", "ops/s", (*rig).applyDeployment},
+	{"proto-create", "ops/s", on(pods, (*rig).createTogether)},
 	{"crds-restart", "ms", (*rig).restartWithDefinitions},
 	{"crds-install", "ms", (*rig).installAmongDefinitions},
+}
+
+// on binds a workload to the objects that it works on.
+func on(of *collection, run func(*rig, context.Context, *collection) (result, error)) func(*rig, context.Context) (result, error) {
+	return func(r *rig, ctx context.Context) (result, error) { return run(r, ctx, of) }
 }
 
 // result is one workload's outcome on one server.
@@ -63,7 +75,7 @@ func main() {
 func run() error {
 	var given launch.Target
 	given.Bind(flag.CommandLine)
-	only := flag.String("only", "", "comma-separated workloads to run")
+	only := flag.String("only", "", "comma-separated workloads to run; proto-* is all that begin so")
 	scale := flag.Float64("scale", 1, "multiplies the 5,000 stored objects")
 	window := flag.Duration("time", 2*time.Second, "how long each throughput workload is measured")
 	minimums := flag.String("min", "", "comma-separated NAME=RATIO to reach; NAME may end in /cpu")

@@ -79,7 +79,7 @@ func printTable(rows []row, columns []column) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	defer table.Flush()
 	line := func(name string, cells []string) {
-		fmt.Fprintf(table, "%-17s\t%s\t\n", name, strings.Join(cells, "\t"))
+		fmt.Fprintf(table, "%-22s\t%s\t\n", name, strings.Join(cells, "\t"))
 	}
 	header := []string{"unit"}
 	for _, c := range columns {

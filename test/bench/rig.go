@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net/http"
 	"os"
 	"sync/atomic"
 	"time"
@@ -27,7 +26,7 @@ type rig struct {
 	window  time.Duration
 
 	server *launch.Server
-	loaded bool
+	loaded *collection  // what it has been filled with, if anything
 	crds   int          // installed besides that of the Widgets
 	serial atomic.Int64 // numbers the operations, so that no two writes are alike
 }
@@ -36,7 +35,7 @@ func (r *rig) stop() {
 	if r.server != nil {
 		r.server.Stop()
 	}
-	r.server, r.loaded, r.crds = nil, false, 0
+	r.server, r.loaded, r.crds = nil, nil, 0
 }
 
 func (r *rig) launch() (err error) {
@@ -46,49 +45,75 @@ func (r *rig) launch() (err error) {
 	return err
 }
 
-// load leaves the server running with the CRD and r.objects objects.
-func (r *rig) load(ctx context.Context) error {
-	if err := r.launch(); err != nil || r.loaded {
+// A collection is the objects of one kind that a server is filled with, and how a client reaches them.
+type collection struct {
+	path, accept string
+	// mark is a text that each object has once, by which a list's items are counted.
+	mark    string
+	install func(context.Context, *workload.Client) error
+	// create makes object number i.
+	create func(ctx context.Context, c *workload.Client, i int) error
+	// setStatus writes the message tick-ID-SERIAL to one of the client's objects.
+	setStatus operation
+	// revision reads the resourceVersion of a list or of an event.
+	revision func(body []byte) uint64
+}
+
+func (r *rig) client(of *collection) *workload.Client {
+	c := workload.NewClient(r.server)
+	c.Accept = of.accept
+	return c
+}
+
+// load leaves a server running with r.objects objects of a collection, and none of another.
+func (r *rig) load(ctx context.Context, of *collection) error {
+	if r.loaded == of {
+		return nil
+	}
+	if r.loaded != nil {
+		r.stop()
+	}
+	if err := r.launch(); err != nil {
 		return err
 	}
-	c := workload.NewClient(r.server)
+	c := r.client(of)
 	defer c.Close()
-	if err := workload.Install(ctx, c); err != nil {
+	if err := of.install(ctx, c); err != nil {
 		return err
 	}
 	err := workload.Parallel(ctx, clients, func(ctx context.Context, first int) (err error) {
-		c := workload.NewClient(r.server)
+		c := r.client(of)
 		defer c.Close()
 		for i := first; i < r.objects && err == nil; i += clients {
-			err = create(ctx, c, i)
+			err = of.create(ctx, c, i)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	r.loaded = true
+	r.loaded = of
 	// A selective list shows that the cache has caught up without inflating RSS.
-	return listCount(ctx, c, oneShard, r.objects/shards)
+	return of.listCount(ctx, c, oneShard, r.objects/shards)
 }
 
 // name scatters consecutive numbers over the key space, as real names are.
 func name(i int) string { return fmt.Sprintf("widget-%08x", uint32(i)*2654435761) }
 
-func path(i int) string { return workload.Widgets + "/" + name(i) }
+func (of *collection) object(i int) string { return of.path + "/" + name(i) }
 
 // operation is one step of client number id. No two steps have the same serial.
 type operation func(ctx context.Context, c *workload.Client, id, serial int) error
 
 // throughput has n clients repeat op on the loaded server: a quarter of the
 // window to warm up, then the window itself.
-func (r *rig) throughput(ctx context.Context, n int, op operation) (result, error) {
-	if err := r.load(ctx); err != nil {
+func (r *rig) throughput(ctx context.Context, of *collection, n int, op operation) (result, error) {
+	if err := r.load(ctx, of); err != nil {
 		return result{}, err
 	}
 	pool := make([]*workload.Client, n)
 	for id := range pool {
-		pool[id] = workload.NewClient(r.server)
+		pool[id] = r.client(of)
 		defer pool[id].Close()
 	}
 	repeat := func(d time.Duration) error {
@@ -141,8 +166,4 @@ func expect(ctx context.Context, c *workload.Client, req workload.Request, code 
 		err = fmt.Errorf("the answer to %s %s lacks %s: %.200s", req.Method, req.Path, text, answer)
 	}
 	return err
-}
-
-func create(ctx context.Context, c *workload.Client, i int) error {
-	return expect(ctx, c, workload.Post(workload.Widgets, workload.Widget(name(i), i%shards, "new")), http.StatusCreated, name(i))
 }

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -16,11 +17,13 @@ import (
 
 // Content types of request bodies.
 const (
-	JSON       = "application/json"
-	YAML       = "application/yaml"
-	MergePatch = "application/merge-patch+json"
-	JSONPatch  = "application/json-patch+json"
-	ApplyPatch = "application/apply-patch+yaml"
+	JSON           = "application/json"
+	YAML           = "application/yaml"
+	Protobuf       = "application/vnd.kubernetes.protobuf"
+	MergePatch     = "application/merge-patch+json"
+	StrategicPatch = "application/strategic-merge-patch+json"
+	JSONPatch      = "application/json-patch+json"
+	ApplyPatch     = "application/apply-patch+yaml"
 )
 
 // Request is one API call. Type is the content type of Body.
@@ -56,13 +59,15 @@ func Code(err error) int {
 // bytes it returns are valid until its next call.
 type Client struct {
 	Transport *http.Transport
-	url       string
-	answer    bytes.Buffer
+	// Accept is the encoding of the answers: JSON, unless it is set to Protobuf.
+	Accept string
+	url    string
+	answer bytes.Buffer
 }
 
 // NewClient returns a client of s that connects on first use.
 func NewClient(s *launch.Server) *Client {
-	return &Client{Transport: s.Client().Transport.(*http.Transport), url: s.URL}
+	return &Client{Transport: s.Client().Transport.(*http.Transport), Accept: JSON, url: s.URL}
 }
 
 // Close drops the connection.
@@ -74,7 +79,7 @@ func (c *Client) Open(ctx context.Context, r Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	req.Header = http.Header{"Authorization": {"Bearer admin"}, "Accept": {JSON}, "User-Agent": {"acceptance"}}
+	req.Header = http.Header{"Authorization": {"Bearer admin"}, "Accept": {c.Accept}, "User-Agent": {"acceptance"}}
 	if r.Type != "" {
 		req.Header.Set("Content-Type", r.Type)
 	}
@@ -102,11 +107,15 @@ func (c *Client) Do(ctx context.Context, r Request, want int) ([]byte, error) {
 	return c.answer.Bytes(), nil
 }
 
-// Watch passes each event after revision from, as a line of JSON, to each. It
-// returns the first error of each, or nil once the server ends the stream.
-// opened, if not nil, is called when the server has accepted the watch.
+// Watch is Stream for the changes to a collection after revision from.
 func (c *Client) Watch(ctx context.Context, path string, from uint64, opened func(), each func([]byte) error) error {
-	r := WatchRequest(path, from)
+	return c.Stream(ctx, WatchRequest(path, from), opened, each)
+}
+
+// Stream passes each event of a watch, as a line of JSON or a protobuf message, to each.
+// It returns the first error of each, or nil once the server ends the stream.
+// opened, if not nil, is called when the server has accepted the watch.
+func (c *Client) Stream(ctx context.Context, r Request, opened func(), each func([]byte) error) error {
 	resp, err := c.Open(ctx, r)
 	if err != nil {
 		return err
@@ -119,14 +128,29 @@ func (c *Client) Watch(ctx context.Context, path string, from uint64, opened fun
 	if opened != nil {
 		opened()
 	}
-	lines := bufio.NewScanner(resp.Body)
-	lines.Buffer(make([]byte, 64<<10), 4<<20)
-	for lines.Scan() && lines.Err() == nil { // after an error, the last line may be cut short
-		if err := each(lines.Bytes()); err != nil {
+	events := bufio.NewScanner(resp.Body)
+	events.Buffer(make([]byte, 64<<10), 4<<20)
+	if c.Accept == Protobuf {
+		events.Split(scanFrames)
+	}
+	for events.Scan() && events.Err() == nil { // after an error, the last line may be cut short
+		if err := each(events.Bytes()); err != nil {
 			return err
 		}
 	}
-	return lines.Err()
+	return events.Err()
+}
+
+// scanFrames splits a watch in protobuf, where four bytes of length come before each event.
+func scanFrames(data []byte, _ bool) (advance int, event []byte, err error) {
+	if len(data) < 4 {
+		return 0, nil, nil
+	}
+	end := 4 + int(binary.BigEndian.Uint32(data))
+	if len(data) < end {
+		return 0, nil, nil
+	}
+	return end, data[4:end], nil
 }
 
 // WatchRequest asks for the changes to a collection after revision from.
