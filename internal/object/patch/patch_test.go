@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,37 @@ func TestApply(t *testing.T) {
 				t.Errorf("%.200s patched by %.200s = %.200s, want %s", tc.object, tc.patch, got, tc.want)
 			}
 		})
+	}
+}
+
+// The limit counts the stored items, the patch's and those of its order once each, at any depth.
+func TestLongListInAnItem(t *testing.T) {
+	variables := &schema.Schema{PatchStrategy: "merge", PatchMergeKey: "k", Items: &schema.Schema{}}
+	root := layout{s: &schema.Schema{Properties: map[string]*schema.Schema{
+		"keyed": {PatchStrategy: "merge", PatchMergeKey: "k", Items: &schema.Schema{Properties: map[string]*schema.Schema{"env": variables}}},
+	}}}
+	items := func(n int) (list []any) {
+		for i := range n {
+			list = append(list, map[string]any{"k": int64(i)})
+		}
+		return list
+	}
+	for _, tc := range []struct {
+		stored, ordered, sent, repeats int
+		fits                           bool
+	}{
+		{1500, 1500, 1, 1, true},
+		{2000, 1999, 1, 1, true},
+		{2000, 2000, 1, 1, false},
+		{3000, 0, 1, 2, false},
+		{0, 0, 100, 100, false},
+	} {
+		object := map[string]any{"keyed": []any{map[string]any{"k": "c", "env": items(tc.stored)}}}
+		item := map[string]any{"k": "c", "env": items(tc.sent), "$setElementOrder/env": items(tc.ordered)}
+		work := mergeWork([]map[string]any{object}, map[string]any{"keyed": slices.Repeat([]any{item}, tc.repeats)}, root)
+		if (work <= maxMergeWork) != tc.fits {
+			t.Errorf("%+v: the work is %d, and the limit %d", tc, work, maxMergeWork)
+		}
 	}
 }
 

@@ -17,10 +17,13 @@ import (
 // time by the square of their length, so one request could keep a core busy for hours.
 const maxMergedItems = 4000
 
+// maxMergeWork is enough for one list of that length, and for the short lists that lead to it.
+const maxMergeWork = (maxMergedItems+1)*(maxMergedItems+1) - 1
+
 func strategic(object, patch map[string]any, s *schema.Schema) (result any, err error) {
-	if mergeWork([]map[string]any{object}, patch, layout{s: s}) > maxMergedItems*maxMergedItems {
+	if mergeWork([]map[string]any{object}, patch, layout{s: s}) > maxMergeWork {
 		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf(
-			"a strategic merge patch can merge lists of at most %d items; use a merge patch or apply", maxMergedItems))
+			"a strategic merge patch can merge lists of at most %d items, stored and sent together; use a merge patch or apply", maxMergedItems))
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // such as a merge key that is an object
@@ -41,8 +44,9 @@ func strategic(object, patch map[string]any, s *schema.Schema) (result any, err 
 	return nil, err
 }
 
-// mergeWork estimates the comparisons that merging a patch into one of some objects takes.
+// mergeWork estimates the comparisons that merging a patch takes, into what some objects have been merged to.
 func mergeWork(objects []map[string]any, patch map[string]any, at layout) (work int64) {
+	sent := map[string]int{} // for each merged list, the items of the patch and of its directives
 	for key, value := range patch {
 		directive := strings.HasPrefix(key, "$")
 		if directive {
@@ -60,21 +64,23 @@ func mergeWork(objects []map[string]any, patch map[string]any, at layout) (work 
 			work += mergeWork(children, value, child)
 		case []any:
 			if directive || child.s != nil && strings.Contains(child.s.PatchStrategy, "merge") {
-				work += listWork(objects, key, value, child)
+				sent[key] += len(value)
 			}
 		}
+	}
+	for key, n := range sent {
+		work += listWork(objects, key, jsonx.List(patch, key), n, at.child(key))
 	}
 	return work
 }
 
-func listWork(objects []map[string]any, key string, patch []any, at layout) int64 {
-	longest := 0
+func listWork(objects []map[string]any, key string, patch []any, sent int, at layout) int64 {
+	n := int64(sent)
 	for _, object := range objects {
-		longest = max(longest, len(jsonx.List(object, key)))
+		n += int64(len(jsonx.List(object, key)))
 	}
-	n := int64(longest + len(patch))
 	work := n * n
-	if work > maxMergedItems*maxMergedItems || at.s == nil || at.s.PatchMergeKey == "" {
+	if work > maxMergeWork || at.s == nil || at.s.PatchMergeKey == "" {
 		return work
 	}
 	// An item is merged into the stored and the earlier patched items that have its key.
@@ -86,10 +92,10 @@ func listWork(objects []map[string]any, key string, patch []any, at layout) int6
 		}
 	}
 	for _, value := range patch {
-		if item, ok := value.(map[string]any); ok && work <= maxMergedItems*maxMergedItems {
-			same[id(item)] = append(same[id(item)], item)
-			targets := same[id(item)]
-			work += int64(len(targets)) * mergeWork(targets[:len(targets)-1], item, layout{s: at.s.Items})
+		if item, ok := value.(map[string]any); ok && work <= maxMergeWork {
+			itemID := id(item)
+			work += mergeWork(same[itemID], item, layout{s: at.s.Items})
+			same[itemID] = append(same[itemID], item)
 		}
 	}
 	return work
