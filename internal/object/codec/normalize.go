@@ -26,6 +26,7 @@ type normalizer struct {
 	unions  int // how many unions the path leads through; inside one, unknown fields go unreported
 	unknown []string
 	spent   int // bytes of paths written, which bounds the work on deep input full of mistakes
+	added   int // bytes of JSON, roughly, in the fields that were filled in
 
 	err      error
 	errPath  string
@@ -35,6 +36,10 @@ type normalizer struct {
 // maxSpent is far more than the paths of any real object's mistakes take.
 const maxSpent = 1 << 20
 
+// maxAdded is more than an object that can be stored holds. Three bytes of an empty item
+// can stand for a struct with many fields, so without a bound a small body could fill all memory.
+const maxAdded = 4 << 20
+
 func normalize(t *Type, object map[string]any) ([]string, error) {
 	if object == nil {
 		return nil, errors.New("codec: no object")
@@ -43,6 +48,9 @@ func normalize(t *Type, object map[string]any) ([]string, error) {
 	n.object(t, object)
 	if n.err != nil {
 		return nil, n.err
+	}
+	if n.added > maxAdded {
+		return nil, errors.New("the defaults of its fields add more than 4 MiB to the object")
 	}
 	slices.Sort(n.unknown)
 	return n.unknown[:min(len(n.unknown), maxUnknown)], nil
@@ -72,7 +80,8 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 		}
 	}
 	for _, f := range m.filled {
-		if _, ok := object[f.Name]; !ok {
+		if _, ok := object[f.Name]; !ok && n.added <= maxAdded {
+			n.added += len(f.Name) + len(`"":{},`)
 			object[f.Name] = n.absent(f)
 		}
 	}

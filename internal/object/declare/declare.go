@@ -130,9 +130,12 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 	})
 }
 
+// maxErrors bounds the work on an object that is full of mistakes.
+const maxErrors = 10_000
+
 // Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
 func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
-	var report rule.Report
+	report := rule.Report{Limit: maxErrors}
 	validate(rule.Root(r.Object, &report), rule.Of(r.OldObject))
 	if len(report.Errors) == 0 {
 		r.Warnings = append(r.Warnings, report.Warnings...)

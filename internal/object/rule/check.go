@@ -14,7 +14,9 @@ func (v Value) add(err *field.Error) { v.Add(field.ErrorList{err}) }
 
 // Add reports errors that were found elsewhere.
 func (v Value) Add(errs field.ErrorList) {
-	if !v.report.Full() {
+	if v.report.Full() {
+		v.report.dropped += len(errs)
+	} else {
 		v.report.Errors = append(v.report.Errors, errs...)
 	}
 }

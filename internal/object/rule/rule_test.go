@@ -28,6 +28,21 @@ func TestErrorsCarryTheirPath(t *testing.T) {
 	}
 }
 
+func TestAFullReportEndsTheWork(t *testing.T) {
+	report := Report{Limit: 2}
+	list, visited := Root(parse(t, `{"list":[{},{},{},{}]}`), &report).At("list"), 0
+	for item := range list.Items() {
+		item.At("name").Need()
+		visited++
+	}
+	if visited != 2 || len(report.Errors) != 2 {
+		t.Errorf("%d items gave %d errors, want 2 and 2", visited, len(report.Errors))
+	}
+	if list.Passes(func() { list.Forbidden("") }) {
+		t.Error("a check passed because its error was dropped")
+	}
+}
+
 func TestEqual(t *testing.T) {
 	for _, tc := range []struct {
 		name, a, b string

@@ -24,10 +24,15 @@ type Report struct {
 	Warnings []string
 	// Limit is the number of errors after which further ones are dropped. Zero means no limit.
 	Limit int
+
+	dropped int
 }
 
 // Full reports whether the report takes no more errors.
 func (r *Report) Full() bool { return r.Limit > 0 && len(r.Errors) >= r.Limit }
+
+// found is the number of errors, with those that were dropped.
+func (r *Report) found() int { return len(r.Errors) + r.dropped }
 
 // A Value is a place in a normalized object. The zero Value reads as absent.
 type Value struct {
@@ -91,11 +96,11 @@ func (v Value) Entry(key string) Value {
 	return Value{V: v.Map()[key], parent: v.path().Key(key), report: v.report}
 }
 
-// Items yields the items of a list.
+// Items yields the items of a list, until the report is full.
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for i := range v.List() {
-			if !yield(v.Item(i)) {
+			if v.report != nil && v.report.Full() || !yield(v.Item(i)) {
 				return
 			}
 		}
@@ -235,9 +240,9 @@ func (v Value) Note(format string, args ...any) {
 
 // Passes runs checks, and reports whether they found no error.
 func (v Value) Passes(checks func()) bool {
-	before := len(v.report.Errors)
+	before := v.report.found()
 	checks()
-	return len(v.report.Errors) == before
+	return v.report.found() == before
 }
 
 // Repeat runs checks once, and lists each error that they find some more times. The
