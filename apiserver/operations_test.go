@@ -80,7 +80,8 @@ func TestARequestEndsAtItsTimeout(t *testing.T) {
 		next := c.watch(configMaps + "?watch=1")
 		for query, want := range map[string]time.Duration{"": 20 * time.Second, "?timeout=2s": 2 * time.Second, "?timeout=1h": 20 * time.Second} {
 			began := time.Now()
-			if c.want(504, "POST", configMaps+query, named("slow")); time.Since(began) != want {
+			c.want(504, "POST", configMaps+query, named("slow"))
+			if time.Since(began) != want {
 				t.Errorf("%q: ended after %v, want %v", query, time.Since(began), want)
 			}
 		}

@@ -29,7 +29,8 @@ func TestPodsGetTheirServiceAccount(t *testing.T) {
 		{"", fmt.Sprintf(secret, "other"), 403, false, "does not reference that secret"},
 	} {
 		a := c.want(tc.code, "POST", inDefault+"pods?dryRun=All", pod("p", tc.container, tc.spec))
-		if contains(t, a.text, tc.want); strings.Contains(a.text, "kube-api-access-") != tc.token {
+		contains(t, a.text, tc.want)
+		if strings.Contains(a.text, "kube-api-access-") != tc.token {
 			t.Errorf("%s: got %s, want a token: %v", tc.spec, a.text, tc.token)
 		}
 	}

@@ -69,7 +69,8 @@ func readings(t testing.TB, use func(name string, read func())) {
 			use(prefix+r.name, func() {
 				ctx, cancel := context.WithCancel(t.Context())
 				reply := &sink{want: size * r.objects, cancel: cancel}
-				if c.ServeHTTP(reply, request.WithContext(ctx)); reply.Code != http.StatusOK || reply.got < reply.want {
+				c.ServeHTTP(reply, request.WithContext(ctx))
+				if reply.Code != http.StatusOK || reply.got < reply.want {
 					t.Fatalf("%s: got %d with %d bytes, want %d", r.name, reply.Code, reply.got, reply.want)
 				}
 			})
@@ -170,7 +171,8 @@ func TestOldRevisionsGet410AndFutureOnes504(t *testing.T) {
 		for _, path := range []string{configMaps, configMaps + "/a"} {
 			began := time.Now()
 			a := c.want(504, "GET", path+"?resourceVersion=1000000", "")
-			if contains(t, a.text, "ResourceVersionTooLarge"); time.Since(began) != 3*time.Second || a.header.Get("Retry-After") != "1" {
+			contains(t, a.text, "ResourceVersionTooLarge")
+			if time.Since(began) != 3*time.Second || a.header.Get("Retry-After") != "1" {
 				t.Errorf("%s: the 504 came after %v, with %v", path, time.Since(began), a.header)
 			}
 		}

@@ -66,7 +66,8 @@ func TestCloseLeavesNoGoroutine(t *testing.T) {
 			}
 		}
 		reply := httptest.NewRecorder()
-		if c.ServeHTTP(reply, httptest.NewRequest("GET", "/livez", nil)); reply.Code != 503 || c.apply(gadgetCRD) == nil {
+		c.ServeHTTP(reply, httptest.NewRequest("GET", "/livez", nil))
+		if reply.Code != 503 || c.apply(gadgetCRD) == nil {
 			t.Errorf("a closed server answered %d, or applied a manifest", reply.Code)
 		}
 	})
@@ -94,7 +95,8 @@ func TestCloseEndsRequestsThatWait(t *testing.T) {
 		go c.do("GET", configMaps+"?resourceVersion=1000000", "")
 		synctest.Wait()
 		began := time.Now()
-		if check(t, c.Close()); time.Since(began) > 0 {
+		check(t, c.Close())
+		if time.Since(began) > 0 {
 			t.Errorf("Close waited for %v", time.Since(began))
 		}
 	})
@@ -201,7 +203,8 @@ func TestApplyNamesTheFileAndTheLine(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			c := boot(t, apiserver.Config{})
 			err := c.apply(first + tc.text)
-			if contains(t, fmt.Sprint(err), tc.want); meta.IsNoMatchError(err) != (tc.name == "unknown kind") {
+			contains(t, fmt.Sprint(err), tc.want)
+			if meta.IsNoMatchError(err) != (tc.name == "unknown kind") {
 				t.Errorf("IsNoMatchError(%v) is wrong", err)
 			}
 			c.want(404, "GET", configMaps+"/first", "") // nor is the object before it stored

@@ -57,7 +57,8 @@ func TestSuggestedBoundIsTheLargestThatFits(t *testing.T) {
 			t.Fatalf("%s\nis accepted: %v, but its cost is %+v", text, fits, cost)
 		}
 		for _, remedy := range cost.Remedies {
-			if tried++; !accepted(text, remedy.Bounds, remedy.Max) || accepted(text, remedy.Bounds, remedy.Max+1) {
+			tried++
+			if !accepted(text, remedy.Bounds, remedy.Max) || accepted(text, remedy.Bounds, remedy.Max+1) {
 				t.Errorf("%s\n%+v is not the largest bound that fits", text, remedy)
 			}
 		}

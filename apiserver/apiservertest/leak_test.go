@@ -44,7 +44,8 @@ func TestAThousandServersLeaveNothing(t *testing.T) {
 	}
 	wg.Wait()
 	after := settledHeap(t, goroutines)
-	if t.Logf("the heap went from %d to %d bytes", before, after); after > before+slack {
+	t.Logf("the heap went from %d to %d bytes", before, after)
+	if after > before+slack {
 		t.Error("the heap has grown")
 	}
 }

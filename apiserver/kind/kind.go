@@ -59,6 +59,7 @@ type Kind struct {
 	// object holds is refused with 409, even across replicas. The Request's Claimed tells what is taken.
 	Claims func(object Object) []string
 	// TTL is how long an object lasts after it was last written. Zero means for ever.
+	// Expiry asks no plugin, heeds no finalizer, and calls neither BeforeDelete nor AfterWrite.
 	TTL time.Duration
 
 	// Default fills in absent fields. It is called on every decoded, patched or mutated

@@ -20,9 +20,8 @@ type Version struct {
 	// Schema gives the schema by which, with its CEL rules, objects are pruned, defaulted
 	// and validated. A server does not start with a faulty one. Nil keeps any field.
 	Schema func() *schema.Schema
-	// Codec makes the version behave as one with a Go type, as the built-in kinds do.
-	// It then stands in for pruning, defaults and validation by the Schema, and
-	// protobuf and strategic merge patches are accepted.
+	// Codec is the Go type of a built-in kind's version. It stands in for pruning, defaults
+	// and validation by the Schema, and reads and writes protobuf.
 	Codec Codec
 
 	// Status makes status a subresource: only writes to it change the status.

@@ -49,7 +49,8 @@ func distinct(c *client) []string {
 		all = append(all, spec.At("ports").Item(0).At("nodePort").String(), spec.At("healthCheckNodePort").String())
 	}
 	all = slices.DeleteFunc(all, func(s string) bool { return s == "" })
-	if slices.Sort(all); len(slices.Compact(slices.Clone(all))) != len(all) {
+	slices.Sort(all)
+	if len(slices.Compact(slices.Clone(all))) != len(all) {
 		c.t.Errorf("something was given twice: %v", all)
 	}
 	return all

@@ -163,7 +163,8 @@ func TestStandInsServeAndEndWithTheirParents(t *testing.T) {
 	for _, parent := range s.parents {
 		must(0, parent.Process.Kill())
 		began := time.Now()
-		if _ = parent.Wait(); time.Since(began) >= parent.WaitDelay { // it waits for all who hold its standard error
+		_ = parent.Wait()
+		if time.Since(began) >= parent.WaitDelay { // it waits for all who hold its standard error
 			t.Errorf("%s outlived its parent", parent.Args[1])
 		}
 	}

@@ -40,7 +40,8 @@ func (f *operationFlags) apply(s *setup) (err error) {
 	if audit.Policy, err = os.ReadFile(f.policyFile); err != nil {
 		return fmt.Errorf("--audit-policy-file: %w", err)
 	}
-	if audit.PolicyName, audit.Log = f.policyFile, os.Stdout; f.log.Filename == "-" {
+	audit.PolicyName, audit.Log = f.policyFile, os.Stdout
+	if f.log.Filename == "-" {
 		return nil
 	}
 	audit.Log, s.cleanups = &f.log, append(s.cleanups, f.log.Close)

@@ -68,7 +68,7 @@ func (f *kubeconfigFlags) kubeconfig() ([]byte, error) {
 	}
 	// The administrator's file says where the server is and what verifies it.
 	path := filepath.Join(f.dataDir, kubeconfigFile)
-	admin, err := clientcmd.LoadFromFile(path)
+	admin, err := kubeconfig.Load(path)
 	if err != nil || admin.Clusters[kubeconfig.Name] == nil {
 		return nil, fmt.Errorf("%s is not as 'coracle serve' writes it: start the server again", path)
 	}

@@ -162,7 +162,8 @@ func flagLines(cmd *cobra.Command) []string {
 		if cmd.Name() == apiserverName && serve.Lookup(f.Name) != nil {
 			return
 		}
-		if lines = append(lines, cmd.Name()+" --"+f.Name); f.Shorthand != "" {
+		lines = append(lines, cmd.Name()+" --"+f.Name)
+		if f.Shorthand != "" {
 			lines = append(lines, cmd.Name()+" -"+f.Shorthand)
 		}
 	})

@@ -54,7 +54,8 @@ func startServing(t *testing.T, dir string, flags ...string) (*process, apiClien
 	var said string
 	for range 3 {
 		line, err := p.stdout.ReadString('\n')
-		if said += line; err != nil {
+		said += line
+		if err != nil {
 			_, _, stderr := p.finish()
 			t.Fatalf("serve printed %q and %q", said, stderr)
 		}

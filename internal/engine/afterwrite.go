@@ -21,8 +21,10 @@ import (
 // makes it afterwards, and the write waits for that.
 //
 // A write that comes from within an AfterWrite does not wait, as it might be waiting for itself.
-// One that has lost its context on the way cannot be recognized, so no write waits for long.
+// It is recognized by its context. An AfterWrite may use another context, so no write waits for long.
 const longestAfterWriteWait = 5 * time.Second
+
+const longestCommit = time.Minute
 
 // inAfterWrite marks the context of an AfterWrite.
 type inAfterWrite struct{}
@@ -37,7 +39,7 @@ type afterWrites struct {
 type callQueue struct {
 	// writers counts the writes that use the queue. It is guarded by afterWrites.mu.
 	writers int
-	// committing is full from before a commit until its call has a place, and guards last.
+	// committing is a lock. A write holds it while it commits and sets last, so that the calls have the order of the commits.
 	committing chan struct{}
 	// last is closed when the latest call has ended. It is nil before the first.
 	last chan struct{}
@@ -69,7 +71,10 @@ func (w *afterWrites) join(key storage.Key) (q *callQueue, leave func()) {
 func (a *attempt) commitAndNotify(ctx context.Context, w storage.Write) (*store.Entry, error) {
 	q, leave := a.engine.afterWrites.join(w.Key)
 	q.committing <- struct{}{}
-	entry, err := a.engine.commit(ctx, cmp.Or(a.author, a.User.Name), w)
+	// If the client leaves during the commit, the outcome must still be learned, or a stored write would get no call.
+	commitCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestCommit)
+	defer cancel()
+	entry, err := a.engine.commit(commitCtx, cmp.Or(a.author, a.User.Name), w)
 	if err != nil {
 		<-q.committing
 		leave()

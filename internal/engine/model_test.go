@@ -179,7 +179,8 @@ func (r request) send(c *servertest.Client) servertest.Answer {
 		return c.Do("PATCH", path+query, `{metadata: {ownerReferences: `+owners+`}}`)
 	}
 	options := map[string]string{"by UID": fmt.Sprintf("uid: %q", r.sent.uid), "by version": fmt.Sprintf("resourceVersion: %q", r.sent.version)}[detail]
-	if options = "preconditions: {" + options + "}"; r.dryRun {
+	options = "preconditions: {" + options + "}"
+	if r.dryRun {
 		options += ", dryRun: [All]"
 	}
 	return c.Do("DELETE", path, "{"+options+"}")
@@ -292,7 +293,8 @@ func TestRandomWritesFollowTheModel(t *testing.T) {
 				for i, r := range requests {
 					met[fmt.Sprint(r.verb, " ", codes[i])] = true
 				}
-				if state = after; round%4 < 3 {
+				state = after
+				if round%4 < 3 {
 					continue
 				}
 				time.Sleep(time.Minute)

@@ -47,7 +47,8 @@ func scaleOf(view *registry.View, object kind.Object, forWrite bool) (kind.Objec
 	paths := view.Version.Scale
 	wanted, found := jsonx.Int(object, splitPath(paths.SpecReplicasPath)...)
 	if !found && !view.Resource.Traits.ValidatesScale {
-		if wanted = noReplicas; !forWrite {
+		wanted = noReplicas
+		if !forWrite {
 			return nil, apierrors.NewInternalError(fmt.Errorf("the spec replicas field %q does not exist", paths.SpecReplicasPath))
 		}
 	}

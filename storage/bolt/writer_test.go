@@ -69,7 +69,8 @@ func TestGivingUpLeavesTheOutcomeUnknown(t *testing.T) {
 			t.Errorf("Commit = %v", err)
 		}
 		close(letGo)
-		if synctest.Wait(); s.Snapshot().Get(key("a")) == nil {
+		synctest.Wait()
+		if s.Snapshot().Get(key("a")) == nil {
 			t.Error("the write was committed, and does not show")
 		}
 	})

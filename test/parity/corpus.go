@@ -183,7 +183,8 @@ func (p pair) install(kinds []*kind) error {
 		}
 		for _, path := range paths {
 			for v.reference && v.send("GET", path, nil, Step{}).code != 200 {
-				if time.Sleep(50 * time.Millisecond); time.Since(began) > 5*time.Minute {
+				time.Sleep(50 * time.Millisecond)
+				if time.Since(began) > 5*time.Minute {
 					errs[side] = fmt.Errorf("the reference never served %s", path)
 					return
 				}

@@ -67,7 +67,8 @@ func run(args []string) error {
 			if _, taken := want[c.Name]; taken {
 				return fmt.Errorf("%s: a second case is named %s", file, c.Name)
 			}
-			if want[c.Name] = answers[c.Name]; selected.MatchString(c.Name) {
+			want[c.Name] = answers[c.Name]
+			if selected.MatchString(c.Name) {
 				all = append(all, c)
 			}
 		}

@@ -114,7 +114,8 @@ func (s *stream) follow(ctx context.Context, c *workload.Client, end string) err
 			if event.Revision <= s.last() {
 				return fmt.Errorf("%w: %v after revision %d", errWrongEvent, event, s.last())
 			}
-			if s.events = append(s.events, event); event.Name == end {
+			s.events = append(s.events, event)
+			if event.Name == end {
 				return reached
 			}
 			return nil

@@ -22,7 +22,8 @@ func (t *trial) crash(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("round %d: %w", round+1, err)
 		}
-		if writes += n; continued {
+		writes += n
+		if continued {
 			resumed++
 		}
 	}

@@ -131,7 +131,8 @@ func (in *informer) run(ctx context.Context, c *workload.Client, random *rand.Ra
 		if !gone && (!errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil) {
 			return err
 		}
-		if relist = gone || random.IntN(5) == 0; random.IntN(2) == 0 {
+		relist = gone || random.IntN(5) == 0
+		if random.IntN(2) == 0 {
 			c.Close()
 		}
 	}

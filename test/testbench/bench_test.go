@@ -136,7 +136,8 @@ func fixture(b *testing.B, size int, owned bool) (snapshot *apiserver.Snapshot) 
 		for i := range size {
 			made := configMap(i)
 			made.OwnerReferences = owners
-			if check(t, c.Create(t.Context(), made)); owned && i == 0 {
+			check(t, c.Create(t.Context(), made))
+			if owned && i == 0 {
 				owners = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: made.Name, UID: made.UID}}
 			}
 		}

@@ -86,20 +86,6 @@ func (a *Authorizer) Held(u *auth.User, namespace string) ([]Held, error) {
 	return v.held(v.grantsTo(nil, u, namespace))
 }
 
-// HeldAnywhere is Held for all namespaces at once. It goes over every binding.
-func (a *Authorizer) HeldAnywhere(u *auth.User) ([]Held, error) {
-	v := a.view()
-	grants, last := v.appendGrants(nil, u, ""), ""
-	v.grants.Ascend(func(i item) bool {
-		if i.holder.namespace != last {
-			last = i.holder.namespace
-			grants = v.appendGrants(grants, u, last)
-		}
-		return true
-	})
-	return v.held(grants)
-}
-
 func (v view) held(grants []*grant) (held []Held, err error) {
 	var missing []error
 	for _, g := range grants {

@@ -141,7 +141,8 @@ func TestIndexFollowsBindings(t *testing.T) {
 	for step := range 1000 {
 		subjects := []string{anySubject(), anySubject()}
 		key := bind(t, s, pick("", "x", "y"), pick("1", "2"), "view", subjects...)
-		if model[key] = subjects; random.IntN(3) == 0 {
+		model[key] = subjects
+		if random.IntN(3) == 0 {
 			_, err := s.Commit(t.Context(), storage.Write{Key: key, Revision: s.Snapshot().Get(key).Revision})
 			check(t, err)
 			delete(model, key)
@@ -153,17 +154,14 @@ func TestIndexFollowsBindings(t *testing.T) {
 			continue
 		}
 		r := auth.Request{User: auth.User{Name: pick("a", "b"), Groups: []string{pick("b", "c")}}, Verb: "get", Resource: "pods", Namespace: pick("", "x", "y")}
-		want, anywhere := false, map[storage.Key]bool{}
+		want := false
 		for key, subjects := range model {
 			if slices.Contains(subjects, subject("User", r.User.Name)) || slices.Contains(subjects, subject("Group", r.User.Groups[0])) {
-				want, anywhere[key] = want || key.Namespace == "" || key.Namespace == r.Namespace, true
+				want = want || key.Namespace == "" || key.Namespace == r.Namespace
 			}
 		}
 		if got := allowed(t, a, r); got != want {
 			t.Fatalf("step %d: %+v is allowed: %t, by %v", step, r, got, model)
-		}
-		if held, err := a.HeldAnywhere(&r.User); err != nil || len(held) != len(anywhere)*len(roleOf(s.Snapshot().Get(storage.Key{Resource: clusterRoles, Name: "view"})).rules) {
-			t.Fatalf("step %d: %d rules are held (%v), by %v", step, len(held), err, anywhere)
 		}
 	}
 }
@@ -209,7 +207,8 @@ func TestReplicaCatchesUpBeforeItRefuses(t *testing.T) {
 	if d, err := a.Authorize(t.Context(), &r); d.Verdict == auth.Allow || err != nil {
 		t.Errorf("while it cannot catch up, Authorize = %v, %v; want a refusal by what it knows", d, err)
 	}
-	if backend.fault = nil; !allowed(t, a, r) {
+	backend.fault = nil
+	if !allowed(t, a, r) {
 		t.Error("a grant made on another replica is not in force")
 	}
 }
@@ -220,7 +219,8 @@ func TestCostDoesNotGrowWithBindings(t *testing.T) {
 	n := 0
 	bindAndAsk := func() {
 		bind(t, s, "x", strconv.Itoa(n), "view", subject("User", strconv.Itoa(n)))
-		if n++; !allowed(t, a, r) {
+		n++
+		if !allowed(t, a, r) {
 			t.Fatal("the request was refused")
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 // ErrClosed is the error of a call through a closed Client.
@@ -60,8 +62,7 @@ type Client struct {
 	running sync.WaitGroup // the Handlers' goroutines
 
 	mu         sync.Mutex // guards the fields below, and running.Add against Close
-	transports map[destination]*pooled
-	uses       uint64
+	transports *simplelru.LRU[destination, *http.Transport]
 }
 
 // A destination is all that makes two endpoints need different connections.
@@ -73,14 +74,11 @@ type destination struct {
 	certificate *tls.Certificate
 }
 
-type pooled struct {
-	*http.Transport
-	lastUse uint64
-}
-
 // New returns a Client, and starts nothing.
 func New(o Options) *Client {
-	c := &Client{options: o, transports: map[destination]*pooled{}}
+	c := &Client{options: o}
+	// Closing connections writes to peers, so it is not done under the mutex. Only a size below 1 is an error.
+	c.transports, _ = simplelru.NewLRU(maxTransports, func(_ destination, t *http.Transport) { c.running.Go(t.CloseIdleConnections) })
 	c.closing, c.close = context.WithCancel(context.Background())
 	return c
 }
@@ -89,8 +87,7 @@ func New(o Options) *Client {
 func (c *Client) Close() {
 	c.mu.Lock()
 	c.close()
-	transports := c.transports
-	c.transports = nil
+	transports := c.transports.Values()
 	c.mu.Unlock()
 	for _, t := range transports {
 		t.CloseIdleConnections()
@@ -154,34 +151,14 @@ func (c *Client) transport(to destination, bundle []byte) (*http.Transport, erro
 	if c.closing.Err() != nil {
 		return nil, ErrClosed
 	}
-	p := c.transports[to]
-	if p == nil {
-		t, err := c.newTransport(to, bundle)
-		if err != nil {
-			return nil, err
-		}
-		c.makeRoom()
-		p = &pooled{Transport: t}
-		c.transports[to] = p
+	if t, ok := c.transports.Get(to); ok {
+		return t, nil
 	}
-	c.uses++
-	p.lastUse = c.uses
-	return p.Transport, nil
-}
-
-// makeRoom drops the transport that was used longest ago, if there are too many.
-func (c *Client) makeRoom() {
-	if len(c.transports) < maxTransports {
-		return
+	t, err := c.newTransport(to, bundle)
+	if err == nil {
+		c.transports.Add(to, t)
 	}
-	var oldest destination
-	for to, p := range c.transports {
-		if o := c.transports[oldest]; o == nil || p.lastUse < o.lastUse {
-			oldest = to
-		}
-	}
-	c.running.Go(c.transports[oldest].CloseIdleConnections) // it writes to peers, so not under the mutex
-	delete(c.transports, oldest)
+	return t, err
 }
 
 func (c *Client) newTransport(to destination, bundle []byte) (*http.Transport, error) {

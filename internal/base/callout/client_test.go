@@ -149,7 +149,8 @@ func TestCloseEndsCallsAndWaitsForHandlers(t *testing.T) {
 		failed := make(chan error, 1)
 		go func() { _, err := post(t, c, hook()); failed <- err }()
 		synctest.Wait()
-		if c.Close(); !returned || <-failed == nil {
+		c.Close()
+		if !returned || <-failed == nil {
 			t.Error("Close returned before the handler, or the call succeeded")
 		}
 		if _, err := post(t, c, hook()); err == nil {
@@ -169,8 +170,9 @@ func TestTransportsAreReusedAndBounded(t *testing.T) {
 	}
 	first := transport(1)
 	for port := 2; port < 2*maxTransports; port++ {
-		if transport(port); transport(1) != first || len(c.transports) > maxTransports {
-			t.Fatalf("after %d destinations there are %d transports, or the one in use is gone", port, len(c.transports))
+		transport(port)
+		if transport(1) != first || c.transports.Len() > maxTransports {
+			t.Fatalf("after %d destinations there are %d transports, or the one in use is gone", port, c.transports.Len())
 		}
 	}
 }

@@ -72,7 +72,8 @@ func randomText(r *rand.Rand, depth int) string {
 	}
 	parts, object := make([]string, r.IntN(20)/depth), r.IntN(2) == 0
 	for i := range parts {
-		if parts[i] = randomText(r, depth-1); object {
+		parts[i] = randomText(r, depth-1)
+		if object {
 			parts[i] = fmt.Sprintf(`"k%c":%s`, '0'+r.IntN(70), parts[i])
 		}
 	}

@@ -70,12 +70,13 @@ func (r *reader) addBuilt(dir string, documents []Document, files []string, err 
 
 // project reads a folder that is laid out as kubebuilder's config is, and reports whether it is. There
 // the kustomization in the folder default gathers those of its neighbours that are deployed.
+// Only a caller with a Builder is told what is left out, so without one no folder is read in this way.
 func (r *reader) project(dir string, entries []fs.DirEntry) (bool, error) {
 	file := r.kustomizationIn(path.Join(dir, "default"))
-	if file == "" {
+	if file == "" || r.build == nil {
 		return false, nil
 	}
-	documents, files, err := r.buildOne(file)
+	documents, files, err := r.build(file)
 	var leftOut []string
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())

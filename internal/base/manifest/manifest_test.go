@@ -178,14 +178,14 @@ func TestKustomizationsWithoutABuilder(t *testing.T) {
 		files map[string]string
 		want  string
 	}{
-		"only what is listed":         {map[string]string{"x" + k: "resources: [a.yaml]\npatches:\n#- path: b.yaml", "y" + k: "resources: []"}, "A@1"},
-		"separate kustomizations":     {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]"}, "A@1 B@1"},
-		"default stands for them all": {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]", "default" + k: "resources: [../y]"}, "B@1"},
-		"a default like any other":    {map[string]string{"x" + k: "resources: [a.yaml]", "default" + k: "resources: []"}, "A@1 B@1"},
-		"a patch":                     {map[string]string{"x" + k: "resources: [a.yaml]\npatches: [{path: b.yaml}]"}, `x/kustomization.yaml: the field "patches" needs kustomize`},
-		"an absent resource":          {map[string]string{"x" + k: "resources: [c.yaml]"}, `x/kustomization.yaml: the resource "c.yaml" is no file`},
-		"a cycle":                     {map[string]string{"x" + k: "resources: [.]"}, "x/kustomization.yaml is included twice"},
-		"a base and an overlay":       {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [../x]"}, "the kustomizations in x and y both include"},
+		"only what is listed":        {map[string]string{"x" + k: "resources: [a.yaml]\npatches:\n#- path: b.yaml", "y" + k: "resources: []"}, "A@1"},
+		"separate kustomizations":    {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]"}, "A@1 B@1"},
+		"default hides no neighbour": {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [b.yaml]", "default" + k: "resources: [../y]"}, "the kustomizations in default and y both include"},
+		"a default like any other":   {map[string]string{"x" + k: "resources: [a.yaml]", "default" + k: "resources: []"}, "A@1 B@1"},
+		"a patch":                    {map[string]string{"x" + k: "resources: [a.yaml]\npatches: [{path: b.yaml}]"}, `x/kustomization.yaml: the field "patches" needs kustomize`},
+		"an absent resource":         {map[string]string{"x" + k: "resources: [c.yaml]"}, `x/kustomization.yaml: the resource "c.yaml" is no file`},
+		"a cycle":                    {map[string]string{"x" + k: "resources: [.]"}, "x/kustomization.yaml is included twice"},
+		"a base and an overlay":      {map[string]string{"x" + k: "resources: [a.yaml]", "y" + k: "resources: [../x]"}, "the kustomizations in x and y both include"},
 	} {
 		fsys := fstest.MapFS{"x/a.yaml": {Data: []byte(a)}, "x/b.yaml": {Data: []byte(b)}, "y/b.yaml": {Data: []byte(b)}}
 		for file, text := range tc.files {

@@ -138,7 +138,8 @@ func randomModel(r *rand.Rand, size int) model {
 	}
 	policies := []metav1.DeletionPropagation{metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan}
 	for _, i := range r.Perm(size)[:size/3] {
-		if m.deleted[i] = policies[r.IntN(3)]; m.isRacy() {
+		m.deleted[i] = policies[r.IntN(3)]
+		if m.isRacy() {
 			delete(m.deleted, i)
 		}
 	}

@@ -62,7 +62,8 @@ func (g *graph) update(before, after *store.Entry, q *control.Queue) {
 
 	switch end, isEnding := endingOf(after); {
 	case isEnding:
-		if q.Add(end.key); g.ending[after.UID()] != end {
+		q.Add(end.key)
+		if g.ending[after.UID()] != end {
 			g.ending[after.UID()] = end
 			g.queueDependents(after.UID(), q)
 		}

@@ -127,7 +127,8 @@ func TestControllersCanBeSwitchedOff(t *testing.T) {
 		if latest(t, s, inShop("serviceaccounts", "default")) != nil {
 			t.Error("there is a default account")
 		}
-		if remove(t, s, shop); latest(t, s, shop) == nil {
+		remove(t, s, shop)
+		if latest(t, s, shop) == nil {
 			t.Error("the namespace is gone")
 		}
 	})

@@ -27,7 +27,7 @@ type Part struct {
 
 // A Controller is one that runs on the loop of package control.
 type Controller struct {
-	// Name is that of its like in kube-controller-manager, where there is one.
+	// Name selects it. A controller that kube-controller-manager has too bears the same name.
 	Name string
 	// Essential controllers do what the reference's own process does, and cannot be switched off.
 	Essential bool

@@ -114,7 +114,8 @@ func (g generator) list(s *schema.Schema, depth int) []any {
 			for _, name := range s.ListMapKeys {
 				key := s.Items.Properties[name]
 				object[name] = generator{g.Rand, 1 << 30}.value(key, 0)
-				if id += fmt.Sprint(object[name]); object[name] == key.Default && g.IntN(2) == 0 {
+				id += fmt.Sprint(object[name])
+				if object[name] == key.Default && g.IntN(2) == 0 {
 					delete(object, name)
 				}
 			}
@@ -207,7 +208,8 @@ func TestDirectWayAgreesWithTheLibrary(t *testing.T) {
 						seed, step, apply, w.Manager, w.Subresource, show(live), show(w.Object), got, want)
 				}
 				if apply && seed%3 == 0 {
-					if applies++; isDirect(direct, w) {
+					applies++
+					if isDirect(direct, w) {
 						directApplies++
 					}
 				}

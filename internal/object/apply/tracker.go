@@ -127,7 +127,8 @@ func (a *attempt) update(old, object kind.Object, owners managers, name string) 
 			return nil, err
 		}
 	}
-	if dropServerFields(changed); len(changed) > 0 {
+	dropServerFields(changed)
+	if len(changed) > 0 {
 		m := owners.ensure(self, a.apiVersion)
 		m.set(union(m.fields, changed))
 		m.touch(a.Now)

@@ -75,7 +75,8 @@ func TestSalvageDropsWhatCoerceRefuses(t *testing.T) {
 		t.Errorf("Coerce(%s) passes", text)
 	}
 	got := object(t, text)
-	if c.Salvage(got); !jsonx.Equal(got, object(t, `{metadata: {name: w}, spec: {size: 1}, inner: {apiVersion: v1}}`)) {
+	c.Salvage(got)
+	if !jsonx.Equal(got, object(t, `{metadata: {name: w}, spec: {size: 1}, inner: {apiVersion: v1}}`)) {
 		t.Errorf("Salvage(%s) leaves %v", text, got)
 	}
 }

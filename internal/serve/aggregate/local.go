@@ -54,7 +54,7 @@ func (l *Layer) register(ctx context.Context) error {
 	return errors.Join(slices.DeleteFunc(errs, control.LostRace)...)
 }
 
-// repairs returns the writes that turn the stored APIServices into the wanted ones. It uses up wanted.
+// repairs returns the writes that turn the stored APIServices into the wanted ones. It deletes entries from the map wanted.
 func (l *Layer) repairs(s *store.Snapshot, wanted map[string]kind.Object) (writes []control.Action) {
 	for e := range s.Range(resource, "", storage.Key{}) {
 		name, managed := e.Key.Name, e.Labels().Get(managedLabel)
