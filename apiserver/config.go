@@ -62,12 +62,14 @@ type Config struct {
 	OnDecision func(r *auth.Request, d auth.Decision)
 }
 
-// Limits bound the work in flight. Beyond a count, a request is answered with 429
-// and Retry-After. Zero means the default, and a negative count no limit.
+// Limits bound the work in flight. Zero means the default, and a negative count no limit.
 type Limits struct {
-	Reads   int // default 400
-	Writes  int // default 200
-	Watches int // default 10,000
+	// Reads and Writes, by default 400 and 200, add up to the seats that the priority levels share. A request that
+	// finds no seat waits in a queue, or is answered with 429 and Retry-After. If one of the two is negative,
+	// those requests need no seat.
+	Reads, Writes int
+	// Watches is how many may be open, by default 10,000. One more is answered with 429.
+	Watches int
 	// RequestTimeout is the longest that any request but a watch may take. The default is a minute.
 	RequestTimeout time.Duration
 	// ShutdownDelay is how long Serve goes on serving, with /readyz failing, after its context has ended.

@@ -38,7 +38,7 @@ func (c *caller) leaveUnread(code int, path string) *http.Response {
 func TestClientsWithoutRightsHoldNoSeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config := withWorkloads()
-		config.Limits = apiserver.Limits{Reads: 1, Watches: 1}
+		config.Limits = apiserver.Limits{Reads: 1, Writes: -1, Watches: 1}
 		admin, long := boot(t, config), strings.Repeat("a", 50_000)
 		stranger := admin.anonymous()
 		stranger.leaveUnread(403, inDefault+"pods/"+long+"/log")
@@ -51,10 +51,12 @@ func TestClientsWithoutRightsHoldNoSeat(t *testing.T) {
 
 func TestHealthAnswersWhenEverySeatIsTaken(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := boot(t, apiserver.Config{Limits: apiserver.Limits{Reads: 1}})
-		go c.do("GET", configMaps+"?resourceVersion=1000000", "")
+		config := apiserver.Config{Limits: apiserver.Limits{Reads: 1, Writes: -1}}
+		config.Authorizers = []auth.Authorizer{auth.AuthorizerFunc(allowAll)}
+		c := boot(t, config)
+		go c.as("user").do("GET", configMaps+"?resourceVersion=1000000", "")
 		synctest.Wait()
-		c.anonymous().want(429, "GET", "/version", "")
+		c.anonymous().want(429, "GET", "/version?timeout=1s", "")
 		for _, path := range []string{"/livez", "/readyz", "/healthz"} {
 			c.anonymous().want(200, "GET", path, "")
 		}

@@ -53,11 +53,14 @@ func TestRequestsBeyondALimitGet429(t *testing.T) {
 		config.Authorizers = []auth.Authorizer{auth.AuthorizerFunc(allowAll)}
 		admin := boot(t, config)
 		c := admin.as("user")
-		go c.do("POST", configMaps, named("slow"))
-		go c.do("GET", configMaps+"?resourceVersion=1000000", "")
 		go c.do("GET", configMaps+"?watch=1&timeoutSeconds=5", "")
 		synctest.Wait()
-		requests := [][3]string{{"POST", configMaps + "?dryRun=All", named("a")}, {"GET", configMaps}, {"GET", configMaps + "?watch=1&timeoutSeconds=1"}}
+		go c.do("POST", configMaps, named("slow"))
+		go c.do("GET", configMaps+"?resourceVersion=1000000", "")
+		synctest.Wait()
+		requests := [][3]string{
+			{"POST", configMaps + "?dryRun=All&timeout=2s", named("a")}, {"GET", configMaps + "?timeout=2s"}, {"GET", configMaps + "?watch=1&timeoutSeconds=1"},
+		}
 		for _, r := range requests {
 			if a := c.want(429, r[0], r[1], r[2]); a.header.Get("Retry-After") != "1" || a.object()["reason"] != "TooManyRequests" {
 				t.Errorf("%v: got %v %s", r, a.header, a.text)

@@ -23,6 +23,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/plugins/policy"
 	"github.com/coracle-k8s/coracle/internal/plugins/quota"
 	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
+	"github.com/coracle-k8s/coracle/internal/serve/fairness"
 	"github.com/coracle-k8s/coracle/internal/serve/metrics"
 )
 
@@ -41,6 +42,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 			MutatingCredentials: c.credentialsFor(true), ValidatingCredentials: c.credentialsFor(false),
 		}),
 		policy.Part(env),
+		s.fairness.Part(env),
 		crd.Part(env, crd.Options{Conversions: maps.Clone(c.Conversions), Plain: c.V1beta1CRDs}),
 		s.aggregator.Part(),
 		namespaceplugins.Part(env),
@@ -72,6 +74,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 		}
 	}
 	e.Authorizer, e.Require = s.authz, s.authz.require
+	s.fairness = fairness.New(s.store, c.Limits.Reads, c.Limits.Writes)
 	s.metrics, s.aggregator = &metrics.Metrics{Store: s.store}, s.newAggregator()
 
 	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers}, clientCA)

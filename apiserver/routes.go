@@ -52,7 +52,7 @@ func (s *Server) front(ofParts map[string]http.Handler) (http.Handler, error) {
 		Observers:    observers,
 		Authenticate: s.authn.authenticate, Streams: s.streams, Strip: s.authn.certificates.Strip, Authorize: s.authz.check, Middleware: c.Middleware,
 		Router: http.HandlerFunc(route), Logger: c.Logger,
-		Limits: front.Limits{Reads: c.Limits.Reads, Writes: c.Limits.Writes, Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
+		Fairness: s.fairness, Limits: front.Limits{Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
 	}), nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/aggregate"
+	"github.com/coracle-k8s/coracle/internal/serve/fairness"
 	"github.com/coracle-k8s/coracle/internal/serve/metrics"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -29,6 +30,7 @@ type Server struct {
 	authz      *authorization
 	callouts   *callout.Client
 	aggregator *aggregate.Layer
+	fairness   *fairness.Gate
 	metrics    *metrics.Metrics
 	handler    http.Handler
 

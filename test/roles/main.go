@@ -1,8 +1,10 @@
-// Command roles prints the reference's default roles and bindings, in the form of internal/access/rbac/defaults.tsv.
+// Command roles prints the reference's default roles and bindings, which are internal/access/rbac/defaults.tsv,
+// or with -fairness its default flow schemas and priority levels, which are internal/serve/fairness/defaults.tsv.
 package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/test/internal/launch"
@@ -19,12 +22,17 @@ import (
 func main() {
 	var target launch.Target
 	target.Bind(flag.CommandLine)
+	fairness := flag.Bool("fairness", false, "print the objects of API priority and fairness")
 	flag.Parse()
 	server, err := launch.Start(target)
 	if err != nil {
 		log.Fatal(err)
 	}
-	err = record(server)
+	if *fairness {
+		err = recordFairness(server)
+	} else {
+		err = recordRoles(server)
+	}
 	server.Stop()
 	if err != nil {
 		log.Fatal(err)
@@ -34,15 +42,43 @@ func main() {
 // varying finds the values that differ from one server to the next.
 var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-func record(server *launch.Server) error {
+const (
+	rbac        = "rbac.authorization.k8s.io/v1/"
+	flowControl = "flowcontrol.apiserver.k8s.io/v1/"
+)
+
+func recordRoles(server *launch.Server) error {
 	for _, name := range []string{"view", "edit", "admin"} { // each is a part of the next
 		if err := aggregate(server, name); err != nil {
 			return err
 		}
 	}
-	for _, name := range []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"} {
+	return record(server, rbac, "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
+}
+
+// recordFairness first waits for the status of the flow schemas, which the reference writes after it is ready.
+func recordFairness(server *launch.Server) error {
+	for range 100 {
+		list, err := call(server, http.MethodGet, flowControl+"flowschemas", nil)
+		if err != nil {
+			return err
+		}
+		unsettled := func(schema map[string]any) bool {
+			conditions := jsonx.Maps(schema, "status", "conditions")
+			return len(conditions) == 0 || conditions[0]["reason"] != "Found"
+		}
+		if schemas := jsonx.Maps(list, "items"); len(schemas) > 0 && !slices.ContainsFunc(schemas, unsettled) {
+			return record(server, flowControl, "FlowSchema", "PriorityLevelConfiguration")
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return errors.New("the flow schemas got no status")
+}
+
+func record(server *launch.Server, groupVersion string, kinds ...string) error {
+	for _, name := range kinds {
 		plural := strings.ToLower(name) + "s"
-		list, err := call(server, http.MethodGet, plural, nil)
+		list, err := call(server, http.MethodGet, groupVersion+plural, nil)
 		if err != nil {
 			return err
 		}
@@ -58,7 +94,7 @@ func record(server *launch.Server) error {
 
 // aggregate gives a role the rules that kube-controller-manager would, so that they are in force when a server starts.
 func aggregate(server *launch.Server, name string) error {
-	parts, err := call(server, http.MethodGet, "clusterroles?labelSelector=rbac.authorization.k8s.io/aggregate-to-"+name, nil)
+	parts, err := call(server, http.MethodGet, rbac+"clusterroles?labelSelector=rbac.authorization.k8s.io/aggregate-to-"+name, nil)
 	if err != nil {
 		return err
 	}
@@ -71,12 +107,12 @@ func aggregate(server *launch.Server, name string) error {
 		}
 	}
 	role := map[string]any{"apiVersion": parts["apiVersion"], "kind": "ClusterRole", "metadata": map[string]any{"name": name}, "rules": rules}
-	_, err = call(server, http.MethodPatch, "clusterroles/"+name+"?force=true&fieldManager=clusterrole-aggregation-controller", jsonx.AppendObject(nil, role))
+	_, err = call(server, http.MethodPatch, rbac+"clusterroles/"+name+"?force=true&fieldManager=clusterrole-aggregation-controller", jsonx.AppendObject(nil, role))
 	return err
 }
 
 func call(server *launch.Server, method, path string, body []byte) (map[string]any, error) {
-	request, err := http.NewRequest(method, server.URL+"/apis/rbac.authorization.k8s.io/v1/"+path, bytes.NewReader(body))
+	request, err := http.NewRequest(method, server.URL+"/apis/"+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -83,14 +83,14 @@ func TestDefaultsAreCanonicalAndAggregated(t *testing.T) {
 	before := s.Snapshot()
 	all := slices.Collect(before.Range(clusterRoles, "", storage.Key{}))
 	for _, d := range defaults() {
-		e := before.Get(d.key)
+		e := before.Get(d.Key)
 		object, err := jsonx.DecodeObject(e.Data)
 		check(t, err)
-		if canonical := jsonx.AppendObject(nil, object); !bytes.Equal(canonical, e.Data) || !d.template.Matches(e.Data) || bytes.Contains(e.Data, []byte("#")) {
-			t.Errorf("%v is stored as\n%s, want\n%s", d.key, e.Data, canonical)
+		if canonical := jsonx.AppendObject(nil, object); !bytes.Equal(canonical, e.Data) || !d.Template.Matches(e.Data) || bytes.Contains(e.Data, []byte("#")) {
+			t.Errorf("%v is stored as\n%s, want\n%s", d.Key, e.Data, canonical)
 		}
 		if aggregates(e) && !slices.Equal(gather(all, e).keys, roleOf(e).keys) {
-			t.Errorf("%v does not have the rules that aggregation gives it", d.key)
+			t.Errorf("%v does not have the rules that aggregation gives it", d.Key)
 		}
 	}
 	restart()

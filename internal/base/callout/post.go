@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,12 +25,13 @@ const (
 	// maxErrorText is how much of a failure's text is passed on to the client.
 	maxErrorText = 2048
 	maxRedirects = 10
+	maxRetries   = 10
 )
 
 // A Call is one review to post.
 type Call struct {
 	Endpoint Endpoint
-	// Timeout bounds the whole call, and is told to the other side.
+	// Timeout bounds the whole call, as the context does. The other side is told how much time there is.
 	Timeout     time.Duration
 	Credentials CredentialsFunc
 	// Body is JSON. It must not change afterwards: a Handler that overran may still read it.
@@ -38,6 +40,7 @@ type Call struct {
 
 // Post sends a review and returns the body of a successful reply. Errors have the reference's words.
 // One for the reply's status code is an API error, which the caller should not pass on as its own.
+// A 429 or a server error with Retry-After is tried again after that time, up to ten times.
 func (c *Client) Post(ctx context.Context, call Call) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, call.Timeout)
 	defer cancel()
@@ -51,23 +54,54 @@ func (c *Client) Post(ctx context.Context, call Call) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	u.RawQuery = url.Values{"timeout": {call.Timeout.String()}}.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, u.String(), bytes.NewReader(call.Body))
+	deadline, _ := ctx.Deadline()
+	left := (time.Until(deadline) + time.Second - 1).Truncate(time.Second) // rounded up, so that the other side does not give up first
+	u.RawQuery = url.Values{"timeout": {left.String()}}.Encode()
+	client := &http.Client{Transport: transport, CheckRedirect: stayOnHost}
+	for retries := 0; ; retries++ {
+		request, err := newRequest(ctx, u, call.Body, credentials.Authorization)
+		if err != nil {
+			return nil, err
+		}
+		response, err := client.Do(request)
+		if err != nil {
+			return nil, err
+		}
+		body, err := readReply(response, replyAllowance+replyFactor*int64(len(call.Body)))
+		_ = response.Body.Close()
+		pause, again := retryAfter(response)
+		if !again || retries == maxRetries {
+			return body, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func newRequest(ctx context.Context, u *url.URL, body []byte, authorization string) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, */*")
 	request.Header.Set("User-Agent", "kube-apiserver-admission")
-	if credentials.Authorization != "" {
-		request.Header.Set("Authorization", credentials.Authorization)
+	if authorization != "" {
+		request.Header.Set("Authorization", authorization)
 	}
-	response, err := (&http.Client{Transport: transport, CheckRedirect: stayOnHost}).Do(request)
-	if err != nil {
-		return nil, err
+	return request, nil
+}
+
+// retryAfter reports whether a reply asks for another try, and after how long. As for client-go, only seconds count.
+func retryAfter(response *http.Response) (time.Duration, bool) {
+	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode < http.StatusInternalServerError {
+		return 0, false
 	}
-	defer func() { _ = response.Body.Close() }()
-	return readReply(response, replyAllowance+replyFactor*int64(len(call.Body)))
+	seconds, err := strconv.ParseInt(response.Header.Get("Retry-After"), 10, 32)
+	return time.Duration(seconds) * time.Second, err == nil
 }
 
 func (call Call) credentials() (Credentials, error) {

@@ -33,6 +33,9 @@ func (w *webhook) convert(ctx context.Context, c *kind.Conversion) error {
 	}
 	who := "conversion webhook for " + typeOf(c.Objects[0])
 	answers, err := w.ask(ctx, c)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err() // it is the client's time that has run out
+	}
 	if err != nil {
 		// Not wrapped: the webhook's 404 or 409 must not become the answer to the client.
 		return fmt.Errorf("%s failed: %s", who, err.Error())

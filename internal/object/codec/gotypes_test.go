@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -112,6 +113,10 @@ func goTypes() []any {
 		(*discoveryv1.EndpointSliceList)(nil),
 		(*eventsv1.Event)(nil),
 		(*eventsv1.EventList)(nil),
+		(*flowcontrolv1.FlowSchema)(nil),
+		(*flowcontrolv1.FlowSchemaList)(nil),
+		(*flowcontrolv1.PriorityLevelConfiguration)(nil),
+		(*flowcontrolv1.PriorityLevelConfigurationList)(nil),
 		(*metav1.APIGroup)(nil),
 		(*metav1.APIGroupList)(nil),
 		(*metav1.APIResourceList)(nil),

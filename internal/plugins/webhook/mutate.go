@@ -71,14 +71,14 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 	}()
 	answer, err := p.ask(ctx, h, shown)
 	if err != nil {
-		return p.failed(r, h, place, err)
+		return p.failed(ctx, r, h, place, err)
 	}
 	if err := p.heed(r, h, answer); err != nil || len(answer.Patch) == 0 {
 		return err
 	}
 	operations, err := patch.ParseOperations(answer.Patch)
 	if err != nil {
-		return p.failed(r, h, place, fmt.Errorf("received undecodable patch in webhook response: %w", err))
+		return p.failed(ctx, r, h, place, fmt.Errorf("received undecodable patch in webhook response: %w", err))
 	}
 	switch {
 	case operations.Len() == 0:
@@ -86,7 +86,7 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 	case shown.Object == nil:
 		err = fmt.Errorf("admission webhook %q attempted to modify the object, which is not supported for this operation", h.name)
 	case *answer.PatchType != "JSONPatch":
-		return p.failed(r, h, place, fmt.Errorf("unsupported patch type %q", *answer.PatchType))
+		return p.failed(ctx, r, h, place, fmt.Errorf("unsupported patch type %q", *answer.PatchType))
 	default:
 		err = p.patch(ctx, shown, operations)
 	}

@@ -121,7 +121,10 @@ func (c *caller) heed(r *admission.Request, h *hook, answer *response) error {
 }
 
 // failed applies a hook's failure policy. Place is its position, for the audit log.
-func (c *caller) failed(r *admission.Request, h *hook, place string, cause error) error {
+func (c *caller) failed(ctx context.Context, r *admission.Request, h *hook, place string, cause error) error {
+	if err := ctx.Err(); err != nil { // it is the client's time that has run out, so no policy lets the request pass
+		return c.reject(r, h, err, true)
+	}
 	if !h.failOpen {
 		return c.reject(r, h, apierrors.NewInternalError(fmt.Errorf("failed calling webhook %q: %w", h.name, cause)), true)
 	}

@@ -38,7 +38,7 @@ func (c *caller) validate(ctx context.Context, r *admission.Request) (refusal er
 	wg.Wait()
 	for i, q := range questions {
 		if q.err != nil {
-			err = c.failed(r, q.hook, fmt.Sprintf("round_0_index_%d", i), q.err)
+			err = c.failed(ctx, r, q.hook, fmt.Sprintf("round_0_index_%d", i), q.err)
 		} else {
 			err = c.heed(r, q.hook, q.answer)
 		}

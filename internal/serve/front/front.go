@@ -1,6 +1,6 @@
 // Package front is what every request passes before it is routed:
 //
-//	parse path → authenticate → impersonate → strip credentials → middleware → authorize → take a seat
+//	parse path → authenticate → impersonate → strip credentials → middleware → classify → authorize → take a seat
 package front
 
 import (
@@ -11,12 +11,14 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/fairness"
 	"github.com/coracle-k8s/coracle/internal/serve/health"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 )
@@ -33,6 +35,7 @@ type Exchange struct {
 	Progress
 
 	recorder recorder
+	seat     fairness.Seat
 }
 
 type exchangeKey struct{}
@@ -54,22 +57,24 @@ type Options struct {
 	// Middleware, if not nil, wraps all that follows authentication.
 	Middleware func(next http.Handler) http.Handler
 	Router     http.Handler
-	Limits     Limits
-	Observers  []Observer
-	Logger     *slog.Logger
+	// Fairness gives out the seats.
+	Fairness  *fairness.Gate
+	Limits    Limits
+	Observers []Observer
+	Logger    *slog.Logger
 }
 
 // A Front is a server's outermost handler.
 type Front struct {
 	Options
 	authenticated http.Handler
-	seats         *seats
+	streams       atomic.Int64 // counts the long-running requests
 }
 
 // New returns a Front.
 func New(o Options) *Front {
 	o.Limits.complete()
-	f := &Front{Options: o, seats: newSeats(o.Limits)}
+	f := &Front{Options: o}
 	f.authenticated = http.HandlerFunc(f.admit)
 	if o.Middleware != nil {
 		f.authenticated = o.Middleware(f.authenticated)
@@ -128,19 +133,30 @@ func (f *Front) admit(w http.ResponseWriter, r *http.Request) {
 		status.Write(w, apierrors.NewInternalError(errors.New("a middleware dropped the request's context")))
 		return
 	}
+	var flow fairness.Flow
+	if !x.LongRunning || x.Verb == "watch" {
+		flow = f.Fairness.Classify(&x.Request.Request)
+		flow.SetHeaders(w.Header())
+	}
 	decision, err := f.Authorize(r.Context(), &x.Request.Request)
 	x.Decision, x.Decided = decision, true
 	if err != nil {
 		x.refuse(w, r, err)
 		return
 	}
+	if x.LongRunning {
+		defer f.streams.Add(-1)
+		if open := f.streams.Add(1); f.Limits.Watches >= 0 && open > int64(f.Limits.Watches) {
+			x.refuse(w, r, fairness.TooManyRequests())
+			return
+		}
+	}
 	if !health.Serves(x.Path) { // a busy server must not be taken for a dead one
-		seat, err := f.seats.take(x)
-		if err != nil {
+		if x.seat, err = f.Fairness.Enter(r.Context(), flow, f.Limits.RequestTimeout); err != nil {
 			x.refuse(w, r, err)
 			return
 		}
-		defer seat.leave()
+		defer x.seat.Leave()
 	}
 	f.Router.ServeHTTP(w, r)
 }

@@ -36,6 +36,7 @@ func (r *recorder) begin(code int) {
 	case code >= http.StatusBadRequest:
 		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(refusalTimeout)) // not every writer has deadlines
 	case x.LongRunning:
+		x.seat.Leave() // a watch holds its seat only while it starts
 		x.Streaming = true
 		for _, o := range r.front.Observers {
 			o.Started(x)

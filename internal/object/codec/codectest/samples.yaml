@@ -53,6 +53,8 @@ certificates.k8s.io/certificatesigningrequests: {spec: {request: REQUEST, signer
 coordination.k8s.io/leases: {spec: {holderIdentity: "", renewTime: "2021-03-04T05:06:07.000008Z"}}
 discovery.k8s.io/endpointslices: {addressType: IPv4, endpoints: [{addresses: [10.1.0.1], conditions: {ready: false}}]}
 events.k8s.io/events: {eventTime: "2021-03-04T05:06:07.000008Z", type: Normal, action: a, reason: b, reportingController: c, reportingInstance: d}
+flowcontrol.apiserver.k8s.io/flowschemas: {spec: {priorityLevelConfiguration: {name: system}, distinguisherMethod: {type: ByUser}}}
+flowcontrol.apiserver.k8s.io/prioritylevelconfigurations: {spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}}
 networking.k8s.io/ingressclasses: {spec: {controller: example.com/a}}
 networking.k8s.io/ingresses: {spec: {rules: [{http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}]}}]}}
 networking.k8s.io/ipaddresses: {metadata: {name: 10.9.0.1}, spec: {parentRef: {resource: services, name: a}}}

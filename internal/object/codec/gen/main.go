@@ -17,7 +17,7 @@ import (
 // groups are the GA packages of k8s.io/api whose kinds a server may serve.
 var groups = strings.Fields(`admissionregistration/v1 apps/v1 authentication/v1 authorization/v1
 	autoscaling/v1 autoscaling/v2 batch/v1 certificates/v1 coordination/v1 core/v1 discovery/v1 events/v1
-	networking/v1 node/v1 policy/v1 rbac/v1 resource/v1 scheduling/v1 storage/v1`)
+	flowcontrol/v1 networking/v1 node/v1 policy/v1 rbac/v1 resource/v1 scheduling/v1 storage/v1`)
 
 // metaRoots are the types of meta.k8s.io/v1 that are wanted although no kind holds them.
 var metaRoots = strings.Fields(`APIGroup APIGroupList APIResourceList APIVersions CreateOptions DeleteOptions GetOptions

@@ -1,0 +1,61 @@
+package control
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// A Preset is one of the objects that the reference starts with.
+type Preset struct {
+	Key      storage.Key
+	Template engine.Template
+}
+
+// ParsePresets reads the presets of an API group, as the program test/roles prints them. Each line holds
+// a plural, a namespace, a name and a template, with tabs between them, so that a start decodes no object.
+func ParsePresets(group string, text []byte) (all []Preset) {
+	for line := range bytes.Lines(text) {
+		columns := bytes.SplitN(bytes.TrimSpace(line), []byte("\t"), 4)
+		key := storage.Key{Resource: string(columns[0]) + "." + group, Namespace: string(columns[1]), Name: string(columns[2])}
+		all = append(all, Preset{key, columns[3]})
+	}
+	return all
+}
+
+// Intact reports whether a stored object, which may be nil, is still as it was made from the preset.
+func (p Preset) Intact(stored *store.Entry) bool {
+	return stored != nil && p.Template.Matches(stored.Data)
+}
+
+// WritePresets creates the presets that are missing, and calls mend for those
+// that have been changed. The writes are concurrent, so that they share a commit.
+func (env Env) WritePresets(ctx context.Context, all []Preset, mend func(context.Context, *engine.Client, Preset, *store.Entry) error) error {
+	snapshot, errs := env.Store.Snapshot(), make([]error, len(all))
+	var writes sync.WaitGroup
+	for i, p := range all {
+		stored := snapshot.Get(p.Key)
+		if p.Intact(stored) {
+			continue
+		}
+		writes.Go(func() {
+			var err error
+			if stored == nil {
+				err = env.Client.CreateFrom(ctx, p.Key, p.Template, nil)
+			} else {
+				err = mend(ctx, env.Client, p, stored)
+			}
+			if err != nil && !LostRace(err) { // if another replica was first, it has done the same
+				errs[i] = fmt.Errorf("writing %s %s: %w", p.Key.Resource, p.Key.Name, err)
+			}
+		})
+	}
+	writes.Wait()
+	return cmp.Or(errs...)
+}
