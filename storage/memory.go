@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -44,6 +45,13 @@ func (m *memory) Commit(ctx context.Context, w Write) (int64, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
+	mutual := w.MutualScopes()
+	revisionOf := func(key Key) int64 {
+		if slices.Contains(mutual, key) {
+			return m.revisions.Marked(ledger.Key(key))
+		}
+		return m.revisions.Revision(ledger.Key(key))
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	switch {
@@ -51,10 +59,13 @@ func (m *memory) Commit(ctx context.Context, w Write) (int64, error) {
 		return 0, ErrClosed
 	case m.follower == nil:
 		return 0, errors.New("storage: Commit was called before Follow")
-	case !w.Allowed(func(key Key) int64 { return m.revisions.Revision(ledger.Key(key)) }):
+	case !w.Allowed(revisionOf):
 		return 0, ErrConflict
 	}
 	m.revision++
+	for _, scope := range mutual {
+		m.revisions.Mark(ledger.Key(scope), m.revision)
+	}
 	if w.Value == nil {
 		m.revisions.Set(ledger.Key(w.Key), 0)
 	} else {

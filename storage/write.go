@@ -18,6 +18,21 @@ type Write struct {
 type Guard struct {
 	Key      Key
 	Revision int64
+	// Mutual relaxes a Guard whose Key has no Name: it has to fail only if a write after Revision
+	// had a Mutual Guard of the same Key. In return it may fail after any write with a Mutual Guard,
+	// so a Backend need keep only a fixed number of revisions for all of them. A Backend that
+	// ignores the field is correct, but its guarded writes lose races against all others.
+	Mutual bool
+}
+
+// MutualScopes returns the keys of the write's Mutual guards.
+func (w Write) MutualScopes() (scopes []Key) {
+	for _, g := range w.Guards {
+		if g.Mutual && g.Key.Name == "" {
+			scopes = append(scopes, g.Key)
+		}
+	}
+	return scopes
 }
 
 // Allowed reports whether the write's conditions hold, for a Backend that checks

@@ -29,7 +29,8 @@ type Request struct {
 	// Direct is set for a Review and a Subresource's Create, which have been admitted already.
 	// It is Client without admission, and its Update stores the changed object as it is.
 	Direct admission.Client
-	// Claimed reports whether another object has the claim. It is set if the kind has Claims.
+	// Claimed reports whether another object has the claim, or another write is about to take it. A
+	// claim that it finds free is kept for this write. It is set if the kind has Claims.
 	Claimed func(claim string) bool
 	// Warnings that a function appends are sent to the client.
 	Warnings []string

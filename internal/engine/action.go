@@ -37,7 +37,7 @@ func (e *Engine) Act(ctx context.Context, w *Write, sent body.Body) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	defer a.report()
+	defer a.end()
 	sub := a.view.Subresource(w.Subresource)
 	if sub != nil {
 		a.clientView = registry.Detached(sub.Input)
@@ -103,7 +103,7 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) err
 	if err != nil {
 		return err
 	}
-	defer a.report()
+	defer a.end()
 	sub := a.view.Subresource(w.Subresource)
 	if options != nil {
 		a.clientView = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})

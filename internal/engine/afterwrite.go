@@ -74,7 +74,7 @@ func (a *attempt) commitAndNotify(ctx context.Context, w storage.Write) (*store.
 	// If the client leaves during the commit, the outcome must still be learned, or a stored write would get no call.
 	commitCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestCommit)
 	defer cancel()
-	entry, err := a.engine.commit(commitCtx, cmp.Or(a.author, a.User.Name), w)
+	entry, err := a.commitChecked(commitCtx, cmp.Or(a.author, a.User.Name), w)
 	if err != nil {
 		<-q.committing
 		leave()

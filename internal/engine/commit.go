@@ -70,12 +70,11 @@ func (a *attempt) store(ctx context.Context, w storage.Write) (*store.Entry, err
 	}
 	if w.Value != nil {
 		w.Guards = a.guards(w)
-		a.admission.Guards = w.Guards
 	}
 	if a.view.Resource.AfterWrite != nil {
 		return a.commitAndNotify(ctx, w)
 	}
-	return a.engine.commit(ctx, cmp.Or(a.author, a.User.Name), w)
+	return a.commitChecked(ctx, cmp.Or(a.author, a.User.Name), w)
 }
 
 // commit is the only way from a server into its Store.
@@ -91,7 +90,7 @@ func (e *Engine) commit(ctx context.Context, author string, w storage.Write) (*s
 // guards keep an object from being written under a schema that has been
 // replaced, and a new one from outliving its namespace or its definition.
 func (a *attempt) guards(w storage.Write) []storage.Guard {
-	guards := a.admission.Guards
+	var guards []storage.Guard
 	if a.definition != nil {
 		guards = append(guards, storage.Guard{Key: a.definition.Key, Revision: a.definition.Revision})
 	}
@@ -101,9 +100,6 @@ func (a *attempt) guards(w storage.Write) []storage.Guard {
 			guard.Revision = namespace.Revision
 		}
 		guards = append(guards, guard)
-	}
-	if len(a.newClaims()) > 0 {
-		guards = append(guards, storage.Guard{Key: storage.Key{Resource: w.Key.Resource}, Revision: a.snapshot.Revision()})
 	}
 	return guards
 }

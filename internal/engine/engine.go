@@ -6,7 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"sync/atomic"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,7 +43,8 @@ type Engine struct {
 
 	pluginClient, kindClient, directClient Client
 
-	priority    atomic.Pointer[priority]
+	turns       turns
+	claimTables sync.Map // of *claimTable by *registry.View
 	afterWrites afterWrites
 }
 

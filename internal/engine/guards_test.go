@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -141,6 +142,15 @@ func (s scene) commitElsewhere(resource, path string, object map[string]any) {
 	}
 }
 
+// takeElsewhere stores a new object as another replica would that takes something from what a scope shares.
+func (s scene) takeElsewhere(scope, key storage.Key, object string) {
+	s.t.Helper()
+	guard := storage.Guard{Key: scope, Revision: math.MaxInt64, Mutual: true}
+	if _, err := s.door.Commit(s.t.Context(), storage.Write{Key: key, Value: []byte(object), Guards: []storage.Guard{guard}}); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 // keeps returns a check that an object is not written from now on.
 func (s scene) keeps(path string) (check func()) {
 	s.t.Helper()
@@ -199,7 +209,11 @@ func TestTwoServicesDoNotGetOneAddress(t *testing.T) {
 	inScene(t, func(s scene) {
 		overtake := s.hold("services", "late")
 		want := s.start("POST", inDefault+"/services", fmt.Sprintf(service, "late"))
-		overtake(func() { s.Want(201, "POST", harbour+"/services", fmt.Sprintf(service, "early")) })
+		overtake(func() {
+			s.Want(422, "POST", harbour+"/services", fmt.Sprintf(service, "local"))
+			s.takeElsewhere(storage.Key{Resource: "services"}, storage.Key{Resource: "services", Namespace: "harbour", Name: "early"},
+				`{"apiVersion":"v1","kind":"Service","metadata":{"name":"early","namespace":"harbour"},"spec":{"clusterIPs":["10.0.0.9"]}}`)
+		})
 		want(422, "already allocated")
 	}, newHarbour)
 }
@@ -208,7 +222,10 @@ func TestTwoCreatesDoNotShareTheRestOfAQuota(t *testing.T) {
 	inScene(t, func(s scene) {
 		overtake := s.hold("secrets", "late")
 		want := s.start("POST", inDefault+"/secrets", `{metadata: {name: late}}`)
-		overtake(func() { s.Want(201, "POST", inDefault+"/secrets", `{metadata: {name: early}}`) })
+		overtake(func() {
+			s.takeElsewhere(storage.Key{Resource: "secrets", Namespace: "default"}, storage.Key{Resource: "secrets", Namespace: "default", Name: "early"},
+				`{"apiVersion":"v1","kind":"Secret","metadata":{"name":"early","namespace":"default"}}`)
+		})
 		want(403, "exceeded quota")
 	}, `{apiVersion: v1, kind: ResourceQuota, metadata: {name: q, namespace: default}, spec: {hard: {secrets: "1"}}}`)
 }

@@ -19,13 +19,15 @@ import (
 
 // This file is the way of every write to an object, whatever its kind and its caller:
 //
-//	read old → compute new → mutate → check version → prepare → validate → admit → commit
+//	read old → compute new → mutate → check version → prepare → validate → claim → admit → commit
 //
 // These invariants hold:
 //
 //   - An attempt reads one snapshot and holds no lock, so a plugin may call the server.
 //   - The commit succeeds only if the object and the guards are as they were in that snapshot.
 //     Otherwise nothing is written, and the whole attempt is made again on the new state.
+//   - What depends on a whole collection, such as a free address or the rest of a quota, is checked again
+//     at the commit. Other writes to the collection do not make the attempt fail: see shared.go.
 //   - Nothing changes stored, old or admission.OldObject once readOld has set them.
 //   - From computeNew through mutate, the new state is admission.Object, as the client sees it.
 //     From then on it is object, which is complete, valid and at the request's version by admit.
@@ -75,14 +77,16 @@ type attempt struct {
 
 	// clientView is how the client and admission see the object. It is view itself, except on a subresource such as scale.
 	clientView *registry.View
-	// admission holds both states in the clientView, and gathers the warnings and the guards.
+	// admission holds both states in the clientView, and gathers the warnings and the conditions.
 	admission admit.Request
 
 	generatedName bool
 	// unpruned says that object may have unknown fields, which are dropped at the commit.
 	unpruned bool
-	// taken holds the claims of other objects, once they have been asked for.
-	taken map[string]bool
+	// reserved are the claims that the attempt keeps from others until it ends.
+	reserved []string
+	// newClaims are those that object has and old has not, sorted.
+	newClaims []string
 }
 
 // Write makes a change, or refuses it with an API error.
@@ -92,30 +96,17 @@ func (e *Engine) Write(ctx context.Context, w *Write) (*Result, error) {
 
 // write is Write for an object that the request need not name, as in the deletion of a collection.
 func (e *Engine) write(ctx context.Context, w *Write, namespace, name string) (*Result, error) {
-	var own *priority
-	defer func() {
-		if own != nil {
-			e.endPriority(own)
-		}
-	}()
-	for losses := 1; ; losses++ {
-		if own == nil {
-			e.giveWay(ctx, w)
-		}
+	for {
 		a, err := e.begin(ctx, w, namespace, name)
 		if err != nil {
 			return nil, err
 		}
 		result, err := a.run(ctx)
-		a.report()
 		if !errors.Is(err, storage.ErrConflict) {
 			return result, err
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
-		}
-		if own == nil && losses >= lossesBeforePriority {
-			own = a.takePriority()
 		}
 	}
 }
@@ -136,10 +127,14 @@ func (e *Engine) begin(ctx context.Context, w *Write, namespace, name string) (*
 	}, nil
 }
 
-// report hands the attempt's warnings and annotations to the caller.
-func (a *attempt) report() { a.Warnings, a.Annotations = a.admission.Warnings, a.admission.Annotations }
+// end hands the attempt's warnings and annotations to the caller, and gives up what it has reserved.
+func (a *attempt) end() {
+	a.Warnings, a.Annotations = a.admission.Warnings, a.admission.Annotations
+	a.releaseClaims(nil)
+}
 
 func (a *attempt) run(ctx context.Context) (*Result, error) {
+	defer a.end()
 	if err := a.readOld(ctx); err != nil {
 		return nil, err
 	}
@@ -152,6 +147,7 @@ func (a *attempt) run(ctx context.Context) (*Result, error) {
 		(*attempt).checkVersion,
 		(*attempt).prepare,
 		(*attempt).validate,
+		(*attempt).claim,
 		(*attempt).admit,
 	} {
 		if err := step(a, ctx); err != nil {

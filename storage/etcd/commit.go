@@ -82,6 +82,7 @@ func (b *backend) commitParts(ctx context.Context, at *position, w storage.Write
 func (b *backend) transact(ctx context.Context, at *position, w storage.Write, operations []clientv3.Op) (int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
+	operations = append(operations, at.header.Marks(w)...)
 	answer, err := b.space.Txn(clientv3.WithRequireLeader(ctx)).If(conditions(at.header, w)...).Then(operations...).Commit()
 	var revision int64
 	switch {

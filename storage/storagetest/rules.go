@@ -62,8 +62,12 @@ func testResourceGuard(r *rig) {
 	c.commit(put(widget("c"), 0, all))
 }
 
-func testNamespaceGuard(r *rig) {
-	c, here := r.open(), storage.Guard{Key: widget("")}
+func testNamespaceGuard(r *rig) { onePasses(r, storage.Guard{Key: widget("")}) }
+func testMutualGuard(r *rig)    { onePasses(r, storage.Guard{Key: widget(""), Mutual: true}) }
+
+func onePasses(r *rig, here storage.Guard) {
+	c := r.open()
+	here.Revision = c.commit(put(storage.Key{Resource: "gizmos", Name: "a"}, 0))
 	here.Revision = c.commit(put(widget("a"), 0, here))
 	c.commit(put(storage.Key{Resource: "widgets", Namespace: "default-2", Name: "a"}, 0))
 	c.commit(put(storage.Key{Resource: "gadgets", Namespace: "default", Name: "a"}, 0))
@@ -78,7 +82,7 @@ func testNamespaceGuard(r *rig) {
 		})
 	}
 	group.Wait()
-	if got := len(c.synced()) - 3; got != 1 {
+	if got := len(c.synced()) - 4; got != 1 {
 		r.t.Errorf("%d writes passed the guard, want one", got)
 	}
 	c.commit(remove(widget("a"), here.Revision))

@@ -32,6 +32,7 @@ func Run(t *testing.T, subject Subject) {
 		{"guards hold a write back", true, testGuards},
 		{"a guard covers a resource", true, testResourceGuard},
 		{"a guard covers a resource in one namespace", true, testNamespaceGuard},
+		{"mutual guards hold each other back", true, testMutualGuard},
 		{"keys and values are kept as they are", true, testOddKeys},
 		{"the largest objects are kept", true, testLargeValues},
 		{"one of the racing writers wins", true, testRace},

@@ -34,13 +34,33 @@ type Request struct {
 	// Stores says that the write will be stored if it is admitted. It differs from
 	// !DryRun in a rehearsal, which stores in a fork what webhooks must treat as a dry run.
 	Stores bool
-	// Guards that a validating step appends are conditions of the commit.
-	Guards []storage.Guard
+	// Conditions are checked right before the commit.
+	Conditions []Condition
 	// Redefault makes a mutated object's metadata well-formed again, and defaults the object.
 	Redefault func(ctx context.Context, object map[string]any) error
 
 	resource string
 	earlier  []Plugin // than the one that is mutating
+}
+
+// A Condition is a verdict that depends on all objects of a collection, such as that a quota has room.
+type Condition struct {
+	// Scope is the collection: the write's resource, in its namespace or in all.
+	Scope storage.Key
+	// Check judges the Store's latest state. No write with a condition on the same scope is committed
+	// between the last call and this write's commit, on any replica. It must not wait for anything.
+	Check func() error
+}
+
+// Require is for a validating step whose verdict is a [Condition]. It returns the present verdict, and has the commit check it again.
+func (r *Request) Require(scope storage.Key, check func() error) error {
+	r.Conditions = append(r.Conditions, Condition{scope, func() error {
+		if err := check(); err != nil {
+			return refusal(r, err)
+		}
+		return nil
+	}})
+	return check()
 }
 
 // Reinvoke asks again the mutating plugins that come before the one that calls it.

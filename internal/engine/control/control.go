@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -52,8 +53,13 @@ func (a Action) Try(ctx context.Context) (err error) {
 // NoResource is the resource of a controller that observes no objects. It is still reset after a reload.
 const NoResource = "none.coracle.internal"
 
-// Workers is how many of a controller's writes are under way at once.
+// Workers is how many of a controller's actions are under way at once, not counting those that are stuck.
 const Workers = 16
+
+// patience is how long an action may run before it counts as stuck, as it is behind a webhook that does not answer.
+// It then goes on, and the next key is planned beside it. So one key that is stuck holds up the
+// others for a moment only, and no more than Workers actions are added in that time.
+const patience = 250 * time.Millisecond
 
 const (
 	firstPause = 5 * time.Millisecond
@@ -72,14 +78,18 @@ type loop struct {
 	feed       *feed // nil until the controller is reset
 	queue      *Queue
 	done       chan outcome
+	stopped    chan struct{} // closed when nothing reads done any longer
 	actions    sync.WaitGroup
+	// busy are the running actions that are not stuck, oldest first, each with the time when it will be.
+	busy []appointment
 }
 
 // Run runs a controller over the changes of a resource, or of all if it is empty,
 // and returns once ctx has ended or the Store is closed, and the actions have returned.
 func Run(ctx context.Context, env Env, resource string, c Controller) {
-	l := &loop{Env: env, controller: c, resource: resource, queue: newQueue(ctx, env.Store), done: make(chan outcome, Workers)}
+	l := &loop{Env: env, controller: c, resource: resource, queue: newQueue(ctx, env.Store), done: make(chan outcome, Workers), stopped: make(chan struct{})}
 	defer l.actions.Wait()
+	defer close(l.stopped)
 	defer l.queue.stopTimer()
 	for ctx.Err() == nil {
 		snapshot, err := l.catchUp()
@@ -112,7 +122,9 @@ func (l *loop) catchUp() (*store.Snapshot, error) {
 
 func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {
 	q := l.queue
-	for len(q.running) < Workers && ctx.Err() == nil {
+	now := time.Now()
+	l.busy = slices.DeleteFunc(l.busy, func(a appointment) bool { return !a.at.After(now) })
+	for len(l.busy) < Workers && ctx.Err() == nil {
 		key, ok := q.next()
 		if !ok {
 			return
@@ -123,17 +135,27 @@ func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {
 			continue
 		}
 		q.running[key] = false
-		l.actions.Go(func() { l.done <- outcome{key, action.Try(ctx)} })
+		l.busy = append(l.busy, appointment{key, time.Now().Add(patience)})
+		l.actions.Go(func() {
+			select {
+			case l.done <- outcome{key, action.Try(ctx)}:
+			case <-l.stopped:
+			}
+		})
 	}
 }
 
 func (l *loop) wait(ctx context.Context) {
 	q := l.queue
+	var workerFree time.Time
+	if len(l.busy) > 0 && len(q.waiting) > 0 {
+		workerFree = l.busy[0].at
+	}
 	select {
 	case <-ctx.Done():
 	case <-l.feed.ready():
 	case <-q.followed.ready():
-	case <-q.alarm():
+	case <-q.alarm(workerFree):
 		q.wake()
 	case o := <-l.done:
 		if ctx.Err() == nil {
@@ -146,6 +168,7 @@ func (l *loop) finish(o outcome) {
 	q := l.queue
 	again := q.running[o.key]
 	delete(q.running, o.key)
+	l.busy = slices.DeleteFunc(l.busy, func(a appointment) bool { return a.key == o.key })
 	if o.err == nil {
 		delete(q.failures, o.key)
 	} else {

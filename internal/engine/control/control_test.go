@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strconv"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,8 +41,8 @@ func (c *echo) Plan(s *store.Snapshot, key storage.Key, _ *Queue) Action {
 	return c.action
 }
 
-// start runs an echo, and returns a function that writes one object again.
-func start(t *testing.T, action Action) (write func()) {
+// run runs a controller on an empty Store until the test ends.
+func run(t *testing.T, c Controller) *store.Store {
 	s, err := store.Open(t.Context(), storage.NewMemory(), store.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -48,12 +50,18 @@ func start(t *testing.T, action Action) (write func()) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		Run(t.Context(), Env{Store: s, Logger: slog.New(slog.DiscardHandler)}, "things", &echo{t: t, action: action})
+		Run(t.Context(), Env{Store: s, Logger: slog.New(slog.DiscardHandler)}, "things", c)
 	}()
 	t.Cleanup(func() {
 		<-ended
 		_ = s.Close()
 	})
+	return s
+}
+
+// start runs an echo, and returns a function that writes one object again.
+func start(t *testing.T, action Action) (write func()) {
+	s := run(t, &echo{t: t, action: action})
 	var revision int64
 	return func() {
 		e, err := s.Commit(t.Context(), storage.Write{Key: storage.Key{Resource: "things", Name: "a"}, Revision: revision, Value: []byte(`{}`)})
@@ -99,6 +107,43 @@ func TestChangesDuringAnActionLeadToOneMore(t *testing.T) {
 		}
 		if time.Sleep(time.Hour); len(runs) != 2 {
 			t.Errorf("the action ran %d times, want 2", len(runs))
+		}
+	})
+}
+
+// A crowd starts with many keys whose actions never end in one namespace, and one that is quick in another.
+type crowd struct {
+	stuck atomic.Int32
+	quick chan int32 // gets the number of stuck actions when the quick one runs
+}
+
+func (c *crowd) Reset(_ *store.Snapshot, q *Queue) {
+	for i := range 1000 {
+		q.Add(storage.Key{Resource: "things", Namespace: "stuck", Name: strconv.Itoa(i)})
+	}
+	q.AddAt(storage.Key{Resource: "things", Namespace: "quick", Name: "a"}, time.Now().Add(time.Millisecond))
+}
+
+func (*crowd) Observe(store.Change, *Queue) {}
+
+func (c *crowd) Plan(_ *store.Snapshot, key storage.Key, _ *Queue) Action {
+	if key.Namespace == "quick" {
+		c.quick <- c.stuck.Load()
+		return nil
+	}
+	c.stuck.Add(1)
+	return func(ctx context.Context) error {
+		<-ctx.Done()
+		return ctx.Err()
+	}
+}
+
+func TestStuckActionsDoNotHoldUpOtherKeys(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := &crowd{quick: make(chan int32, 1)}
+		run(t, c)
+		if before := <-c.quick; before != Workers+1 {
+			t.Errorf("%d stuck actions came first, want %d", before, Workers+1)
 		}
 	})
 }

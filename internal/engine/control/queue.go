@@ -16,7 +16,11 @@ type Queue struct {
 	revision int64 // that the controller is at, or is being brought to
 	followed *feed
 
-	order    []storage.Key
+	// The waiting keys are in lanes, one for each resource in each namespace, and the lanes take
+	// turns. So the many keys of one cannot keep another waiting. No lane is empty.
+	lanes map[storage.Key][]storage.Key
+	turns []storage.Key
+
 	waiting  map[storage.Key]bool
 	running  map[storage.Key]bool          // true if it was added again meanwhile
 	failures map[storage.Key]time.Duration // the latest pause
@@ -27,7 +31,8 @@ type Queue struct {
 
 func newQueue(ctx context.Context, s *store.Store) *Queue {
 	return &Queue{
-		ctx: ctx, store: s, waiting: map[storage.Key]bool{}, running: map[storage.Key]bool{}, failures: map[storage.Key]time.Duration{},
+		ctx: ctx, store: s, lanes: map[storage.Key][]storage.Key{},
+		waiting: map[storage.Key]bool{}, running: map[storage.Key]bool{}, failures: map[storage.Key]time.Duration{},
 		later: schedule{index: map[storage.Key]int{}},
 	}
 }
@@ -58,7 +63,11 @@ func (q *Queue) Add(key storage.Key) {
 	if _, running := q.running[key]; running {
 		q.running[key] = true
 	} else if !q.waiting[key] {
-		q.waiting[key], q.order = true, append(q.order, key)
+		lane := storage.Key{Resource: key.Resource, Namespace: key.Namespace}
+		if q.lanes[lane] == nil {
+			q.turns = append(q.turns, lane)
+		}
+		q.waiting[key], q.lanes[lane] = true, append(q.lanes[lane], key)
 	}
 }
 
@@ -76,22 +85,32 @@ func (q *Queue) Cancel(key storage.Key) {
 }
 
 func (q *Queue) next() (key storage.Key, ok bool) {
-	if len(q.order) == 0 {
-		q.order = nil
+	if len(q.turns) == 0 {
+		q.turns = nil
 		return key, false
 	}
-	key, q.order = q.order[0], q.order[1:]
+	lane := q.turns[0]
+	key, q.turns = q.lanes[lane][0], q.turns[1:]
+	if rest := q.lanes[lane][1:]; len(rest) > 0 {
+		q.lanes[lane], q.turns = rest, append(q.turns, lane)
+	} else {
+		delete(q.lanes, lane)
+	}
 	delete(q.waiting, key)
 	return key, true
 }
 
-// alarm returns a channel that delivers when the first appointment is due, or nil if there is none.
-func (q *Queue) alarm() <-chan time.Time {
-	if q.later.Len() == 0 {
+// alarm returns a channel that delivers at a time, unless that is zero, or when the first
+// appointment is due, whichever comes first. It returns nil if there is neither.
+func (q *Queue) alarm(at time.Time) <-chan time.Time {
+	if q.later.Len() > 0 && (at.IsZero() || q.later.items[0].at.Before(at)) {
+		at = q.later.items[0].at
+	}
+	if at.IsZero() {
 		q.stopTimer()
 		return nil
 	}
-	if wait := time.Until(q.later.items[0].at); q.timer == nil {
+	if wait := time.Until(at); q.timer == nil {
 		q.timer = time.NewTimer(wait)
 	} else {
 		q.timer.Reset(wait)

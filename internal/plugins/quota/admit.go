@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
@@ -21,7 +22,7 @@ type charge struct {
 	adds  usage.List
 }
 
-// admit refuses a write that would exceed a quota, or adds the guard under which it does not.
+// admit refuses a write that would exceed a quota, now or at its commit.
 func (k *keeper) admit(ctx context.Context, r *admit.Request) error {
 	s := k.Store.Snapshot()
 	if r.Namespace == "" || r.Object == nil || r.Subresource != "" && r.Subresource != "resize" || s.Count(quotas) == 0 {
@@ -32,20 +33,22 @@ func (k *keeper) admit(ctx context.Context, r *admit.Request) error {
 	if err != nil {
 		return err
 	}
-	var reported []charge
+	var counted, reported []charge
 	for _, c := range charges {
 		if k.counts(c.quota) {
-			err = k.fitsCount(s, c, resource)
-		} else {
-			reported, err = append(reported, c), c.fitsStatus(c.quota)
+			counted = append(counted, c)
+			continue
 		}
-		if err != nil {
+		if err := c.fitsStatus(c.quota); err != nil {
 			return err
 		}
+		reported = append(reported, c)
 	}
-	if len(reported) < len(charges) {
-		counted := storage.Key{Resource: k.Registry.FindStored(s, resource).Stored, Namespace: r.Namespace}
-		r.Guards = append(r.Guards, storage.Guard{Key: counted, Revision: s.Revision()})
+	if len(counted) > 0 {
+		scope := storage.Key{Resource: k.Registry.FindStored(s, resource).Stored, Namespace: r.Namespace}
+		if err := r.Require(scope, func() error { return k.fitCount(counted, resource) }); err != nil {
+			return err
+		}
 	}
 	for _, c := range reported {
 		if r.Stores {
@@ -57,19 +60,27 @@ func (k *keeper) admit(ctx context.Context, r *admit.Request) error {
 	return nil
 }
 
-func (k *keeper) fitsCount(s *store.Snapshot, c charge, resource string) error {
-	used, err := k.used(s, c.quota, resource)
-	if err != nil {
-		return err
+// fitCount refuses charges for which the stored objects leave no room.
+func (k *keeper) fitCount(charges []charge, resource string) error {
+	for _, c := range charges {
+		used, err := k.used(c.quota, resource)
+		if err == nil {
+			err = c.fits(used, usage.Read(c.quota, "spec", "hard"))
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return c.fits(used, usage.Read(c.quota, "spec", "hard"))
+	return nil
 }
 
 func (k *keeper) chargesOf(s *store.Snapshot, r *admit.Request, resource string) (charges []charge, err error) {
 	if k.Registry.FindStored(s, resource) == nil {
 		return nil, nil
 	}
-	after, before := footprintOf(resource, r.Object), footprintOf(resource, r.OldObject)
+	footprints := sync.OnceValues(func() (after, before *footprint) {
+		return footprintOf(resource, r.Object), footprintOf(resource, r.OldObject)
+	})
 	for entry := range s.Range(quotas, r.Namespace, storage.Key{}) {
 		c := charge{adds: usage.List{}}
 		if c.quota, err = decoded(entry); err != nil {
@@ -80,7 +91,11 @@ func (k *keeper) chargesOf(s *store.Snapshot, r *admit.Request, resource string)
 			hard = jsonx.Map(c.quota, "spec", "hard")
 		}
 		c.names = slices.DeleteFunc(slices.Sorted(maps.Keys(hard)), func(name string) bool { return resourceOf(name) != resource })
-		if len(c.names) == 0 || !after.in(c.quota) {
+		if len(c.names) == 0 {
+			continue
+		}
+		after, before := footprints()
+		if !after.scopes.in(c.quota) {
 			continue
 		}
 		if missing := unspecified(r.Object, c.names); resource == pods && r.OldObject == nil && missing != "" {
@@ -88,7 +103,7 @@ func (k *keeper) chargesOf(s *store.Snapshot, r *admit.Request, resource string)
 		}
 		for _, name := range c.names {
 			more := after.uses[name].DeepCopy()
-			if r.OldObject != nil && before.in(c.quota) {
+			if r.OldObject != nil && before.scopes.in(c.quota) {
 				more.Sub(before.uses[name])
 			}
 			if more.Sign() > 0 {

@@ -2,6 +2,7 @@ package quota
 
 import (
 	"context"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -13,12 +14,15 @@ import (
 // A reporter writes each quota's usage into its status.
 type reporter struct {
 	*keeper
-	// names are those of the quotas, by namespace.
-	names map[string]map[string]bool
+	// limited are the stored resources that each quota limits, by its namespace and name.
+	limited map[string]map[string][]string
 }
 
 func (c *reporter) Reset(s *store.Snapshot, q *control.Queue) {
-	c.names = map[string]map[string]bool{}
+	c.limited = map[string]map[string][]string{}
+	c.mu.Lock()
+	clear(c.meters)
+	c.mu.Unlock()
 	q.AddAll(s, quotas)
 }
 
@@ -27,42 +31,74 @@ func (c *reporter) Observe(change store.Change, q *control.Queue) {
 	if key.Resource == quotas {
 		q.Add(key)
 	}
-	for name := range c.names[key.Namespace] {
-		q.Add(storage.Key{Resource: quotas, Namespace: key.Namespace, Name: name})
+	if change.Before != nil && change.After != nil && !sized(key.Resource) {
+		return
+	}
+	for name, resources := range c.limited[key.Namespace] {
+		if slices.Contains(resources, key.Resource) {
+			q.Add(storage.Key{Resource: quotas, Namespace: key.Namespace, Name: name})
+		}
 	}
 }
 
 func (c *reporter) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
 	entry := s.Get(key)
 	if entry == nil {
-		delete(c.names[key.Namespace], key.Name)
-		if len(c.names[key.Namespace]) == 0 {
-			delete(c.names, key.Namespace)
-		}
-		if len(c.names) == 0 {
-			q.Unfollow() // a server without quotas is not woken by other writes
-		}
+		c.forget(key, q)
 		return nil
 	}
-	if c.names[key.Namespace] == nil {
-		c.names[key.Namespace] = map[string]bool{}
+	quota, err := decoded(entry)
+	if err != nil {
+		return func(context.Context) error { return err }
 	}
-	c.names[key.Namespace][key.Name] = true
+	var resources []string
+	for name := range jsonx.Map(quota, "spec", "hard") {
+		resource := resourceOf(name)
+		if found := c.Registry.FindStored(s, resource); found != nil {
+			resource = found.Stored
+		}
+		resources = append(resources, resource)
+	}
+	if c.limited[key.Namespace] == nil {
+		c.limited[key.Namespace] = map[string][]string{}
+	}
+	c.limited[key.Namespace][key.Name] = resources
 	q.Follow("")
+	if !c.counts(quota) {
+		return nil
+	}
 	return func(ctx context.Context) error {
-		quota, err := decoded(entry)
-		if err == nil && c.counts(quota) {
-			_, err = c.Client.Update(ctx, refOf(quota), c.recount)
+		status, err := c.statusOf(quota)
+		if err == nil && !jsonx.Equal(status, quota["status"]) {
+			_, err = c.Client.Update(ctx, refOf(quota), c.report)
 		}
 		return err
 	}
 }
 
-func (k *keeper) recount(quota object) (err error) {
-	if !k.counts(quota) {
-		return nil
+func (c *reporter) forget(quota storage.Key, q *control.Queue) {
+	delete(c.limited[quota.Namespace], quota.Name)
+	if len(c.limited[quota.Namespace]) == 0 {
+		delete(c.limited, quota.Namespace)
 	}
-	s, hard, used := k.Store.Snapshot(), usage.Read(quota, "spec", "hard"), usage.List{}
+	if len(c.limited) == 0 {
+		q.Unfollow() // a server without quotas is not woken by other writes
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.dropIdle(quota.Namespace)
+}
+
+// report gives the latest state of a quota its status.
+func (k *keeper) report(quota object) (err error) {
+	if k.counts(quota) {
+		quota["status"], err = k.statusOf(quota)
+	}
+	return err
+}
+
+func (k *keeper) statusOf(quota object) (_ object, err error) {
+	hard, used, reported := usage.Read(quota, "spec", "hard"), usage.List{}, usage.Read(quota, "status", "used")
 	totals := map[string]usage.List{}
 	for name := range hard {
 		resource := resourceOf(name)
@@ -70,12 +106,15 @@ func (k *keeper) recount(quota object) (err error) {
 			continue
 		}
 		if totals[resource] == nil {
-			if totals[resource], err = k.used(s, quota, resource); err != nil {
-				return err
+			if totals[resource], err = k.used(quota, resource); err != nil {
+				return nil, err
 			}
 		}
 		used[name] = totals[resource][name]
+		// Replicas of different releases may write one amount in two notations, and must not undo each other for ever.
+		if before, found := reported[name]; found && before.Equal(used[name]) {
+			used[name] = before
+		}
 	}
-	jsonx.Set(quota, object{"hard": hard.Value(), "used": used.Value()}, "status")
-	return nil
+	return object{"hard": hard.Value(), "used": used.Value()}, nil
 }

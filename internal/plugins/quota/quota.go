@@ -2,8 +2,8 @@
 //
 // The reference charges each write to the quota's status and has a controller recount
 // now and then; a recount that misses a write in flight lets the next one overshoot.
-// Here admission counts what is stored, and the write is committed only if no object of its
-// resource has been written in that namespace since. The status is then only a report.
+// Here the usage is the sum of what is stored, kept from the Store's log, and that a write
+// fits is a condition of its commit. The status is then only a report.
 //
 // If the controller is off, or a client writes a quota's status as kube-controller-manager
 // does, that status is the truth instead, and writes are charged to it as on the reference.
@@ -11,6 +11,7 @@ package quota
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -19,9 +20,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/object/usage"
 	"github.com/coracle-k8s/coracle/internal/state/store"
-	"github.com/coracle-k8s/coracle/storage"
 )
 
 const quotas = "resourcequotas"
@@ -31,6 +30,7 @@ const controllerName = "resourcequota"
 // Part brings the plugin and the controller.
 func Part(env *part.Env) part.Part {
 	k := &keeper{Env: control.NewEnv(env.Engine, controllerName, engine.Trusted), counting: env.Selection.Has(controllerName)}
+	k.meters = map[string]map[string]*meter{}
 	return part.Part{
 		Plugins: []admit.Plugin{{Name: "ResourceQuota", Validate: k.admit}},
 		Controllers: []part.Controller{{
@@ -44,6 +44,10 @@ type keeper struct {
 	control.Env
 	// counting says that the controller runs.
 	counting bool
+
+	mu sync.Mutex
+	// meters are those that have been asked for, by namespace and resource, while the namespace has a quota.
+	meters map[string]map[string]*meter // guarded by mu
 }
 
 // counts reports whether a quota's usage is the keeper's to count.
@@ -62,45 +66,4 @@ func refOf(quota object) admission.Ref {
 		Resource: quotas, Subresource: "status",
 		Namespace: jsonx.String(quota, "metadata", "namespace"), Name: jsonx.String(quota, "metadata", "name"),
 	}
-}
-
-type footprintKey struct{}
-
-// used adds up what the objects of one resource use of a quota.
-func (k *keeper) used(s *store.Snapshot, quota object, resource string) (usage.List, error) {
-	total, found := usage.List{}, k.Registry.FindStored(s, resource)
-	if found == nil {
-		return total, nil
-	}
-	entries := s.Range(found.Stored, refOf(quota).Namespace, storage.Key{})
-	if !sized(resource) {
-		n := 0
-		if footprintOf(resource, nil).in(quota) {
-			for range entries {
-				n++
-			}
-		}
-		return usage.List{"count/" + resource: usage.Count(n), resource: usage.Count(n)}, nil
-	}
-	limited := jsonx.Map(quota, "spec", "hard")
-	for entry := range entries {
-		f, err := store.Memo(entry, footprintKey{}, func() (*footprint, error) {
-			o, err := registry.Decode(entry)
-			return footprintOf(resource, o), err
-		})
-		if err != nil {
-			return nil, err
-		}
-		if !f.in(quota) {
-			continue
-		}
-		for name, quantity := range f.uses {
-			if limited[name] != nil {
-				sum := total[name]
-				sum.Add(quantity.DeepCopy())
-				total[name] = sum
-			}
-		}
-	}
-	return total, nil
 }

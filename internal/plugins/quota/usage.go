@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,11 +16,17 @@ const (
 	services = "services"
 	claims   = "persistentvolumeclaims"
 	byClass  = ".storageclass.storage.k8s.io/"
+
+	deviceClaims   = "resourceclaims.resource.k8s.io"
+	devicesOfClass = ".deviceclass.resource.k8s.io/devices"
 )
 
 // resourceOf returns the resource whose objects use up what a quota names, or "".
 func resourceOf(name string) string {
 	if resource, ok := strings.CutPrefix(name, "count/"); ok {
+		if resource == "events" || resource == "events.events.k8s.io" {
+			return "" // no quota keeps a failure from being told
+		}
 		return resource
 	}
 	switch name {
@@ -33,6 +40,8 @@ func resourceOf(name string) string {
 		return pods
 	}
 	switch {
+	case strings.HasSuffix(name, devicesOfClass):
+		return deviceClaims
 	case strings.Contains(name, byClass):
 		return claims
 	case strings.HasPrefix(name, "requests."), strings.HasPrefix(name, "hugepages-"):
@@ -43,14 +52,25 @@ func resourceOf(name string) string {
 
 // A footprint is all that quotas need to know of an object.
 type footprint struct {
-	uses usage.List
-	// scopes are those that the object is in, with its class for a scope that has one. Nil is in none.
-	scopes map[string]string
+	uses   usage.List
+	scopes scopes
+}
+
+// scopes are those that an object is in, with its class for a scope that has one. Nil is in none.
+type scopes map[string]string
+
+// key is equal for equal scopes.
+func (s scopes) key() string {
+	var key strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		key.WriteString(name + "=" + s[name] + " ")
+	}
+	return key.String()
 }
 
 // sized reports whether a resource's objects count for more than one each.
 func sized(resource string) bool {
-	return resource == pods || resource == services || resource == claims
+	return resource == pods || resource == services || resource == claims || resource == deviceClaims
 }
 
 func footprintOf(resource string, o object) *footprint {
@@ -62,6 +82,8 @@ func footprintOf(resource string, o object) *footprint {
 		f.addService(jsonx.Map(o, "spec"))
 	case claims:
 		f.addClaim(o)
+	case deviceClaims:
+		f.addDevices(o)
 	}
 	return f
 }
@@ -139,15 +161,34 @@ func (f *footprint) addClaim(claim object) {
 	}
 }
 
+// addDevices counts the most devices of each class that a claim could be given.
+func (f *footprint) addDevices(claim object) {
+	const mostDevices = 32 // of one allocation
+	for _, request := range jsonx.Maps(claim, "spec", "devices", "requests") {
+		choices, most := jsonx.Maps(request, "firstAvailable"), usage.List{}
+		if exactly := jsonx.Map(request, "exactly"); exactly != nil {
+			choices = append(choices, exactly)
+		}
+		for _, choice := range choices {
+			count, _ := jsonx.Int(choice, "count")
+			if choice["allocationMode"] == "All" {
+				count = mostDevices
+			}
+			most.Raise(usage.List{jsonx.String(choice, "deviceClassName") + devicesOfClass: usage.Count(int(count))})
+		}
+		f.uses.Add(most)
+	}
+}
+
 // in reports whether an object is within all scopes of a quota.
-func (f *footprint) in(quota object) bool {
+func (s scopes) in(quota object) bool {
 	for _, scope := range jsonx.Strings(quota, "spec", "scopes") {
-		if _, in := f.scopes[scope]; !in {
+		if _, in := s[scope]; !in {
 			return false
 		}
 	}
 	for _, term := range jsonx.Maps(quota, "spec", "scopeSelector", "matchExpressions") {
-		class, in := f.scopes[jsonx.String(term, "scopeName")]
+		class, in := s[jsonx.String(term, "scopeName")]
 		operator := jsonx.String(term, "operator")
 		if operator == "In" || operator == "NotIn" {
 			in = in && slices.Contains(jsonx.Strings(term, "values"), class)

@@ -1,6 +1,8 @@
 package boltfile
 
 import (
+	"slices"
+
 	"github.com/coracle-k8s/coracle/internal/state/ledger"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -8,6 +10,7 @@ import (
 // An Index is what a writer must know of a file, so that it need not read it.
 type Index struct {
 	revision  int64
+	opened    int64 // the revision when the file was read, which does not say which writes had mutual guards
 	floor     int64
 	largest   int
 	revisions *ledger.Ledger
@@ -20,6 +23,7 @@ func NewIndex(contents Contents) *Index {
 	x.Apply(Edit{Append: contents.Base.Objects})
 	x.Apply(Edit{Append: contents.History})
 	x.floor, x.revision = contents.Base.Revision, contents.Revision()
+	x.opened = x.revision
 	return x
 }
 
@@ -62,13 +66,19 @@ func revisionAfter(r storage.Record) int64 {
 func (x *Index) Number(writes []storage.Write) (revisions []int64, records []storage.Record) {
 	revisions, records = make([]int64, len(writes)), make([]storage.Record, 0, len(writes))
 	staged := map[ledger.Key]int64{}
+	var mutual []storage.Key
 	revisionOf := func(key storage.Key) int64 {
+		if slices.Contains(mutual, key) {
+			// A mark may be that of a transaction that failed, and so lie ahead of the revisions given so far.
+			return max(x.opened, min(x.revisions.Marked(ledger.Key(key)), x.revision+int64(len(records))))
+		}
 		if revision, found := staged[ledger.Key(key)]; found {
 			return revision
 		}
 		return x.revisions.Revision(ledger.Key(key))
 	}
 	for i, w := range writes {
+		mutual = w.MutualScopes()
 		if !w.Allowed(revisionOf) {
 			continue
 		}
@@ -77,6 +87,9 @@ func (x *Index) Number(writes []storage.Write) (revisions []int64, records []sto
 		staged[ledger.Key(r.Key)] = revisionAfter(r)
 		for _, scope := range ledger.Key(r.Key).Scopes() {
 			staged[scope] = r.Revision
+		}
+		for _, scope := range mutual {
+			x.revisions.Mark(ledger.Key(scope), r.Revision)
 		}
 	}
 	return revisions, records

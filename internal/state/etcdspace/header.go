@@ -9,6 +9,7 @@ import (
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 
+	"github.com/coracle-k8s/coracle/internal/state/ledger"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -26,6 +27,7 @@ type Header struct {
 	format       int
 	folder       int64
 	key, objects string
+	marks        string
 }
 
 type storedHeader struct {
@@ -42,7 +44,7 @@ func (s *Space) allObjects() string { return s.Prefix + "objects/" }
 func (s *Space) header(stored storedHeader, written int64) Header {
 	return Header{
 		Offset: stored.Offset, Written: written, format: stored.Format, folder: stored.Folder,
-		key: s.HeaderKey(), objects: s.allObjects() + strconv.FormatInt(stored.Folder, 10) + "/",
+		key: s.HeaderKey(), objects: s.allObjects() + strconv.FormatInt(stored.Folder, 10) + "/", marks: s.Prefix + "marks/",
 	}
 }
 
@@ -100,10 +102,27 @@ func (h Header) Key(key storage.Key) string {
 	return h.objects + key.Resource + "/" + key.Namespace + "/" + key.Name
 }
 
+func (h Header) markKey(scope storage.Key) string {
+	return h.marks + strconv.FormatUint(uint64(ledger.Key(scope).Slot()), 10)
+}
+
+// Marks are the operations by which a write makes the mutual guards of later ones fail, with no scan of their range.
+func (h Header) Marks(w storage.Write) (operations []clientv3.Op) {
+	put := map[string]bool{} // etcd refuses a transaction that writes a key twice
+	for _, scope := range w.MutualScopes() {
+		if key := h.markKey(scope); !put[key] {
+			put[key], operations = true, append(operations, clientv3.OpPut(key, ""))
+		}
+	}
+	return operations
+}
+
 // Holds is the condition of a guard.
 func (h Header) Holds(g storage.Guard) clientv3.Cmp {
 	revision := g.Revision - h.Offset
 	switch {
+	case g.Key.Name == "" && g.Mutual:
+		return clientv3.Compare(clientv3.ModRevision(h.markKey(g.Key)), "<", max(revision, 0)+1)
 	case g.Key.Name == "":
 		prefix := h.objects + g.Key.Resource + "/"
 		if g.Key.Namespace != "" {

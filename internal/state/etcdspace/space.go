@@ -3,6 +3,7 @@
 //	PREFIX/header                                  {"format":2,"offset":OFFSET,"folder":FOLDER}
 //	PREFIX/objects/FOLDER/RESOURCE/NAMESPACE/NAME  the object's JSON, or parts:ID:SIZE
 //	PREFIX/objects/FOLDER//HASH/ID/NUMBER          a part of a large object
+//	PREFIX/marks/SLOT                              empty; written with each write that has a mutual guard
 //
 // An object's revision is etcd's plus the offset. Offset and folder are zero until
 // a restore, which writes its objects to a new folder and then switches the

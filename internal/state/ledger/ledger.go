@@ -1,6 +1,8 @@
 // Package ledger keeps the revisions by which a Backend checks the conditions of a write.
 package ledger
 
+import "hash/crc32"
+
 // A Key converts to and from storage.Key, whose package imports this one.
 type Key struct{ Resource, Namespace, Name string }
 
@@ -13,10 +15,15 @@ func (k Key) Scopes() []Key {
 	return scopes
 }
 
+// Slot returns which of a fixed number of places keeps the latest write with a mutual guard on a scope.
+// Replicas must agree on it, so it never changes.
+func (k Key) Slot() uint32 { return crc32.ChecksumIEEE([]byte(k.Resource+"/"+k.Namespace)) % 1024 }
+
 // A Ledger takes space only for the objects that exist. It is not safe for concurrent use.
 type Ledger struct {
 	objects map[Key]int64
 	scopes  map[Key]scope
+	marks   map[uint32]int64 // by Slot
 }
 
 type scope struct {
@@ -26,7 +33,7 @@ type scope struct {
 
 // New returns a ledger with room for a number of objects.
 func New(size int) *Ledger {
-	return &Ledger{objects: make(map[Key]int64, size), scopes: map[Key]scope{}}
+	return &Ledger{objects: make(map[Key]int64, size), scopes: map[Key]scope{}, marks: map[uint32]int64{}}
 }
 
 // Revision is that of an object, or zero if it is absent. For a key without a name it is that of the
@@ -59,3 +66,9 @@ func (l *Ledger) Set(key Key, revision int64) (previous int64) {
 	}
 	return previous
 }
+
+// Mark notes a write with a mutual guard on a scope.
+func (l *Ledger) Mark(scope Key, revision int64) { l.marks[scope.Slot()] = revision }
+
+// Marked returns the latest revision with which a scope, or another of its slot, was marked.
+func (l *Ledger) Marked(scope Key) int64 { return l.marks[scope.Slot()] }
