@@ -48,3 +48,11 @@ func (s *Server) outboundConfig() Outbound {
 	}
 	return o
 }
+
+// emptyRemote deletes a namespace's objects in the extension servers. A rehearsal shares those with the real server, and must not.
+func (s *Server) emptyRemote(ctx context.Context, namespace string) []error {
+	if s.engine.Rehearsal {
+		return nil
+	}
+	return s.aggregator.EmptyNamespace(ctx, namespace)
+}

@@ -48,7 +48,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 		namespaceplugins.Part(env),
 		quota.Part(env),
 		gc.Part(c.Delegation.Authentication != nil || c.Delegation.Authorization != nil),
-		namespace.Part(s.aggregator.EmptyNamespace),
+		namespace.Part(s.emptyRemote),
 		account.Part(),
 		part.OfKinds(env, c.Kinds),
 	)

@@ -14,6 +14,11 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/testkit/enginetest"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 func must[T any](value T, err error) T {
@@ -63,7 +68,9 @@ func TestLookupFollowsTheFrontOnOpenConnections(t *testing.T) {
 			return reply.Result(), nil
 		})
 		var c Certificates
-		go (&Lookup{URL: "https://127.0.0.1", Client: &http.Client{Transport: front}, Into: &c}).Run(t.Context())
+		lookup := &Lookup{URL: "https://127.0.0.1", Client: &http.Client{Transport: front}, Into: &c}
+		e, _ := enginetest.New(t, storage.NewMemory(), func(*part.Env) part.Part { return lookup.Part() })
+		go control.Run(t.Context(), control.NewEnv(e, "lookup", engine.Admitted), control.NoResource, refresher{lookup})
 		ofOld, ofNext := connection(t, &old), connection(t, &next)
 		for _, ca := range []*x509.Certificate{old.Leaf, next.Leaf} {
 			current.Store(ca)
