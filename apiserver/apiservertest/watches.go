@@ -83,7 +83,8 @@ type stream struct {
 	streaming bool // whether the reply is a 200
 	initial   bool // whether the initial events are still being sent
 	// holds says, for each fault that has counted this watch, whether it chose it. It is guarded by faults.mu.
-	holds map[*Fault]bool
+	holds  map[*Fault]bool
+	unsent bytes.Buffer // the start of an event, as a large one is written in parts
 }
 
 func (fs *faults) cut(m Match, cause error) *Fault {
@@ -142,28 +143,28 @@ func (s *stream) WriteHeader(code int) {
 	}
 }
 
-// Write takes whole events, and waits while a fault holds one. Those behind them stay in the server's log.
-func (s *stream) Write(events []byte) (written int, err error) {
+// Write passes on whole events, and waits while a fault holds one. Those behind them stay in the server's log.
+func (s *stream) Write(data []byte) (int, error) {
 	if !s.streaming {
-		return s.ResponseWriter.Write(events)
+		return s.ResponseWriter.Write(data)
 	}
-	for written < len(events) {
-		event := s.firstEvent(events[written:])
+	s.unsent.Write(data)
+	for size := s.eventSize(); size > 0; size = s.eventSize() {
+		event := s.unsent.Next(size)
 		if s.initial {
 			s.initial = !bytes.Contains(event, []byte(metav1.InitialEventsAnnotationKey))
 		} else {
 			s.await(event)
 		}
 		if err := s.ctx.Err(); err != nil {
-			return written, err
+			s.unsent.Reset()
+			return 0, err
 		}
-		n, err := s.ResponseWriter.Write(event)
-		written += n
-		if err != nil {
-			return written, err
+		if _, err := s.ResponseWriter.Write(event); err != nil {
+			return 0, err
 		}
 	}
-	return written, nil
+	return len(data), nil
 }
 
 func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // if it fails, so does the next write
@@ -171,14 +172,16 @@ func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flus
 // lengthSize is the size of the length in front of each event in protobuf. In JSON an event is a line.
 const lengthSize = 4
 
-func (s *stream) firstEvent(events []byte) []byte {
-	if s.isProtobuf() && len(events) >= lengthSize {
-		return events[:min(len(events), lengthSize+int(binary.BigEndian.Uint32(events)))]
+// eventSize is the size of the first unsent event, or zero until all of it has been written.
+func (s *stream) eventSize() int {
+	events := s.unsent.Bytes()
+	if !s.isProtobuf() {
+		return bytes.IndexByte(events, '\n') + 1
 	}
-	if i := bytes.IndexByte(events, '\n'); i >= 0 {
-		return events[:i+1]
+	if len(events) < lengthSize || len(events) < lengthSize+int(binary.BigEndian.Uint32(events)) {
+		return 0
 	}
-	return events
+	return lengthSize + int(binary.BigEndian.Uint32(events))
 }
 
 // await returns when no fault holds an event back, or the watch has ended.

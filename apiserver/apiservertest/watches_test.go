@@ -99,6 +99,19 @@ func TestHoldEventsFromOneObjectOn(t *testing.T) {
 	})
 }
 
+func TestHoldEventsKnowsALargeObject(t *testing.T) {
+	inBothEncodings(t, func(t *testing.T, env *apiservertest.Env, config *rest.Config) {
+		c := configMaps(config, "default")
+		events, fault := follow(t, c, ""), env.HoldEvents(match{Name: "large"})
+		large := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "large"}, BinaryData: map[string][]byte{"a": make([]byte, 200<<10)}}
+		_, err := c.Create(t.Context(), large, metav1.CreateOptions{})
+		check(t, err)
+		equal(t, "while held", events(), "")
+		fault.Stop()
+		equal(t, "once released", events(), "ADDED large")
+	})
+}
+
 func TestHoldEventsLetsAnInformerStart(t *testing.T) {
 	inBothEncodings(t, func(t *testing.T, env *apiservertest.Env, config *rest.Config) {
 		c := configMaps(config, "default")

@@ -46,6 +46,7 @@ type Engine struct {
 	turns       turns
 	claimTables sync.Map // of *claimTable by *registry.View
 	afterWrites afterWrites
+	routers     routers
 }
 
 // New returns an Engine whose Registry has no kinds yet.

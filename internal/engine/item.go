@@ -17,10 +17,16 @@ type Item struct {
 
 // AppendJSON appends the object with its resourceVersion.
 func (it Item) AppendJSON(dst []byte) []byte {
+	head, rest := it.SplitJSON(dst)
+	return append(head, rest...)
+}
+
+// SplitJSON is AppendJSON that appends only the start. The rest is the entry's own, and must not be modified.
+func (it Item) SplitJSON(dst []byte) (head, rest []byte) {
 	if it.Revision == 0 {
-		return append(dst, it.Entry.Data...)
+		return dst, it.Entry.Data
 	}
-	return it.Entry.AppendJSON(dst, it.Revision)
+	return it.Entry.SplitJSON(dst, it.Revision)
 }
 
 // Decode returns the object with its resourceVersion.

@@ -48,22 +48,9 @@ func (e *Engine) List(ctx context.Context, q *Query) (*Page, error) {
 	if q.ResourceVersion == "0" || s.single() {
 		limit = 0 // the reference's cache answers these whole
 	}
-	candidates := s.candidates(snapshot, from.after(view))
-	if limit <= 0 && !view.Calls() {
-		page.Entries = s.stream(ctx, candidates)
-		return page, nil
-	}
-
-	entries, last, err := s.gather(ctx, candidates, limit)
-	if err != nil {
+	var last *store.Entry
+	if page.Entries, last, err = s.selected(ctx, s.candidates(snapshot, from.after(view)), limit); err != nil {
 		return nil, err
-	}
-	page.Entries = func(yield func(*store.Entry, error) bool) {
-		for _, entry := range entries {
-			if !yield(entry, nil) {
-				return
-			}
-		}
 	}
 	if last != nil {
 		from.Namespace, from.Name = last.Key.Namespace, last.Key.Name
@@ -120,6 +107,21 @@ func (s *selector) candidates(snapshot *store.Snapshot, after storage.Key) iter.
 			yield(entry)
 		}
 	}
+}
+
+// selected returns up to limit selected entries as the view shows them, and the last of them if candidates remain.
+func (s *selector) selected(ctx context.Context, candidates iter.Seq[*store.Entry], limit int64) (iter.Seq2[*store.Entry, error], *store.Entry, error) {
+	if limit <= 0 && !s.view.Calls() {
+		return s.stream(ctx, candidates), nil, nil
+	}
+	entries, last, err := s.gather(ctx, candidates, limit)
+	return func(yield func(*store.Entry, error) bool) {
+		for _, entry := range entries {
+			if !yield(entry, nil) {
+				return
+			}
+		}
+	}, last, err
 }
 
 func (s *selector) stream(ctx context.Context, candidates iter.Seq[*store.Entry]) iter.Seq2[*store.Entry, error] {

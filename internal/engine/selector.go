@@ -58,6 +58,9 @@ const (
 
 const manyTerms = 16
 
+// maxTopics bounds the values of a label that one watcher subscribes to.
+const maxTopics = 64
+
 func (t *term) holds(value string) bool { return (value == t.value) != t.negate }
 
 func newSelector(view *registry.View, q *Query) (*selector, error) {
@@ -109,6 +112,53 @@ func sketchOf(requirements labels.Requirements) (sketch store.Sketch) {
 		}
 	}
 	return sketch
+}
+
+// topics returns the ways in which a watcher can subscribe, the most telling first. In each, every
+// selected object has one of the topics. A router reads no field for which it would have to call out.
+func (s *selector) topics() (choices [][]topic) {
+	namespace := s.namespace
+	for _, t := range s.keyTerms {
+		if t.field == namespaceField && !t.negate && namespace == "" {
+			namespace = t.value
+		}
+	}
+	if s.name != "" {
+		return [][]topic{{{kind: byName, namespace: namespace, value: s.name}}}
+	}
+	for _, t := range s.terms {
+		if !t.negate && !s.view.Calls() {
+			choices = append(choices, []topic{{kind: topicKind(t.field), namespace: namespace, value: t.value}})
+		}
+	}
+	var requirements labels.Requirements
+	if s.labels != nil {
+		requirements, _ = s.labels.Requirements()
+	}
+	var names [][]topic
+	for _, r := range requirements {
+		switch r.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			var topics []topic
+			for _, value := range r.ValuesUnsorted() {
+				topics = append(topics, topic{kind: byLabel, namespace: namespace, label: r.Key(), value: value})
+			}
+			if len(topics) <= maxTopics {
+				choices = append(choices, topics)
+				continue
+			}
+			fallthrough
+		case selection.Exists, selection.GreaterThan, selection.LessThan:
+			names = append(names, []topic{{kind: byLabelName, namespace: namespace, label: r.Key()}})
+		}
+	}
+	switch {
+	case choices != nil:
+		return choices
+	case names == nil && namespace != "":
+		return [][]topic{{{kind: byNamespace, namespace: namespace}}}
+	}
+	return names
 }
 
 func unknownField(view *registry.View, name string) error {

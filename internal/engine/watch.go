@@ -91,6 +91,11 @@ func (w *Watch) run(ctx context.Context, sink Sink) error {
 	if err != nil {
 		return err
 	}
+	skip, ready := func() {}, cursor.Ready
+	if sub := w.engine.subscribe(w.selector); sub != nil {
+		defer w.engine.unsubscribe(sub)
+		skip, ready = func() { sub.skip(cursor) }, func() <-chan struct{} { return sub.woken }
+	}
 	if err := w.sendInitial(ctx, sink); err != nil {
 		return err
 	}
@@ -102,23 +107,27 @@ func (w *Watch) run(ctx context.Context, sink Sink) error {
 	}
 	redefined, current := w.awaitRedefinition()
 	for {
+		skip()
 		if err := w.drain(ctx, cursor, sink); err != nil {
 			return err
 		}
+		skip() // tells the router what has been read
 		if err := sink.Flush(); err != nil || !current {
 			return err
 		}
 		select {
-		case <-cursor.Ready():
+		case <-ready():
 			sink.Gather(ctx)
 		case <-redefined:
 			redefined, current = w.awaitRedefinition()
 		case <-bookmarks:
+			skip()
 			if err := sink.Bookmark(cursor.Revision(), false); err != nil {
 				return err
 			}
 		case <-ctx.Done():
 			if w.query.Bookmarks && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				skip()
 				return sink.Bookmark(cursor.Revision(), false)
 			}
 			return nil
@@ -149,7 +158,11 @@ func (w *Watch) sendInitial(ctx context.Context, sink Sink) error {
 		return nil
 	}
 	w.initial = nil // or it would keep old objects for as long as the watch runs
-	for entry, err := range w.selector.stream(ctx, w.selector.candidates(snapshot, storage.Key{})) {
+	entries, _, err := w.selector.selected(ctx, w.selector.candidates(snapshot, storage.Key{}), 0)
+	if err != nil {
+		return err
+	}
+	for entry, err := range entries {
 		if err == nil {
 			err = sink.Event(watch.Added, Item{Entry: entry, Revision: entry.Revision})
 		}

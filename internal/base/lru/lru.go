@@ -51,6 +51,13 @@ func (c *Cache[K, V]) Add(key K, value V, weight int) V {
 	return value
 }
 
+// Set stores a value in place of any earlier one. A value heavier than the capacity is not stored.
+func (c *Cache[K, V]) Set(key K, value V, weight int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.store(key, entry[V]{value: value, weight: weight})
+}
+
 // AddFor stores a value of weight 1 that expires, in place of any earlier one. It does nothing if life is not positive.
 func (c *Cache[K, V]) AddFor(key K, value V, life time.Duration) {
 	c.mu.Lock()

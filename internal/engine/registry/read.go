@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,42 +39,66 @@ func (v *View) Verbatim(e *store.Entry) bool {
 	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Resource.Traits.FixedSchema) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
 }
 
-// Calls reports whether showing an object may call out for a conversion. Such
-// answers are not remembered, and a list asks for all of them at once.
+// Calls reports whether showing an object may call out for a conversion. A list then asks for all of them at once.
 func (v *View) Calls() bool { return v.Resource.Kind.Convert != nil && !v.Resource.Traits.FixedSchema }
 
-// Show returns a stored entry as the view shows it.
+// Show returns a stored entry as the view shows it. That is made once, and shared by all who ask.
 func (v *View) Show(ctx context.Context, e *store.Entry) (*store.Entry, error) {
 	if v.Verbatim(e) {
 		return e, nil
 	}
-	derive := func() (*store.Entry, error) {
+	shown, err := e.Slot(store.SlotKey{View: v}).Get(ctx, func() (store.Derived, error) {
 		entries := []*store.Entry{e}
 		err := v.derive(ctx, entries)
-		return entries[0], err
-	}
-	if v.Calls() && !bytes.HasPrefix(e.Data, v.prefix) {
-		return derive()
-	}
-	return store.Memo(e, v, derive)
+		return store.Derived{Entry: entries[0]}, err
+	})
+	return shown.Entry, err
 }
 
-// ShowAll is Show for many entries, in place, with at most one conversion.
-func (v *View) ShowAll(ctx context.Context, entries []*store.Entry) (err error) {
-	var places []int
-	var foreign []*store.Entry
-	for i, e := range entries {
-		if v.Calls() && !bytes.HasPrefix(e.Data, v.prefix) {
-			places, foreign = append(places, i), append(foreign, e)
-		} else if entries[i], err = v.Show(ctx, e); err != nil {
-			return err
+// ShowAll is Show for many entries, in place. It converts in one call all those that nobody else has, or is about to.
+func (v *View) ShowAll(ctx context.Context, entries []*store.Entry) error {
+	converted, err := v.convertAll(ctx, entries)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		if shown := converted[entries[i]]; shown != nil {
+			entries[i] = shown
+		} else {
+			entries[i], err = v.Show(ctx, entries[i])
 		}
 	}
-	err = v.derive(ctx, foreign)
-	for i, e := range foreign {
-		entries[places[i]] = e
-	}
 	return err
+}
+
+// convertAll returns the entries that it has converted, by the stored ones. Those who wait
+// for one of them do not share a failure, which another object may have caused.
+func (v *View) convertAll(ctx context.Context, entries []*store.Entry) (map[*store.Entry]*store.Entry, error) {
+	if !v.Calls() {
+		return nil, nil
+	}
+	var stored []*store.Entry
+	var slots []*store.Slot
+	defer func() {
+		for _, slot := range slots {
+			slot.Release(nil)
+		}
+	}()
+	for _, e := range entries {
+		if bytes.HasPrefix(e.Data, v.prefix) {
+			continue
+		}
+		if slot := e.Slot(store.SlotKey{View: v}); slot.Claim() {
+			stored, slots = append(stored, e), append(slots, slot)
+		}
+	}
+	shown := slices.Clone(stored)
+	if err := v.derive(ctx, shown); err != nil {
+		return nil, err
+	}
+	converted := make(map[*store.Entry]*store.Entry, len(stored))
+	for i, slot := range slots {
+		slot.Fill(store.Derived{Entry: shown[i]})
+		converted[stored[i]] = shown[i]
+	}
+	return converted, nil
 }
 
 func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
@@ -135,10 +160,11 @@ func (v *View) Read(ctx context.Context, e *store.Entry) (kind.Object, error) {
 
 // FieldValues returns the values of the version's selectable Fields, for an entry that the view shows.
 func (v *View) FieldValues(shown *store.Entry) ([]string, error) {
-	return store.Memo(shown, v.Version, func() ([]string, error) {
+	slot := shown.Slot(store.SlotKey{View: v, Form: "fields"})
+	derived, err := slot.Get(context.Background(), func() (store.Derived, error) { // a wait is for computing alone
 		object, err := Decode(shown)
 		if err != nil {
-			return nil, err
+			return store.Derived{}, err
 		}
 		values := make([]string, len(v.Version.Fields))
 		for i, f := range v.Version.Fields {
@@ -149,6 +175,7 @@ func (v *View) FieldValues(shown *store.Entry) ([]string, error) {
 			}
 			values[i] = strings.Clone(values[i]) // or it would keep the whole decoded text
 		}
-		return values, nil
+		return store.Derived{Fields: values}, nil
 	})
+	return derived.Fields, err
 }

@@ -1,13 +1,16 @@
 package crd_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -24,9 +27,9 @@ func withHook(t *testing.T, hook http.HandlerFunc) *server {
 	return s
 }
 
-func TestAListIsConvertedInOneCall(t *testing.T) {
-	var calls atomic.Int32
-	s := withHook(t, func(w http.ResponseWriter, r *http.Request) {
+// counting returns a webhook that converts, and counts its calls.
+func counting(calls *atomic.Int32) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		calls.Add(1)
 		body, _ := io.ReadAll(r.Body)
 		review, _ := jsonx.DecodeObject(body)
@@ -36,7 +39,47 @@ func TestAListIsConvertedInOneCall(t *testing.T) {
 		}
 		review["response"] = kind.Object{"uid": request["uid"], "convertedObjects": request["objects"], "result": kind.Object{"status": "Success"}}
 		_, _ = w.Write(jsonx.Append(nil, review))
+	}
+}
+
+func TestAWriteIsConvertedOnceForAllReaders(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		convert := counting(&calls)
+		s := withHook(t, func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(time.Second)
+			convert(w, r)
+		})
+		var streams []*bufio.Reader
+		for range 10 {
+			response, err := s.Open("GET", widgetsV2+"?watch=1", "")
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _ = response.Body.Close() }()
+			streams = append(streams, bufio.NewReader(response.Body))
+		}
+		s.want(200, "PATCH", widgets+"/a", `{spec: {size: 3}}`)
+		s.want(200, "PATCH", widgets+"/a", `{spec: {size: 4}}`)
+		s.want(200, "DELETE", widgets+"/b", "")
+		for _, events := range streams {
+			for _, want := range []string{"ADDED", "ADDED", "MODIFIED", "MODIFIED", "DELETED"} {
+				if event, _ := events.ReadString('\n'); !strings.Contains(event, want) || !strings.Contains(event, `"converted":true`) {
+					t.Fatalf("got %s, want %s and converted", event, want)
+				}
+			}
+		}
+		s.want(200, "GET", widgetsV2, "")
+		s.want(200, "GET", widgetsV2+"/a", "")
+		if calls.Load() != 3 {
+			t.Errorf("%d calls, want one for the first objects and one for each patch", calls.Load())
+		}
 	})
+}
+
+func TestAListIsConvertedInOneCall(t *testing.T) {
+	var calls atomic.Int32
+	s := withHook(t, counting(&calls))
 	items := jsonx.Maps(s.want(200, "GET", widgetsV2, ""), "items")
 	if len(items) != 2 || calls.Load() != 1 {
 		t.Fatalf("%d items took %d calls, want 2 in 1", len(items), calls.Load())

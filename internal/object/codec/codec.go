@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -93,16 +94,11 @@ func (c *codec) DecodeProto(message []byte) (kind.Object, error) {
 	return object, nil
 }
 
-// AppendProto implements [kind.Codec]. It works in all of dst's spare capacity.
+// AppendProto implements [kind.Codec].
 func (c *codec) AppendProto(dst []byte, object kind.Object) ([]byte, error) {
 	t, err := c.resolve()
 	if err != nil {
 		return dst, err
 	}
-	e := newEncoder(dst)
-	e.fields(t, object)
-	if e.err != nil {
-		return dst, e.err
-	}
-	return e.finish(), nil
+	return t.AppendProto(dst, jsonx.Append(nil, object))
 }

@@ -153,14 +153,37 @@ const samplePod = `{"metadata":{"name":"web","creationTimestamp":"2024-01-02T03:
 	"containers":[{"name":"app","image":"app:1","ports":[{"containerPort":80}],"env":[{"name":"A","value":"b"}],
 	"resources":{"limits":{"cpu":"500m"}},"livenessProbe":{"httpGet":{"port":"http"}}}]}}`
 
+func TestEncodingAllocatesNothingForAValue(t *testing.T) {
+	text := jsonx.Append(nil, parse(samplePod))
+	e := new(encoder)
+	n := testing.AllocsPerRun(2, func() {
+		*e = encoder{in: jsonx.Scanner{Text: text}, scalars: e.scalars[:0], open: e.open[:0], closed: e.closed[:0]}
+		e.fields(Named("core.v1.Pod"))
+	})
+	if n > 0 || e.err != nil {
+		t.Errorf("%v allocations, and the error %v", n, e.err)
+	}
+}
+
+func TestEncodingRefusesTextThatIsCutShort(t *testing.T) {
+	for name, sample := range map[string]string{"core.v1.Pod": samplePod, "apiextensions.v1.CustomResourceDefinition": everyUnion} {
+		text := jsonx.Append(nil, parse(sample))
+		for n := range len(text) {
+			if _, err := Named(name).AppendProto(nil, text[:n]); err == nil {
+				t.Errorf("%s is encoded", text[:n])
+			}
+		}
+	}
+}
+
 func BenchmarkCodec(b *testing.B) {
 	c, pod := Of("v1", "Pod"), parse(samplePod)
 	must(c.Normalize(pod))
-	wire := must(c.AppendProto(nil, pod))
+	wire, text := must(c.AppendProto(nil, pod)), jsonx.Append(nil, pod)
 	for name, run := range map[string]func(){
 		"Normalize":   func() { must(c.Normalize(pod)) },
 		"DecodeProto": func() { must(c.DecodeProto(wire)) },
-		"AppendProto": func() { wire = must(c.AppendProto(wire[:0], pod)) },
+		"AppendProto": func() { wire = must(TypeOf(c).AppendProto(wire[:0], text)) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -9,12 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
 )
 
 // An Encoder writes the objects of one view in one form, for one request.
@@ -22,70 +20,81 @@ type Encoder struct {
 	Form
 	View *registry.View
 
+	// Unshared keeps the encodings from being remembered, as suits an object that may never be read.
+	Unshared bool
+
 	headed bool // whether a table has had its columns: a watch sends them once
 }
 
-// Object appends a whole reply that holds one object.
-func (e *Encoder) Object(dst []byte, it engine.Item) ([]byte, error) {
-	start := len(dst)
-	dst, err := e.object(dst, it)
-	if err != nil {
-		return nil, err
+// Object writes a whole reply that holds one object. Its end is left in the buffer.
+func (e *Encoder) Object(b *Buffer, it engine.Item) error {
+	if err := e.checkSingle(); err != nil {
+		return err
 	}
-	return e.finish(dst, start)
-}
-
-// object appends an object in JSON, or in protobuf with its envelope.
-func (e *Encoder) object(dst []byte, it engine.Item) ([]byte, error) {
+	if e.Media == body.Protobuf {
+		return e.protobufObject(b, "", it)
+	}
+	start := len(b.Data)
+	head, rest, end, err := e.splitObject(b.Data, it)
 	switch {
-	case e.As == AsMetadataList && e.View.Resource.Traits.GoPackage != "":
-		resource := e.View.Resource
-		return nil, NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.Traits.GoPackage + "." + resource.Name + ")")
-	case e.As == AsMetadataList:
-		return nil, errors.New("content is not a list")
-	case e.As == AsTable:
-		dst = e.appendTableHead(dst, &metav1.ListMeta{ResourceVersion: version(it.Revision)})
-		dst, err := e.appendRow(dst, it)
-		return append(dst, "]}"...), err
-	case e.Media != body.Protobuf:
-		return e.appendJSON(dst, it)
+	case err != nil:
+	case e.compact():
+		b.Data = head
+		b.add(rest)
+		b.Data = append(append(b.Data, end...), '\n')
+	default:
+		b.Data, err = e.finish(append(append(head, rest...), end...), start)
 	}
-	message, err := e.appendMessage(make([]byte, 0, len(it.Entry.Data)), it)
-	if e.As != "" {
-		return appendEnvelope(dst, e.MetaVersion, AsMetadata, message), err
-	}
-	return appendEnvelope(dst, e.View.APIVersion, e.View.Resource.Name, message), err
+	return err
 }
 
-// appendJSON appends the object, or only its metadata.
-func (e *Encoder) appendJSON(dst []byte, it engine.Item) ([]byte, error) {
-	if e.As == "" {
-		return it.AppendJSON(dst), nil
+// checkSingle refuses a form that only a list has.
+func (e *Encoder) checkSingle() error {
+	if e.As != AsMetadataList {
+		return nil
 	}
-	object, err := it.Decode()
-	return jsonx.AppendObject(dst, e.metadataOf(object)), err
+	if resource := e.View.Resource; resource.Traits.GoPackage != "" {
+		return NotAcceptable("you requested PartialObjectMetadataList, but the requested object is not a list (*" + resource.Traits.GoPackage + "." + resource.Name + ")")
+	}
+	return errors.New("content is not a list")
 }
 
-func (e *Encoder) metadataOf(object kind.Object) kind.Object {
-	return kind.Object{"apiVersion": e.MetaVersion, "kind": AsMetadata, "metadata": object["metadata"]}
+// splitJSON gives the JSON of the object, or only of its metadata, in three parts. The head
+// is appended to dst, the rest lies in the entry and is shared, and the end follows that.
+func (e *Encoder) splitJSON(dst []byte, it engine.Item) (head, rest []byte, end string) {
+	if e.As == "" || e.As == AsTable && e.Include == metav1.IncludeObject {
+		head, rest = it.SplitJSON(dst)
+		return head, rest, ""
+	}
+	dst = jsonx.AppendString(append(dst, `{"apiVersion":`...), e.MetaVersion)
+	head, rest = it.Entry.SplitMetadata(append(dst, `,"kind":"`+AsMetadata+`","metadata":`...), it.Revision)
+	return head, rest, "}"
 }
 
-func (e *Encoder) appendMessage(dst []byte, it engine.Item) ([]byte, error) {
-	object, err := it.Decode()
-	if err != nil {
-		return nil, err
+// splitItem is splitJSON that makes a row, if the form is a table.
+func (e *Encoder) splitItem(dst []byte, it engine.Item) (head, rest []byte, end string, err error) {
+	if e.As == AsTable {
+		return e.splitRow(dst, it)
 	}
-	if e.As != "" {
-		return codec.Of("meta.k8s.io/v1", AsMetadata).AppendProto(dst, e.metadataOf(object))
-	}
-	return e.View.Version.Codec.AppendProto(dst, object)
+	head, rest, end = e.splitJSON(dst, it)
+	return head, rest, end, nil
 }
+
+// splitObject is splitItem for an object by itself, whose row needs a table around it.
+func (e *Encoder) splitObject(dst []byte, it engine.Item) (head, rest []byte, end string, err error) {
+	if e.As != AsTable {
+		return e.splitItem(dst, it)
+	}
+	head, rest, end, err = e.splitRow(e.appendTableHead(dst, &metav1.ListMeta{ResourceVersion: version(it.Revision)}), it)
+	return head, rest, end + "]}", err
+}
+
+// compact reports whether the form is JSON as it is stored.
+func (f *Form) compact() bool { return f.Media == body.JSON && !f.Pretty }
 
 // finish turns the JSON at dst[start:] into the form's text.
 func (f *Form) finish(dst []byte, start int) ([]byte, error) {
 	switch {
-	case f.Media == body.Protobuf:
-		return dst, nil
 	case (f.Media == body.YAML || f.Pretty) && !indentable(dst[start:]):
 	case f.Media == body.YAML:
 		text, err := yaml.JSONToYAML(dst[start:])
@@ -100,22 +109,15 @@ func (f *Form) finish(dst []byte, start int) ([]byte, error) {
 
 // Status appends a whole reply that holds a Status.
 func (f *Form) Status(dst []byte, s *metav1.Status) ([]byte, error) {
-	start := len(dst)
-	dst, err := f.status(dst, s)
+	s.APIVersion, s.Kind = "v1", "Status"
+	if f.Media == body.Protobuf {
+		return appendProtobufStatus(dst, "", s)
+	}
+	text, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
 	}
-	return f.finish(dst, start)
-}
-
-func (f *Form) status(dst []byte, s *metav1.Status) ([]byte, error) {
-	s.APIVersion, s.Kind = "v1", "Status"
-	if f.Media == body.Protobuf {
-		message, err := s.Marshal()
-		return appendEnvelope(dst, s.APIVersion, s.Kind, message), err
-	}
-	text, err := json.Marshal(s)
-	return append(dst, text...), err
+	return f.finish(append(dst, text...), len(dst))
 }
 
 func version(revision int64) string {

@@ -2,10 +2,12 @@ package reply
 
 import (
 	"bytes"
+	"encoding/json"
 	"iter"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
@@ -16,62 +18,120 @@ import (
 // SpillSize is how much of a reply is gathered before any of it is sent.
 const SpillSize = 128 << 10
 
-// List appends a whole reply that holds a list. In JSON it hands dst to spill, and
-// starts it afresh, whenever it has reached SpillSize: a list needs no more memory than that.
-func (e *Encoder) List(dst []byte, meta *metav1.ListMeta, entries iter.Seq2[*store.Entry, error], spill func([]byte) error) ([]byte, error) {
+// List writes a whole reply that holds a list, one item at a time. Its end is left in the buffer.
+func (e *Encoder) List(b *Buffer, meta *metav1.ListMeta, entries iter.Seq2[*store.Entry, error]) error {
 	if e.As == AsMetadata {
 		goType := "unstructured.UnstructuredList"
 		if e.View.Resource.Traits.GoPackage != "" {
 			goType = e.View.Resource.Traits.GoPackage + "." + e.View.Resource.ListName
 		}
-		return nil, NotAcceptable("you requested PartialObjectMetadata, but the requested object is a list (*" + goType + ")")
+		return NotAcceptable("you requested PartialObjectMetadata, but the requested object is a list (*" + goType + ")")
 	}
 	apiVersion, name := e.View.APIVersion, e.View.Resource.ListName
 	if e.As != "" {
 		apiVersion, name = e.MetaVersion, e.As
 	}
 	if e.Media == body.Protobuf {
-		message, err := e.listMessage(meta, entries)
-		return appendEnvelope(dst, apiVersion, name, message), err
+		return e.protobufList(b, apiVersion, name, meta, entries)
 	}
 
-	appendItem := e.appendListItem
+	start := len(b.Data)
 	if e.As == AsTable {
-		dst, appendItem = e.appendTableHead(dst, meta), e.appendRow
+		b.Data = e.appendTableHead(b.Data, meta)
 	} else {
-		dst = append(appendListHead(dst, apiVersion, name, meta, e.As == "" && !e.View.Resource.Traits.TypeImplied), `"items":[`...)
+		b.Data = append(appendListHead(b.Data, apiVersion, name, meta, e.As == "" && !e.View.Resource.Traits.TypeImplied), `"items":[`...)
 	}
+	var end []byte
 	empty := true
 	for entry, err := range entries {
-		if !empty {
-			dst = append(dst, ',')
+		if err == nil && empty {
+			b.Data, end, err = e.openList(b.Data, start)
+		} else if e.Media == body.JSON {
+			b.Data = append(b.Data, ',')
 		}
-		if empty = false; err == nil {
-			dst, err = appendItem(dst, engine.Item{Entry: entry, Revision: entry.Revision})
+		empty = false
+		if err == nil {
+			err = e.listItem(b, engine.Item{Entry: entry, Revision: entry.Revision})
 		}
-		if err == nil && len(dst) >= SpillSize && e.Media == body.JSON && !e.Pretty {
-			dst, err = dst[:0], spill(dst)
+		if err == nil {
+			err = b.spill()
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if empty && e.As == AsMetadataList {
-		return e.finish(append(dst[:len(dst)-1], "null}"...), 0)
+	if !empty {
+		b.Data = append(b.Data, end...)
+		return nil
 	}
-	return e.finish(append(dst, "]}"...), 0)
+	if e.As == AsMetadataList {
+		b.Data = append(b.Data[:len(b.Data)-1], "null}"...)
+	} else {
+		b.Data = append(b.Data, "]}"...)
+	}
+	var err error
+	b.Data, err = e.finish(b.Data, start)
+	return err
 }
 
-// appendListItem leaves out the apiVersion and kind of a typed object, as the reference does.
-func (e *Encoder) appendListItem(dst []byte, it engine.Item) ([]byte, error) {
-	start := len(dst)
-	dst, err := e.appendJSON(dst, it)
-	if err == nil && e.As == "" && e.View.Resource.Traits.TypeImplied {
-		if i := bytes.Index(dst[start:], []byte(`"metadata":`)); i > 0 {
-			dst = append(dst[:start+1], dst[start+i:]...)
+// openList turns dst[start:], which is JSON up to the first item, into the form's text. It also returns what follows the last item.
+func (e *Encoder) openList(dst []byte, start int) (opened, end []byte, err error) {
+	if e.compact() {
+		return dst, []byte("]}\n"), nil
+	}
+	text := append(bytes.Clone(dst[start:]), "]}"...)
+	if e.Media == body.JSON {
+		indented := bytes.NewBuffer(dst[:start])
+		err := json.Indent(indented, text, "", "  ")
+		return bytes.TrimSuffix(indented.Bytes(), []byte("]\n}")), []byte("\n  ]\n}"), err
+	}
+	key := "\nitems:"
+	if e.As == AsTable {
+		key = "\nrows:"
+	}
+	text, err = yaml.JSONToYAML(text)
+	before, after, _ := bytes.Cut(text, []byte(key+" []\n"))
+	return append(append(append(dst[:start], before...), key...), '\n'), after, err
+}
+
+// listItem leaves out the apiVersion and kind of a typed object, as the reference does.
+func (e *Encoder) listItem(b *Buffer, it engine.Item) error {
+	start := len(b.Data)
+	head, rest, end, err := e.splitItem(b.Data, it)
+	if err != nil {
+		return err
+	}
+	if e.As == "" && e.View.Resource.Traits.TypeImplied {
+		if i := bytes.Index(head[start:], []byte(`"metadata":`)); i > 0 {
+			head = append(head[:start+1], head[start+i:]...)
 		}
 	}
-	return dst, err
+	if e.compact() {
+		b.Data = head
+		b.add(rest)
+		b.Data = append(b.Data, end...)
+		return nil
+	}
+	b.Data, err = e.finishItem(append(append(head, rest...), end...), start)
+	return err
+}
+
+// finishItem turns the JSON at dst[start:] into an item of a list in YAML or in indented JSON.
+func (e *Encoder) finishItem(dst []byte, start int) ([]byte, error) {
+	text := bytes.Clone(dst[start:])
+	dst = dst[:start]
+	switch fits := indentable(text); {
+	case e.Media == body.YAML && fits:
+		text, err := yaml.JSONToYAML(append(append([]byte{'['}, text...), ']'))
+		return append(dst, text...), err
+	case e.Media == body.YAML:
+		return append(append(append(dst, "- "...), text...), '\n'), nil
+	case fits:
+		indented := bytes.NewBuffer(append(dst, "\n    "...))
+		err := json.Indent(indented, text, "    ", "  ")
+		return indented.Bytes(), err
+	}
+	return append(append(dst, "\n    "...), text...), nil
 }
 
 // appendListHead appends a list up to the key after its metadata. A list of
@@ -87,22 +147,4 @@ func appendListHead(dst []byte, apiVersion, name string, meta *metav1.ListMeta, 
 		dst = strconv.AppendInt(append(dst, `,"remainingItemCount":`...), *meta.RemainingItemCount, 10)
 	}
 	return append(dst, "},"...)
-}
-
-func (e *Encoder) listMessage(meta *metav1.ListMeta, entries iter.Seq2[*store.Entry, error]) ([]byte, error) {
-	part, err := meta.Marshal()
-	if err != nil {
-		return nil, err
-	}
-	message := appendField(nil, 1, part)
-	for entry, err := range entries {
-		if err == nil {
-			part, err = e.appendMessage(part[:0], engine.Item{Entry: entry, Revision: entry.Revision})
-		}
-		if err != nil {
-			return nil, err
-		}
-		message = appendField(message, 2, part)
-	}
-	return message, nil
 }

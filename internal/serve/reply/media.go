@@ -28,8 +28,8 @@ type Form struct {
 	Pretty  bool
 }
 
-// An Offer says which forms a path has besides JSON, YAML and metadata.
-type Offer struct{ Protobuf, Table bool }
+// An Offer says which forms a reply has besides the object itself in JSON and YAML.
+type Offer struct{ Protobuf, Metadata, Table bool }
 
 // Negotiate picks a form from an Accept header.
 func Negotiate(accept string, offer Offer) (Form, error) {
@@ -65,7 +65,7 @@ func formOf(clause goautoneg.Accept, offer Offer) (Form, bool) {
 		return f, false
 	}
 	f.MetaVersion = group + "/" + version
-	return f, f.As == AsMetadata || f.As == AsMetadataList || f.As == AsTable && offer.Table && f.Media != body.Protobuf
+	return f, (f.As == AsMetadata || f.As == AsMetadataList) && offer.Metadata || f.As == AsTable && offer.Table && f.Media != body.Protobuf
 }
 
 // NotAcceptable returns a 406.

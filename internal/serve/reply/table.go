@@ -19,10 +19,11 @@ func (e *Encoder) appendTableHead(dst []byte, meta *metav1.ListMeta) []byte {
 	return append(appendPlain(append(dst, `"columnDefinitions":`...), columns), `,"rows":[`...)
 }
 
-func (e *Encoder) appendRow(dst []byte, it engine.Item) ([]byte, error) {
+// splitRow is splitJSON for a row. Its cells are made for each reader, as an age changes with the time.
+func (e *Encoder) splitRow(dst []byte, it engine.Item) (head, rest []byte, end string, err error) {
 	object, err := it.Decode()
 	if err != nil {
-		return nil, err
+		return nil, nil, "", err
 	}
 	dst = jsonx.Append(append(dst, `{"cells":`...), e.View.Printer().Cells(object))
 	if conditionsOf := e.View.Version.RowConditions; conditionsOf != nil {
@@ -31,15 +32,11 @@ func (e *Encoder) appendRow(dst []byte, it engine.Item) ([]byte, error) {
 		}
 	}
 	dst = append(dst, `,"object":`...)
-	switch e.Include {
-	case metav1.IncludeNone:
-		dst = append(dst, "null"...)
-	case metav1.IncludeObject:
-		dst = it.AppendJSON(dst)
-	default:
-		dst = jsonx.AppendObject(dst, e.metadataOf(object))
+	if e.Include == metav1.IncludeNone {
+		return dst, nil, "null}", nil
 	}
-	return append(dst, '}'), nil
+	head, rest, end = e.splitJSON(dst, it)
+	return head, rest, end + "}", nil
 }
 
 // appendPlain appends structs of strings and numbers, whose encoding cannot fail.

@@ -34,7 +34,7 @@ func release(buffer *[]byte, data []byte) {
 }
 
 func (c *call) negotiate() (err error) {
-	offer := reply.Offer{Protobuf: c.view.Resource.Traits.Protobuf, Table: c.sub == nil && c.view.Resource.Review == nil}
+	offer := reply.Offer{Protobuf: c.view.Resource.Traits.Protobuf, Metadata: true, Table: c.sub == nil && c.view.Resource.Review == nil}
 	if c.form, err = reply.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
 		return err
 	}
@@ -66,27 +66,26 @@ func (c *call) reply(result *engine.Result, err error) error {
 	return c.send(http.StatusOK, result)
 }
 
-func (c *call) send(code int, result *engine.Result) (err error) {
-	buffer := buffers.Get().(*[]byte)
-	var data []byte
-	defer func() { release(buffer, data) }()
+func (c *call) send(code int, result *engine.Result) error {
 	c.outcome.Result = result
-	if result.Status != nil {
-		status.SetHeaders(c.w.Header(), result.Status)
-		data, err = c.form.Status(*buffer, result.Status)
-	} else {
-		encoder := reply.Encoder{Form: c.form, View: result.View}
-		data, err = encoder.Object(*buffer, result.Item)
-	}
-	if err == nil {
-		out := output{call: c, code: code}
-		out.finish(data)
-	}
-	return err
+	return c.respond(code, func(b *reply.Buffer) (err error) {
+		if result.Status != nil {
+			status.SetHeaders(c.w.Header(), result.Status)
+			b.Data, err = c.form.Status(b.Data, result.Status)
+			return err
+		}
+		encoder := reply.Encoder{Form: c.form, View: result.View, Unshared: c.Verb != "get"}
+		return encoder.Object(b, result.Item)
+	})
 }
 
+// fail sends an error. That is neither a table nor metadata, so it takes the first form that the client accepts for other things.
 func (c *call) fail(err error) {
 	c.outcome.Err = err
+	if c.form.As != "" {
+		plain, _ := reply.Negotiate(c.r.Header.Get("Accept"), reply.Offer{Protobuf: c.view.Resource.Traits.Protobuf}) // or else JSON
+		c.form.Media = plain.Media
+	}
 	s := status.Of(err)
 	if c.send(int(s.Code), &engine.Result{Status: &s}) != nil {
 		status.Write(c.w, err)
@@ -97,14 +96,22 @@ func (c *call) replyPage(page *engine.Page, err error) error {
 	if err != nil {
 		return err
 	}
-	buffer := buffers.Get().(*[]byte)
 	c.outcome.Page = page
-	encoder, out := reply.Encoder{Form: c.form, View: page.View}, output{call: c, code: http.StatusOK}
-	data, err := encoder.List(*buffer, &page.Meta, page.Entries, out.write)
-	defer release(buffer, data)
+	return c.respond(http.StatusOK, func(b *reply.Buffer) error {
+		encoder := reply.Encoder{Form: c.form, View: page.View}
+		return encoder.List(b, &page.Meta, page.Entries)
+	})
+}
+
+// respond sends what encode writes. It returns an error only if nothing has been sent.
+func (c *call) respond(code int, encode func(*reply.Buffer) error) error {
+	pooled, out := buffers.Get().(*[]byte), &output{call: c, code: code}
+	out.buffer = reply.Buffer{Data: *pooled, Limit: reply.SpillSize, Out: out}
+	defer func() { release(pooled, out.buffer.Data) }()
+	err := encode(&out.buffer)
 	switch {
 	case err == nil:
-		out.finish(data)
+		out.finish(out.buffer.Data)
 	case out.body != nil:
 		panic(http.ErrAbortHandler) // too late for a Status; the client must not take a part for the whole
 	}
@@ -115,16 +122,17 @@ func (c *call) replyPage(page *engine.Page, err error) error {
 type output struct {
 	*call
 	code       int
+	buffer     reply.Buffer
 	body       io.Writer // nil until the headers are sent
 	compressor *gzip.Writer
 }
 
-func (o *output) write(data []byte) error {
+// Write sends a part of a reply that is too large for its buffer.
+func (o *output) Write(data []byte) (int, error) {
 	if o.body == nil {
-		o.start(len(data), false)
+		o.start(reply.SpillSize, false)
 	}
-	_, err := o.body.Write(data)
-	return err
+	return o.body.Write(data)
 }
 
 // finish sends the last data. Its errors mean that the client has gone.

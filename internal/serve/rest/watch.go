@@ -45,6 +45,7 @@ func (c *call) watch() error {
 	c.w.WriteHeader(http.StatusOK)
 
 	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: reply.Encoder{Form: c.form, View: w.View()}, unflushed: true}
+	s.buffer = reply.Buffer{Limit: eventBatch, Out: s}
 	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
 		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
 	}
@@ -52,7 +53,10 @@ func (c *call) watch() error {
 	defer s.cutoff.Release()
 	if err := w.Run(ctx, s); err != nil {
 		failure := status.Of(err)
-		_ = s.add(s.encoder.ErrorEvent(s.pending(), &failure))
+		b := s.pending()
+		if data, err := s.encoder.ErrorEvent(b.Data, &failure); err == nil {
+			b.Data = data
+		}
 	}
 	_ = s.Flush() // the client has gone
 	return nil
@@ -65,15 +69,17 @@ type stream struct {
 	encoder   reply.Encoder
 	cutoff    *Cutoff
 	pace      *pace // nil for no waiting
-	buffer    *[]byte
+	buffer    reply.Buffer
+	pooled    *[]byte // that the buffer's Data came from, or nil
 	unflushed bool
 }
 
-func (s *stream) pending() []byte {
-	if s.buffer == nil {
-		s.buffer = buffers.Get().(*[]byte)
+func (s *stream) pending() *reply.Buffer {
+	if s.pooled == nil {
+		s.pooled = buffers.Get().(*[]byte)
+		s.buffer.Data, s.unflushed = *s.pooled, true
 	}
-	return *s.buffer
+	return &s.buffer
 }
 
 func (s *stream) Gather(ctx context.Context) {
@@ -83,22 +89,18 @@ func (s *stream) Gather(ctx context.Context) {
 }
 
 func (s *stream) Event(eventType watch.EventType, it engine.Item) error {
-	return s.add(s.encoder.Event(s.pending(), eventType, it))
+	return s.encoder.Event(s.pending(), eventType, it)
 }
 
 func (s *stream) Bookmark(revision int64, endsInitial bool) error {
-	return s.add(s.encoder.Bookmark(s.pending(), revision, endsInitial))
+	return s.encoder.Bookmark(s.pending(), revision, endsInitial)
 }
 
-func (s *stream) add(data []byte, err error) error {
-	if err != nil {
-		return err
-	}
-	*s.buffer, s.unflushed = data, true
-	if len(data) >= eventBatch {
-		return s.Flush()
-	}
-	return nil
+// Write sends what the buffer passes on. A large event comes in several parts.
+func (s *stream) Write(data []byte) (int, error) {
+	s.cutoff.After(watchWriteTimeout)
+	defer s.cutoff.Cancel()
+	return s.w.Write(data)
 }
 
 func (s *stream) Flush() error {
@@ -108,15 +110,13 @@ func (s *stream) Flush() error {
 	if s.pace != nil {
 		s.pace.flushed()
 	}
-	s.cutoff.After(watchWriteTimeout)
-	defer s.cutoff.Cancel()
-	_, err := s.w.Write(s.pending())
-	if *s.buffer = (*s.buffer)[:0]; cap(*s.buffer) <= 4*reply.SpillSize {
-		buffers.Put(s.buffer)
-	}
-	s.buffer, s.unflushed = nil, false
+	err := s.pending().Flush()
+	release(s.pooled, s.buffer.Data)
+	s.buffer.Data, s.pooled, s.unflushed = nil, nil, false
 	if err != nil {
 		return err
 	}
+	s.cutoff.After(watchWriteTimeout)
+	defer s.cutoff.Cancel()
 	return s.control.Flush()
 }

@@ -76,6 +76,9 @@ func (c *Cursor) Next(ctx context.Context) (Change, error) {
 	}
 }
 
+// SkipTo passes over the changes up to a revision, whether or not the log still has them.
+func (c *Cursor) SkipTo(revision int64) { c.after = max(c.after, revision) }
+
 // Revision is the latest revision up to which the cursor has returned every change: that of a bookmark.
 func (c *Cursor) Revision() int64 {
 	c.store.mu.Lock()

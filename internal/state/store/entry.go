@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -25,6 +26,7 @@ type Entry struct {
 
 	meta  atomic.Pointer[metadata] // read from Data on first use
 	memos atomic.Pointer[memo]
+	slots atomic.Pointer[Slot] // the newest
 }
 
 // NewEntry makes an entry that is in no Store.
@@ -83,21 +85,32 @@ func (e *Entry) lifecycle() lifecycle {
 // metadata.resourceVersion. It becomes the first member of metadata, since that
 // place is found without reading the others.
 func (e *Entry) AppendJSON(dst []byte, revision int64) []byte {
-	at, found := metadataStart(e.Data)
-	if !found {
-		return appendWithoutMetadata(dst, e.Data, revision)
-	}
-	dst = appendVersion(append(dst, e.Data[:at+1]...), revision)
-	return appendMembers(dst, e.Data[at+1:])
+	head, rest := e.SplitJSON(dst, revision)
+	return append(head, rest...)
 }
 
-func appendWithoutMetadata(dst, data []byte, revision int64) []byte {
-	rest, isObject := bytes.CutPrefix(data, []byte("{"))
-	if !isObject {
-		return append(dst, data...)
+// SplitJSON is AppendJSON that stops after the revision, and returns the rest as a part of Data.
+func (e *Entry) SplitJSON(dst []byte, revision int64) (head, rest []byte) {
+	if at, found := metadataStart(e.Data); found {
+		return beforeMembers(appendVersion(append(dst, e.Data[:at+1]...), revision), e.Data[at+1:])
 	}
-	dst = appendVersion(append(dst, `{"metadata":{`...), revision)
-	return appendMembers(append(dst, '}'), rest)
+	rest, isObject := bytes.CutPrefix(e.Data, []byte("{"))
+	if !isObject {
+		return dst, e.Data
+	}
+	return beforeMembers(append(appendVersion(append(dst, `{"metadata":{`...), revision), '}'), rest)
+}
+
+// SplitMetadata is SplitJSON for the value of metadata alone. It leaves out a revision of zero.
+func (e *Entry) SplitMetadata(dst []byte, revision int64) (head, rest []byte) {
+	metadata := []byte("{}")
+	if at, found := metadataStart(e.Data); found {
+		metadata = (&jsonx.Scanner{Text: e.Data, At: at}).Raw()
+	}
+	if revision == 0 {
+		return dst, metadata
+	}
+	return beforeMembers(appendVersion(append(dst, '{'), revision), metadata[1:])
 }
 
 func appendVersion(dst []byte, revision int64) []byte {
@@ -105,10 +118,10 @@ func appendVersion(dst []byte, revision int64) []byte {
 	return append(strconv.AppendInt(dst, revision, 10), '"')
 }
 
-// appendMembers continues an object with the text that followed another's opening brace.
-func appendMembers(dst, rest []byte) []byte {
-	if len(rest) > 0 && rest[0] != '}' {
+// beforeMembers readies an object to go on with the text that followed another's opening brace.
+func beforeMembers(dst, members []byte) (head, rest []byte) {
+	if len(members) > 0 && members[0] != '}' {
 		dst = append(dst, ',')
 	}
-	return append(dst, rest...)
+	return dst, members
 }

@@ -42,7 +42,7 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 		}
 		c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After)
 		if c.Before != nil {
-			c.Before.memos.Store(nil) // the history keeps the entry, and its limit does not count memos
+			f.retire(c.Before)
 		} else if c.After == nil {
 			continue
 		}
@@ -59,6 +59,15 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 	f.history.all.wake() // for WaitFor, even if nothing changed
 	f.history.trim(now, previous.revision)
 	f.compactable.Store(f.history.all.floor)
+}
+
+// retire takes from a replaced entry what was derived from it: the history keeps the entry, and its limit
+// counts only Data. One that a fork has inherited keeps its slots, as it is still current in other forks.
+func (s *Store) retire(e *Entry) {
+	e.memos.Store(nil)
+	if e.Revision > s.inherited {
+		e.retire(s.replaced)
+	}
 }
 
 // restart publishes a snapshot that has no history.

@@ -11,7 +11,7 @@ import (
 // Fork returns a Store in memory that starts from a snapshot, in a time that does not grow with its size.
 func Fork(from *Snapshot, options Options) *Store {
 	s := newStore(options)
-	s.backend = &forked{store: s}
+	s.backend, s.inherited = &forked{store: s}, from.revision
 	s.restart(from)
 	return s
 }

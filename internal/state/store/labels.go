@@ -1,6 +1,10 @@
 package store
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"iter"
+	"maps"
+)
 
 // Labels implements apimachinery's labels.Labels without a map. Entry.Labels does not allocate.
 type Labels interface {
@@ -47,14 +51,20 @@ func (p *packedLabels) Lookup(label string) (string, bool) {
 }
 
 // LabelMap returns a copy of the labels, for a caller with many to look up: [Entry.Labels] searches for each.
-func (e *Entry) LabelMap() map[string]string {
-	all := map[string]string{}
-	for rest := e.metadata().labels.text; rest != ""; {
-		var name string
-		name, rest = cutPacked(rest)
-		all[name], rest = cutPacked(rest)
+func (e *Entry) LabelMap() map[string]string { return maps.Collect(e.AllLabels()) }
+
+// AllLabels yields the name and the value of each label.
+func (e *Entry) AllLabels() iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for rest := e.metadata().labels.text; rest != ""; {
+			var name, value string
+			name, rest = cutPacked(rest)
+			value, rest = cutPacked(rest)
+			if !yield(name, value) {
+				return
+			}
+		}
 	}
-	return all
 }
 
 func cutPacked(s string) (text, rest string) {

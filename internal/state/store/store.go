@@ -7,8 +7,8 @@
 //
 // A Backend that has missed changes, or whose data was replaced, loads everything again. That
 // starts a new epoch, in which a revision may stand for other contents than before. So whatever
-// is derived from the Store is cached under [Snapshot.Changed], [Entry.Compare] or [Memo], which
-// tell epochs apart, and never under a bare revision.
+// is derived from the Store is cached under [Snapshot.Changed], [Entry.Compare], [Memo] or [Entry.Slot],
+// which tell epochs apart, and never under a bare revision.
 package store
 
 import (
@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -50,6 +51,8 @@ type Store struct {
 	alwaysReady chan struct{}            // a closed channel, for the cursors that need not wait
 	snapshot    atomic.Pointer[Snapshot] // stored under mu
 	compactable atomic.Int64             // the revision up to which the Backend may compact
+	inherited   int64                    // the revision of the snapshot that a fork starts from
+	replaced    *Slot                    // the marker of replaced entries, with the cache of their slots
 
 	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
 
@@ -73,6 +76,7 @@ func newStore(options Options) *Store {
 		logger:      cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
 		opened:      time.Now(),
 		alwaysReady: make(chan struct{}),
+		replaced:    &Slot{cache: lru.New[replacedKey, *Slot](maxReplacedBytes)},
 		history: history{
 			maxAge:     cmp.Or(options.HistoryAge, 5*time.Minute),
 			maxBytes:   cmp.Or(options.HistoryBytes, 64<<20),
