@@ -31,11 +31,19 @@ func (e *Engine) Get(ctx context.Context, ref *admission.Ref, resourceVersion st
 	if stored == nil {
 		return nil, notFound(view, ref.Name)
 	}
-	result, err := shown(ctx, view, stored)
-	if err == nil && ref.Subresource == "scale" && view.Version.Scale != nil {
+	show := view.Show
+	if resourceVersion == "" {
+		show = view.ShowAfresh // the reference reads past its cache, so a broken conversion shows at once
+	}
+	entry, err := show(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Item: Item{Entry: entry, Revision: entry.Revision}, View: view}
+	if ref.Subresource == "scale" && view.Version.Scale != nil {
 		return scaleResult(result)
 	}
-	return result, err
+	return result, nil
 }
 
 func parseRevision(resourceVersion string) (int64, error) {

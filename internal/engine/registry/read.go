@@ -42,17 +42,26 @@ func (v *View) Verbatim(e *store.Entry) bool {
 // Calls reports whether showing an object may call out for a conversion. A list then asks for all of them at once.
 func (v *View) Calls() bool { return v.Resource.Kind.Convert != nil && !v.Resource.Traits.FixedSchema }
 
+func (v *View) callsFor(e *store.Entry) bool { return v.Calls() && !bytes.HasPrefix(e.Data, v.prefix) }
+
 // Show returns a stored entry as the view shows it. That is made once, and shared by all who ask.
 func (v *View) Show(ctx context.Context, e *store.Entry) (*store.Entry, error) {
 	if v.Verbatim(e) {
 		return e, nil
 	}
 	shown, err := e.Slot(store.SlotKey{View: v}).Get(ctx, func() (store.Derived, error) {
-		entries := []*store.Entry{e}
-		err := v.derive(ctx, entries)
-		return store.Derived{Entry: entries[0]}, err
+		entry, err := v.deriveOne(ctx, e)
+		return store.Derived{Entry: entry}, err
 	})
 	return shown.Entry, err
+}
+
+// ShowAfresh is Show that calls out for a conversion even if an earlier answer is remembered.
+func (v *View) ShowAfresh(ctx context.Context, e *store.Entry) (*store.Entry, error) {
+	if v.callsFor(e) {
+		return v.deriveOne(ctx, e)
+	}
+	return v.Show(ctx, e)
 }
 
 // ShowAll is Show for many entries, in place. It converts in one call all those that nobody else has, or is about to.
@@ -82,7 +91,7 @@ func (v *View) convertAll(ctx context.Context, entries []*store.Entry) (map[*sto
 		}
 	}()
 	for _, e := range entries {
-		if bytes.HasPrefix(e.Data, v.prefix) {
+		if !v.callsFor(e) {
 			continue
 		}
 		if slot := e.Slot(store.SlotKey{View: v}); slot.Claim() {
@@ -99,6 +108,12 @@ func (v *View) convertAll(ctx context.Context, entries []*store.Entry) (map[*sto
 		converted[stored[i]] = shown[i]
 	}
 	return converted, nil
+}
+
+func (v *View) deriveOne(ctx context.Context, e *store.Entry) (*store.Entry, error) {
+	entries := []*store.Entry{e}
+	err := v.derive(ctx, entries)
+	return entries[0], err
 }
 
 func (v *View) derive(ctx context.Context, entries []*store.Entry) error {

@@ -70,7 +70,7 @@ func TestAWriteIsConvertedOnceForAllReaders(t *testing.T) {
 			}
 		}
 		s.want(200, "GET", widgetsV2, "")
-		s.want(200, "GET", widgetsV2+"/a", "")
+		s.want(200, "GET", widgetsV2+"/a?resourceVersion=0", "")
 		if calls.Load() != 3 {
 			t.Errorf("%d calls, want one for the first objects and one for each patch", calls.Load())
 		}
