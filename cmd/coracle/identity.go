@@ -123,11 +123,7 @@ func (id *identity) kubeconfig(url string, life time.Duration, user string, grou
 }
 
 // writeKubeconfig writes the administrator's kubeconfig, and returns its absolute path.
-func (id *identity) writeKubeconfig(dir, url string) (string, error) {
-	text, err := id.kubeconfig(url, pki.Year, "admin", "system:masters")
-	if err != nil {
-		return "", err
-	}
+func writeKubeconfig(dir string, text []byte) (string, error) {
 	path, err := filepath.Abs(filepath.Join(dir, kubeconfigFile))
 	if err != nil {
 		return "", err

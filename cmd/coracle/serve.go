@@ -10,10 +10,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
@@ -69,6 +71,13 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 		return err
 	}
 
+	// The kubeconfig is made while the server waits for its first writes to reach the disk.
+	url := clientURL(listener.Addr().(*net.TCPAddr))
+	adminAccess := sync.OnceValues(func() ([]byte, error) { return identity.kubeconfig(url, pki.Year, "admin", "system:masters") })
+	if !f.noDataDir {
+		go adminAccess() //nolint:errcheck // the later call gets the result
+	}
+
 	server, err := apiserver.New(s.config)
 	if err != nil {
 		return err
@@ -85,8 +94,11 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	if !f.inMemory {
 		noteStorage(s.lock, len(f.etcd.servers) > 0)
 	}
-	url := clientURL(listener.Addr().(*net.TCPAddr))
-	kubeconfig, err := identity.writeKubeconfig(f.dataDir, url)
+	text, err := adminAccess()
+	if err != nil {
+		return err
+	}
+	kubeconfig, err := writeKubeconfig(f.dataDir, text)
 	if boltfile.IsFull(err) {
 		s.config.Logger.Warn("the disk is full, so the kubeconfig is still that of the last start", "error", err)
 	} else if err != nil {

@@ -84,6 +84,8 @@ func (b *backend) Follow(_ context.Context, f storage.Follower) error {
 func (b *backend) run() {
 	b.writer.reserve = newReserve(b.writer.path)
 	b.writer.fillReserve()
+	// The writes of a start gather during this sync, and share a transaction. If it fails, the first write tries again.
+	_ = b.writer.prepare()
 	for range b.wake {
 		b.mu.Lock()
 		next := b.waiting
