@@ -50,7 +50,7 @@ func (w *walker) diffMembers(h shape, old, object map[string]any) (changed, remo
 		if had {
 			kept++
 		}
-		if h.skips(name) {
+		if h.skips(name) || w.typed && h.role == root && had && name != "metadata" && jsonx.Equal(before, value) {
 			continue
 		}
 		below, _, allowed := h.member(name)

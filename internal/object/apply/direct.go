@@ -20,6 +20,8 @@ type walker struct {
 	unusual bool
 	// sawEmpty is set by an empty keyed list or an empty item. Those have no fields, which changes what pruning keeps.
 	sawEmpty bool
+	// typed says that a Codec has normalized both objects, so a part that is unchanged holds no misfit and needs no walk.
+	typed bool
 }
 
 // isPlain reports whether the managers are at the write's version, and their sets fit the present schema.
@@ -49,7 +51,7 @@ func (a *attempt) updateDirectly(old, object kind.Object, owners managers, self 
 	if !a.isPlain(owners) {
 		return nil, false
 	}
-	w := &walker{leaf: fields{}}
+	w := &walker{leaf: fields{}, typed: a.version.Codec != nil}
 	changed, removed := a.difference(w, old, object)
 	if w.unusual {
 		return nil, false

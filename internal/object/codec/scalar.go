@@ -43,7 +43,7 @@ func (n *normalizer) scalar(t *Type, v any) any {
 		if !isString {
 			return n.mismatch(describe(v), "string", true)
 		}
-		return n.time(t.Form, s)
+		return n.time(t.Form, v, s)
 	case Quantity:
 		return n.quantity(v)
 	default:
@@ -142,9 +142,13 @@ func formatTime(form Form, t time.Time) (any, error) {
 	return t.Format(layout(form)), nil
 }
 
-func (n *normalizer) time(form Form, s string) any {
-	var v any
+// time returns the normal form of v, which holds the string s.
+func (n *normalizer) time(form Form, v any, s string) any {
 	t, err := time.Parse(layout(form), s)
+	var normal [len(microLayout)]byte
+	if err == nil && !t.IsZero() && string(t.UTC().AppendFormat(normal[:0], layout(form))) == s {
+		return v
+	}
 	if err == nil {
 		v, err = formatTime(form, t)
 	}
@@ -165,6 +169,9 @@ func (n *normalizer) quantity(v any) any {
 	text, err := canonicalQuantity(text)
 	if err != nil {
 		return n.fail(true, func() error { return err })
+	}
+	if v == text {
+		return v
 	}
 	return text
 }
