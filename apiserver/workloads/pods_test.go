@@ -66,6 +66,7 @@ func TestOneBindingWinsUnseenByPodPlugins(t *testing.T) {
 func TestNoContainerRuns(t *testing.T) {
 	c := start(t, apiserver.Config{}, workloads.Options{})
 	c.want(201, "POST", core+"pods", `{metadata: {name: p}, spec: {nodeName: a, `+containers+`}}`)
+	c.want(200, "PUT", core+"pods/p/status", `{metadata: {name: p}, status: {podIP: 192.0.2.1}}`)
 	for _, path := range []string{"pods/p/exec", "pods/p/attach", "pods/p/log", "pods/p/portforward", "pods/p/proxy", "services/kubernetes/proxy/healthz"} {
 		if code, answer := c.do("GET", core+path, ""); code < 400 || !strings.Contains(answer.At("message").Str(), "no container runs") {
 			t.Errorf("GET %s: %d %s", path, code, answer.At("message"))

@@ -89,6 +89,11 @@ func collisions(status, old rule.Value) {
 	}
 }
 
+// showStrategy returns a strategy as errors show it, given the Shape of its rollingUpdate.
+func showStrategy(strategy rule.Value, rolling rule.Shape) rule.Value {
+	return strategy.With(rule.Show(strategy.V, "Type RollingUpdate:rolling", func(string) rule.Shape { return rolling }))
+}
+
 func readyColumn() kind.Column {
 	return table.Of("Ready", func(o rule.Value) string {
 		return fmt.Sprintf("%d/%d", o.At("status", "readyReplicas").Int(), o.At("spec", "replicas").Int())

@@ -1,7 +1,10 @@
 package apps
 
 import (
+	"context"
 	"strconv"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -15,7 +18,7 @@ import (
 const templatesKey = "deprecated.daemonset.template.generation"
 
 func daemonSet(specs podspec.Rules) kind.Kind {
-	return declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
+	k := declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
 		Status: true,
 		Columns: withTemplate([]kind.Column{
 			table.Count("Desired", "status", "desiredNumberScheduled"), table.Count("Current", "status", "currentNumberScheduled"),
@@ -29,7 +32,7 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 			countTemplates(o, old)
 		},
 		Validate: func(o, old rule.Value) {
-			validateDaemonSet(specs, o.At("spec"))
+			validateDaemonSet(specs.Since(old.At("spec", "template")), o.At("spec"))
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
 		ValidateUpdate: sameSelector,
@@ -40,6 +43,17 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 		},
 		Counts: declare.Spec(),
 	})
+	prepare := k.Prepare
+	k.Prepare = func(ctx context.Context, r *kind.Request) error {
+		// The reference reads the annotation into a number, so that any other text is a body that it cannot decode.
+		if count := rule.Of(r.Object).At("metadata", "annotations", templatesKey); count.Set() {
+			if _, err := strconv.ParseInt(count.Str(), 10, 64); err != nil {
+				return apierrors.NewBadRequest(`DaemonSet in version "v1" cannot be handled as a DaemonSet: ` + err.Error())
+			}
+		}
+		return prepare(ctx, r)
+	}
+	return k
 }
 
 func defaultDaemonSet(o kind.Object) {
@@ -90,6 +104,6 @@ func validateDaemonSet(specs podspec.Rules, spec rule.Value) {
 			unavailable.Required("cannot be 0 when maxSurge is 0")
 		}
 	default:
-		strategy.As("Type RollingUpdate").Unsupported("RollingUpdate", "OnDelete")
+		showStrategy(strategy, "MaxUnavailable=0 MaxSurge=0").Unsupported("RollingUpdate", "OnDelete")
 	}
 }

@@ -24,7 +24,7 @@ func deployment(specs podspec.Rules) kind.Kind {
 		Prepare: dropDisabled,
 		Counts:  [][]string{{"spec"}, {"metadata", "annotations"}}, // its ReplicaSets get its annotations
 		Validate: func(o, old rule.Value) {
-			validateDeployment(specs, o.At("spec"))
+			validateDeployment(specs.Since(old.At("spec", "template")), o.At("spec"))
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
@@ -67,6 +67,6 @@ func validateDeployment(specs podspec.Rules, spec rule.Value) {
 			unavailable.Invalid("may not be 0 when `maxSurge` is 0")
 		}
 	default:
-		strategy.As("Type RollingUpdate").Unsupported("Recreate", "RollingUpdate")
+		showStrategy(strategy, "MaxUnavailable=0 MaxSurge=0").Unsupported("Recreate", "RollingUpdate")
 	}
 }

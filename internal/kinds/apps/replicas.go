@@ -28,7 +28,7 @@ func replicaSet(specs podspec.Rules) kind.Kind {
 		Default: func(o kind.Object) { declare.Fill(defaultTemplate(o), "replicas", 1) },
 		Prepare: dropDisabled,
 		Validate: func(o, old rule.Value) {
-			replicas(specs, o.At("spec"))
+			replicas(specs.Since(old.At("spec", "template")), o.At("spec"))
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
@@ -49,9 +49,12 @@ func replicationController(specs podspec.Rules) kind.Kind {
 		Status: true, Scale: declare.Replicas(), Columns: replicaColumns(table.Labels("Selector", "spec", "selector")),
 		Fields: []kind.Field{declare.Field("status.replicas", "0", "status", "replicas")},
 	}, declare.Rules{
-		Default:  defaultController,
-		Prepare:  dropDisabled,
-		Validate: func(o, _ rule.Value) { validateController(specs, o.At("spec")) },
+		Default: defaultController,
+		Prepare: func(o, old kind.Object) {
+			dropDisabled(o, old)
+			podspec.InheritLabels(o) // a write to the status may have come without the spec
+		},
+		Validate: func(o, old rule.Value) { validateController(specs.Since(old.At("spec", "template")), o.At("spec")) },
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			podspec.WarnOwner(o, old, "spec", "template")
@@ -70,9 +73,7 @@ func defaultController(o kind.Object) {
 	if labels != nil && spec["selector"] == nil {
 		spec["selector"] = jsonx.Clone(labels)
 	}
-	if labels != nil && jsonx.Get(o, "metadata", "labels") == nil {
-		jsonx.Set(o, jsonx.Clone(labels), "metadata", "labels")
-	}
+	podspec.InheritLabels(o)
 }
 
 func validateController(specs podspec.Rules, spec rule.Value) {

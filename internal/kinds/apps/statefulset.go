@@ -25,7 +25,7 @@ func statefulSet(specs podspec.Rules) kind.Kind {
 			jsonx.Delete(o, "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")
 		},
 		Validate: func(o, old rule.Value) {
-			validateStatefulSet(specs, o.At("spec"), old.Set())
+			validateStatefulSet(specs.Since(old.At("spec", "template")), o.At("spec"), old.Set())
 			podspec.WarnOwner(o, old, "spec", "template")
 			for claim := range o.At("spec", "volumeClaimTemplates").Items() {
 				if old.Set() {
@@ -86,14 +86,14 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 	case strategy.At("type").Is("RollingUpdate"):
 		rolling.NonNegative("partition")
 	case !strategy.At("type").Is("OnDelete"):
-		strategy.As("Type RollingUpdate").Invalid("must be 'RollingUpdate' or 'OnDelete'")
+		showStrategy(strategy, "Partition=0 MaxUnavailable").Invalid("must be 'RollingUpdate' or 'OnDelete'")
 	case rolling.Set():
 		rolling.As("Partition=0 MaxUnavailable").Invalid("only allowed for updateStrategy 'RollingUpdate'")
 	}
 	if !update {
 		spec.At("serviceName").NonEmpty(rule.Label)
 		for claim := range spec.At("volumeClaimTemplates").Items() {
-			claimspec.Validate(claim.At("spec"))
+			claimspec.Validate(claim.At("spec"), rule.Value{})
 		}
 	}
 	if selects(spec, "statefulset") {

@@ -41,7 +41,7 @@ func cronJob(specs podspec.Rules) kind.Kind {
 		Validate: func(o, old rule.Value) { validateCronJob(specs, o, old) },
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
-			podspec.WarnOwner(o, old, "spec", "jobTemplate", "spec", "template")
+			warnSpec(o, old, "spec", "jobTemplate", "spec")
 		},
 		Counts: declare.Spec(),
 	})
@@ -67,7 +67,7 @@ func validateCronJob(specs podspec.Rules, o, old rule.Value) {
 	spec.NonNegative("startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit")
 	spec.At("concurrencyPolicy").OneOf("Allow", "Forbid", "Replace")
 	job := spec.At("jobTemplate", "spec")
-	validateSpec(specs, job)
+	validateSpec(specs.Since(old.At("spec", "jobTemplate", "spec", "template")), job)
 	if selector := job.At("selector"); selector.Set() {
 		selector.Invalid("`selector` will be auto-generated")
 	}

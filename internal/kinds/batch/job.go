@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
@@ -43,26 +44,32 @@ func job(specs podspec.Rules) kind.Kind {
 		Default: defaultJob,
 		Prepare: prepareJob,
 		Validate: func(o, old rule.Value) {
-			validateIdentity(o)
+			validateIdentity(o, old)
 			more := 0
 			if old.Set() {
 				more = 1
 			}
-			o.Repeat(more, func() { validateJob(specs, o.At("spec")) })
+			o.Repeat(more, func() { validateJob(specs.Since(old.At("spec", "template")), o.At("spec")) })
 		},
 		ValidateUpdate: validateJobUpdate,
 		ValidateStatus: validateStatus,
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
-			podspec.WarnOwner(o, old, "spec", "template")
-			if spec := o.At("spec"); indexed(spec) && spec.At("completions").Int() > maxIndexed && spec.At("parallelism").Int() > 10_000 {
-				spec.Warn("In Indexed Jobs with a number of completions higher than 10^5 and a parallelism higher than 10^4, " +
-					"Kubernetes might not be able to track completedIndexes when a big number of indexes fail")
-			}
+			warnSpec(o, old, "spec")
 		},
 		Repeats: declare.Repeats{Metadata: 1},
 		Counts:  declare.Spec(),
 	})
+}
+
+// warnSpec warns about the Job's spec at a path, in a new object or in one whose generation has risen.
+func warnSpec(o, old rule.Value, path ...string) {
+	podspec.WarnOwner(o, old, append(path, "template")...)
+	changed := !o.At("metadata", "generation").Equal(old.At("metadata", "generation"))
+	if spec := o.At(path...); changed && indexed(spec) && spec.At("completions").Int() > maxIndexed && spec.At("parallelism").Int() > 10_000 {
+		spec.Warn("In Indexed Jobs with a number of completions higher than 10^5 and a parallelism higher than 10^4, " +
+			"Kubernetes might not be able to track completedIndexes when a big number of indexes fail")
+	}
 }
 
 func defaultJob(o kind.Object) {
@@ -106,6 +113,9 @@ func ownLabels(job rule.Value) [4][2]string {
 
 func prepareJob(o, old kind.Object) {
 	podspec.DropDisabled(jsonx.Map(o, "spec", "template"))
+	if old != nil {
+		podspec.InheritLabels(o)
+	}
 	if old != nil || jsonx.Bool(o, "spec", "manualSelector") {
 		return
 	}
@@ -131,7 +141,13 @@ func commonColumns(spec ...string) []kind.Column {
 
 // holds reports whether a status has a condition that is true.
 func holds(status rule.Value, conditionType string) bool {
-	return status.At("conditions").Find("type", conditionType).At("status").Is("True")
+	return hasCondition(status, conditionType, "True")
+}
+
+func hasCondition(status rule.Value, conditionType, value string) bool {
+	return slices.ContainsFunc(jsonx.Maps(status.Map(), "conditions"), func(c kind.Object) bool {
+		return c["type"] == conditionType && c["status"] == value
+	})
 }
 
 func summary(o rule.Value) string {

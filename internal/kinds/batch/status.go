@@ -85,7 +85,8 @@ func (s statusChange) times() {
 	if s.before.Has("completionTime") && end.Set() {
 		end.Immutable(s.before.At("completionTime"))
 	}
-	if s.before.Has("startTime") && s.changed("startTime") && !s.spec.At("suspend").True() {
+	resumes := holds(s.before, "Suspended") && hasCondition(s.status, "Suspended", "False")
+	if s.before.Has("startTime") && s.changed("startTime") && !resumes && !s.spec.At("suspend").True() {
 		start.Required("startTime cannot be removed for unsuspended job")
 	}
 }
@@ -121,19 +122,54 @@ func (s statusChange) pods() {
 }
 
 func (s statusChange) indexes() {
-	check := func(key string, allowed bool, otherwise string) {
-		switch list := s.status.At(key); {
-		case !list.Set() || !s.changed(key):
-		case !allowed:
+	check := func(key string, allowed, parsed bool, otherwise string) {
+		list := s.status.At(key)
+		if !list.Set() || !s.changed(key) {
+			return
+		}
+		if !allowed {
 			list.Invalid(otherwise)
-		default:
-			if _, err := countIndexes(list.Str(), s.spec.At("completions").Int()); err != nil {
-				list.Invalidf("error parsing %s: %v", key, err)
-			}
+		}
+		if _, err := countIndexes(list.Str(), s.spec.At("completions").Int()); err != nil && parsed && s.spec.Has("completions") {
+			list.Invalidf("error parsing %s: %v", key, err)
 		}
 	}
-	check("completedIndexes", indexed(s.spec), "cannot set non-empty completedIndexes when non-indexed completion mode")
-	check("failedIndexes", s.spec.Has("backoffLimitPerIndex"), "cannot set non-null failedIndexes when backoffLimitPerIndex is null")
+	check("completedIndexes", indexed(s.spec), true, "cannot set non-empty completedIndexes when non-indexed completion mode")
+	perIndex := s.spec.Has("backoffLimitPerIndex")
+	check("failedIndexes", perIndex, perIndex, "cannot set non-null failedIndexes when backoffLimitPerIndex is null")
+	if failed := s.status.At("failedIndexes"); failed.Given() && s.changed("completedIndexes", "failedIndexes") {
+		limit := s.spec.At("completions").Int()
+		if index, ok := firstShared(intervals(failed.Str(), limit), intervals(s.status.At("completedIndexes").Str(), limit)); ok {
+			failed.Invalidf("failedIndexes and completedIndexes overlap at index: %d", index)
+		}
+	}
+}
+
+// intervals returns the first and last index of each well-formed interval in a text such as "1,3-5".
+func intervals(text string, limit int64) (all [][2]int64) {
+	for interval := range strings.SplitSeq(text, ",") {
+		if count, _ := countIndexes(interval, limit); count > 0 {
+			start, _, _ := strings.Cut(interval, "-")
+			first, _ := strconv.ParseInt(start, 10, 64)
+			all = append(all, [2]int64{first, first + count - 1})
+		}
+	}
+	return all
+}
+
+// firstShared returns the lowest index that is in both of two rising lists of intervals.
+func firstShared(a, b [][2]int64) (index int64, ok bool) {
+	for len(a) > 0 && len(b) > 0 {
+		if index = max(a[0][0], b[0][0]); index <= min(a[0][1], b[0][1]) {
+			return index, true
+		}
+		if a[0][1] < b[0][1] {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return 0, false
 }
 
 // countIndexes counts the indexes in a text such as "1,3-5". They must rise, and stay below the limit.

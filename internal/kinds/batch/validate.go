@@ -24,8 +24,8 @@ func validateJob(specs podspec.Rules, spec rule.Value) {
 }
 
 // validateIdentity checks what a Job's name and UID must agree with.
-func validateIdentity(o rule.Value) {
-	spec, name := o.At("spec"), o.At("metadata", "name")
+func validateIdentity(o, old rule.Value) {
+	spec, name := o.At("spec"), o.At("metadata", "name").Text()
 	if last := spec.At("completions").Int() - 1; indexed(spec) && last >= 0 {
 		if host := fmt.Sprintf("%s-%d", name, last); len(rule.Label(host)) > 0 {
 			name.Invalid("will not able to create pod with invalid DNS label: " + host)
@@ -35,14 +35,19 @@ func validateIdentity(o rule.Value) {
 		return
 	}
 	own, template := labels.Set{}, spec.At("template", "metadata", "labels")
-	for _, label := range ownLabels(o) {
+	all, before := ownLabels(o), old.At("spec", "template", "metadata", "labels")
+	required := all[:]
+	if old.Set() && (!before.Has(all[2][0]) || !before.Has(all[3][0])) {
+		required = all[:2] // a Job may be older than the labels with a prefix
+	}
+	for _, label := range required {
 		own[label[0]] = label[1]
 		if value := template.Entry(label[0]); value.Exists("must be '"+label[1]+"'") && !value.Is(label[1]) {
 			value.With(template.V).Invalid("must be '" + label[1] + "'")
 		}
 	}
 	if compiled, err := spec.At("selector").Selector(); err == nil && !compiled.Matches(own) {
-		spec.At("selector").Invalid("`selector` not auto-generated")
+		spec.At("selector").AsSelector().Invalid("`selector` not auto-generated")
 	}
 }
 
@@ -81,10 +86,12 @@ func validateIndexes(spec rule.Value) {
 	if failed.Set() {
 		spec.At("backoffLimitPerIndex").Exists("when maxFailedIndexes is specified")
 	}
-	if !indexed(spec) {
+	if mode := spec.At("completionMode"); !mode.Set() || mode.Is("NonIndexed") {
 		for _, key := range spec.Present("backoffLimitPerIndex", "maxFailedIndexes") {
 			spec.At(key).Invalid("requires indexed completion mode")
 		}
+	}
+	if !indexed(spec) {
 		return
 	}
 	atMost := func(v rule.Value, limit int64, when string) {
@@ -94,7 +101,9 @@ func validateIndexes(spec rule.Value) {
 	}
 	completions.Exists("when completion mode is Indexed")
 	atMost(spec.At("parallelism"), maxIndexed, "completion mode is Indexed")
-	atMost(failed, maxIndexed, "completion mode is Indexed")
+	if failed.Int() > maxIndexed {
+		failed.Invalidf("must be less than or equal to %d", maxIndexed)
+	}
 	if completions.Set() && failed.Int() > completions.Int() && failed.Set() {
 		failed.Invalid("must be less than or equal to completions")
 	}
@@ -198,7 +207,10 @@ func validateSuccessPolicy(spec rule.Value) {
 
 func validateJobUpdate(o, old rule.Value) {
 	spec, before := o.At("spec"), old.At("spec")
-	spec.Immutable(before, "selector", "completionMode", "backoffLimitPerIndex", "managedBy")
+	if selector := spec.At("selector"); !selector.Equal(before.At("selector")) {
+		selector.With(podspec.ShowAs(selector.V, "LabelSelector")).Invalid("field is immutable")
+	}
+	spec.Immutable(before, "completionMode", "backoffLimitPerIndex", "managedBy")
 	for _, key := range []string{"podFailurePolicy", "successPolicy"} {
 		if policy := spec.At(key); !policy.Equal(before.At(key)) {
 			showPolicy(spec, key).Invalid("field is immutable")

@@ -25,8 +25,8 @@ func DefaultClaim(claim kind.Object) {
 	rule.RoundUp(jsonx.Map(status, "capacity"), jsonx.Map(status, "allocatedResources"))
 }
 
-// Validate checks a spec.
-func Validate(spec rule.Value) {
+// Validate checks a spec. Old is that of the stored claim, if there is one.
+func Validate(spec, old rule.Value) {
 	spec.At("accessModes").NeedFor("at least 1 access mode is required")
 	AccessModes(spec.At("accessModes"))
 	spec.At("selector").LabelSelector()
@@ -39,6 +39,10 @@ func Validate(spec rule.Value) {
 	source, ref := spec.At("dataSource"), spec.At("dataSourceRef")
 	dataSource(source)
 	dataSource(ref)
+	if !old.Has("dataSource") && !old.Has("dataSourceRef") { // an older claim may have any group
+		source.At("apiGroup").NonEmpty(rule.Subdomain)
+		ref.At("apiGroup").NonEmpty(rule.Subdomain)
+	}
 	ref.At("namespace").NonEmpty(rule.Label)
 	switch {
 	case !source.Set() || !ref.Set():
@@ -66,7 +70,6 @@ func dataSource(source rule.Value) {
 		return
 	}
 	source.NeedAll("name", "kind")
-	source.At("apiGroup").NonEmpty(rule.Subdomain)
 	if k := source.At("kind"); !source.At("apiGroup").Given() && !k.Is("PersistentVolumeClaim") {
 		source.With(k.Str()).Invalid("must be 'PersistentVolumeClaim' when referencing the default apiGroup")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -25,6 +26,7 @@ func binding() kind.Kind {
 func bindings() kind.Kind {
 	k := binding()
 	k.Review = func(ctx context.Context, r *kind.Request) (err error) {
+		jsonx.Delete(r.Object, "metadata", "uid") // that of a new object is not the client's to give
 		r.Object, err = bind(ctx, r)
 		return err
 	}
@@ -50,8 +52,11 @@ func bind(ctx context.Context, r *kind.Request) (kind.Object, error) {
 	if ref.Name == "" {
 		return nil, apierrors.NewBadRequest("Name parameter required.")
 	}
+	if problems := rule.PathSegment(ref.Name); len(problems) > 0 {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("Name parameter invalid: %q: %s", ref.Name, strings.Join(problems, ";")))
+	}
 	return created(), update(ctx, r, ref, func(pod kind.Object) error {
-		if err := bindable(rule.Of(pod), b); err != nil {
+		if err := bindable(rule.Of(pod), b, r.DryRun); err != nil {
 			return err
 		}
 		jsonx.Set(pod, b.At("target", "name").V, "spec", "nodeName")
@@ -63,15 +68,19 @@ func bind(ctx context.Context, r *kind.Request) (kind.Object, error) {
 	})
 }
 
-func bindable(pod, binding rule.Value) error {
+func bindable(pod, binding rule.Value, dryRun bool) error {
 	name := pod.At("metadata", "name").Str()
 	conflict := func(resource, format string, args ...any) error {
 		return apierrors.NewConflict(schema.GroupResource{Resource: resource}, name, fmt.Errorf(format, args...))
 	}
+	key := "/pods/" + pod.At("metadata", "namespace").Str() + "/" + name
+	if !dryRun {
+		key = "/registry" + key
+	}
 	for _, p := range [][2]string{{"uid", "UID"}, {"resourceVersion", "ResourceVersion"}} {
 		if wanted, actual := binding.At("metadata", p[0]), pod.At("metadata", p[0]); wanted.Given() && !wanted.Equal(actual) {
-			return conflict("pods", "StorageError: invalid object, Code: 4, Key: /registry/pods/%s/%s, ResourceVersion: 0, AdditionalErrorMsg: "+
-				"Precondition failed: %s in precondition: %s, %[3]s in object meta: %[5]s", pod.At("metadata", "namespace"), name, p[1], wanted, actual)
+			return conflict("pods", "StorageError: invalid object, Code: 4, Key: %s, ResourceVersion: 0, AdditionalErrorMsg: "+
+				"Precondition failed: %s in precondition: %s, %[2]s in object meta: %[4]s", key, p[1], wanted, actual)
 		}
 	}
 	switch spec := pod.At("spec"); {

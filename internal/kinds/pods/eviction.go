@@ -10,6 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -25,7 +26,9 @@ import (
 const maxDisrupted = 2000
 
 func eviction() kind.Kind {
-	return declare.Kind(kind.Kind{Group: "policy", Name: "Eviction", Plural: "evictions", Namespaced: true}, kind.Version{}, declare.Rules{})
+	return declare.Kind(kind.Kind{
+		Group: "policy", Name: "Eviction", Plural: "evictions", Namespaced: true,
+	}, kind.Version{}, declare.Rules{})
 }
 
 // evict deletes a pod, if its disruption budget can spare it.
@@ -33,23 +36,22 @@ func evict(ctx context.Context, r *kind.Request) (kind.Object, error) {
 	if jsonx.String(r.Object, "metadata", "name") != r.Name {
 		return nil, apierrors.NewBadRequest("name in URL does not match name in Eviction object")
 	}
-	var options metav1.DeleteOptions
-	if err := json.Unmarshal(jsonx.Append(nil, r.Object["deleteOptions"]), &options); err != nil {
-		return nil, apierrors.NewBadRequest(err.Error())
+	options, err := deleteOptions(r)
+	if err != nil {
+		return nil, err
 	}
-	if r.DryRun = r.DryRun || len(options.DryRun) > 0; r.DryRun {
-		options.DryRun = []string{metav1.DryRunAll}
-	}
+	r.DryRun = len(options.DryRun) > 0
 	ref := admission.Ref{Resource: "pods", Namespace: r.Namespace, Name: r.Name}
 	object, err := r.Direct.Get(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
 	pod := rule.Of(object)
-	if err := checkPreconditions(pod, options.Preconditions); err != nil {
+	// As on the reference, an eviction whose preconditions fail has been charged.
+	if err := chargeBudget(ctx, r, pod); err != nil {
 		return nil, err
 	}
-	if err := chargeBudget(ctx, r, pod); err != nil {
+	if err := checkPreconditions(pod, options.Preconditions); err != nil {
 		return nil, err
 	}
 	// The budget was charged for this pod, and not for one that has since taken its name.
@@ -62,6 +64,28 @@ func evict(ctx context.Context, r *kind.Request) (kind.Object, error) {
 		return nil, err
 	}
 	return created(), r.Direct.Delete(ctx, ref, options)
+}
+
+// deleteOptions returns the checked options of an Eviction, which are a dry run if the request is one.
+func deleteOptions(r *kind.Request) (options metav1.DeleteOptions, err error) {
+	if err := json.Unmarshal(jsonx.Append(nil, r.Object["deleteOptions"]), &options); err != nil {
+		return options, apierrors.NewBadRequest(err.Error())
+	}
+	var report rule.Report
+	if unsafe := rule.Root(r.Object, &report).At("deleteOptions", "ignoreStoreReadErrorWithClusterBreakingPotential"); unsafe.True() {
+		unsafe.Invalid("can not be set for pod eviction, try after removing the option")
+		return options, status.Invalid(schema.GroupKind{Group: "policy", Kind: "Eviction"}, r.Name, report.Errors)
+	}
+	if all := []string{metav1.DryRunAll}; r.DryRun {
+		if len(options.DryRun) > 0 && !slices.Equal(options.DryRun, all) {
+			return options, fmt.Errorf("Non-matching dry-run options in request and content: %v and %v", all, options.DryRun) //nolint:staticcheck // the reference's words
+		}
+		options.DryRun = all
+	}
+	if errs := metavalidation.ValidateDeleteOptions(&options); len(errs) > 0 {
+		return options, status.Invalid(schema.GroupKind{Group: metav1.GroupName, Kind: "DeleteOptions"}, "", errs)
+	}
+	return options, nil
 }
 
 func checkPreconditions(pod rule.Value, p *metav1.Preconditions) error {

@@ -3,9 +3,7 @@ package pods
 
 import (
 	"context"
-	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -40,11 +38,11 @@ func pod(specs podspec.Rules) kind.Kind {
 			{Name: "eviction", Input: new(eviction()), Create: evict},
 			{Name: "ephemeralcontainers", Paths: []string{".spec.ephemeralContainers"}},
 			{Name: "resize"},
-			{Name: "attach", Connect: noContainer, Verbs: []string{"create", "get"}, Options: "PodAttachOptions", ReadOptions: attachOptions},
-			{Name: "exec", Connect: noContainer, Verbs: []string{"create", "get"}, Options: "PodExecOptions", ReadOptions: execOptions},
-			{Name: "log", Connect: noContainer, Verbs: []string{"get"}, Options: "Pod"},
-			{Name: "portforward", Connect: noContainer, Verbs: []string{"create", "get"}, Options: "PodPortForwardOptions", ReadOptions: portForwardOptions},
-			declare.Proxy("Pod"),
+			{Name: "attach", Connect: enterContainer, Verbs: []string{"create", "get"}, Options: "PodAttachOptions", ReadOptions: attachOptions},
+			{Name: "exec", Connect: enterContainer, Verbs: []string{"create", "get"}, Options: "PodExecOptions", ReadOptions: execOptions},
+			{Name: "log", Connect: readLog, Verbs: []string{"get"}, Options: "Pod", ReadOptions: logOptions},
+			{Name: "portforward", Connect: reachNode, Verbs: []string{"create", "get"}, Options: "PodPortForwardOptions", ReadOptions: portForwardOptions},
+			proxy(),
 		},
 		Columns:       columns(),
 		RowConditions: rowConditions,
@@ -56,10 +54,6 @@ func pod(specs podspec.Rules) kind.Kind {
 			declare.Field("spec.host", "", "spec", "nodeName"),
 		},
 	}, declare.Rules{Default: defaultPod})
-}
-
-func noContainer(_ context.Context, r *kind.Request) error {
-	return apierrors.NewBadRequest(fmt.Sprintf("no container runs in pod %s: this server stores pods, and reaches no node", r.Name))
 }
 
 // gracePeriod gives a pod that may be running the time to end.
@@ -90,7 +84,7 @@ func template(specs podspec.Rules) kind.Kind {
 		Default: func(o kind.Object) { podspec.Default(jsonx.Ensure(o, "template")) },
 		Prepare: func(o, _ kind.Object) { podspec.DropDisabled(jsonx.Map(o, "template")) },
 		Validate: func(o, old rule.Value) {
-			specs.Template(o.At("template"))
+			specs.Since(old.At("template")).Template(o.At("template"))
 			podspec.WarnOwner(o, old, "template")
 		},
 	})

@@ -1,6 +1,7 @@
 package pods
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -93,7 +94,7 @@ func prepare(_ context.Context, r *kind.Request) error {
 func prepareNew(object kind.Object, now time.Time) (warnings []string) {
 	var report rule.Report
 	pod := rule.Root(object, &report)
-	object["status"] = kind.Object{"phase": "Pending", "qosClass": qosClass(pod.At("spec"))}
+	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), qosClass(pod.At("spec")))}
 	if pod.At("spec", "schedulingGates").Given() {
 		setCondition(object, now, kind.Object{
 			"type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
@@ -126,7 +127,7 @@ func narrow(term, labels rule.Value) {
 }
 
 func prepareStatus(pod, old kind.Object) {
-	declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), "ownerReferences")
+	declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), "ownerReferences", "deletionTimestamp")
 	status, before := jsonx.Ensure(pod, "status"), jsonx.Map(old, "status")
 	// Clients that do not know these fields would erase them.
 	for _, key := range []string{"qosClass", "observedGeneration"} {
@@ -134,9 +135,29 @@ func prepareStatus(pod, old kind.Object) {
 			declare.Keep(status, before, key)
 		}
 	}
+	keepObservedGenerations(jsonx.Maps(status, "conditions"), jsonx.Maps(before, "conditions"))
 	delete(status, "extendedResourceClaimStatus") // switched off, as is the health of resources
 	for _, c := range containerStatuses(status) {
 		delete(c, "allocatedResourcesStatus")
+	}
+}
+
+// keepObservedGenerations gives each condition without a generation that of the old one of its type.
+// Several conditions of one type are paired in order.
+func keepObservedGenerations(conditions, old []kind.Object) {
+	byType := map[string][]kind.Object{}
+	for _, c := range old {
+		name := jsonx.String(c, "type")
+		byType[name] = append(byType[name], c)
+	}
+	for _, c := range conditions {
+		name := jsonx.String(c, "type")
+		if before := byType[name]; len(before) > 0 {
+			byType[name] = before[1:]
+			if c["observedGeneration"] == nil {
+				declare.Keep(c, before[0], "observedGeneration")
+			}
+		}
 	}
 }
 
@@ -150,7 +171,6 @@ func keepAllButResources(pod, old kind.Object) {
 	declare.Keep(pod, old, "spec", "status")
 	declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), declare.AllMetadata()...)
 	spec := jsonx.Map(pod, "spec")
-	declare.Keep(spec, asked, "resources")
 	for _, list := range []string{"containers", "initContainers"} {
 		kept, wanted := jsonx.Maps(spec, list), jsonx.Maps(asked, list)
 		if len(kept) != len(wanted) {

@@ -4,20 +4,24 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-// validateResize checks a write to the subresource resize, which has changed only resources and resize policies.
-func validateResize(pod, old rule.Value) {
-	spec, before := pod.At("spec"), old.At("spec")
+// resizable refuses to resize the pods that cannot be, and reports whether this one can.
+func resizable(pod, old rule.Value) bool {
 	switch {
 	case old.At("metadata", "annotations").Has(mirrorAnnotation):
 		pod.Entry("").Forbidden("static pods cannot be resized")
-		return
-	case before.At("os", "name").Is("windows"):
+	case old.At("spec", "os", "name").Is("windows"):
 		pod.Entry("").Forbidden("windows pods cannot be resized")
-		return
-	case before.Has("resources") || spec.Has("resources"):
+	case old.At("spec").Has("resources"):
 		pod.Entry("").Forbidden("pods with pod-level resources cannot be resized")
-		return
+	default:
+		return true
 	}
+	return false
+}
+
+// validateResize checks a write to the subresource resize, which has changed only resources and resize policies.
+func validateResize(pod, old rule.Value) {
+	spec, before := pod.At("spec"), old.At("spec")
 	if class := qosClass(spec); !old.At("status", "qosClass").Is(class) {
 		spec.With(old.At("status", "qosClass").V).Invalid("Pod QOS Class may not change as a result of resizing")
 	}
@@ -49,29 +53,32 @@ func sameContainers(spec, old rule.Value, key string) bool {
 
 func validateResources(spec, old rule.Value) {
 	others := false
-	for _, list := range []string{"containers", "initContainers"} {
-		for i := range spec.At(list).Len() {
-			c, were := spec.At(list).Item(i), old.At(list).Item(i).At("resources")
-			if list == "containers" || c.At("restartPolicy").Is("Always") {
-				others = resized(c.At("resources"), were) || others
-			} else if !c.At("resources").Equal(were) {
-				spec.Forbidden("resources for non-sidecar init containers are immutable")
-			}
-		}
+	for i := range spec.At("containers").Len() {
+		others = resized(spec.At("containers").Item(i), old.At("containers").Item(i)) || others
 	}
 	if others {
 		spec.Forbidden("only cpu and memory resources are mutable")
 	}
+	for i := range spec.At("initContainers").Len() {
+		switch c, before := spec.At("initContainers").Item(i), old.At("initContainers").Item(i); {
+		case !c.At("restartPolicy").Is("Always"):
+			spec.With(c.V).Frozen(before, "resources for non-sidecar init containers are immutable")
+		case resized(c, before):
+			spec.Forbidden("only cpu and memory resources for sidecar containers are mutable")
+		}
+	}
 }
 
-// resized checks that a container keeps its resources, and reports whether any but cpu and memory changed.
-func resized(resources, old rule.Value) (others bool) {
+// resized checks that a container keeps its resources, and reports whether anything but cpu and memory changed.
+// As on the reference, a list of resources that the container did not have may bring any, and one
+// that had claims counts as changed.
+func resized(c, old rule.Value) (others bool) {
 	for _, side := range []string{"requests", "limits"} {
-		list, before := resources.At(side), old.At(side)
+		list, before := c.At("resources", side), old.At("resources", side)
 		if len(list.Present(before.Keys()...)) < before.Len() {
 			list.Forbidden("resource " + side + " cannot be removed")
 		}
-		others = others || !list.EqualBut(before, "cpu", "memory")
+		others = others || before.Set() && !list.EqualBut(before, "cpu", "memory")
 	}
-	return others || !resources.At("claims").Equal(old.At("claims"))
+	return others || !c.At("resizePolicy").Equal(old.At("resizePolicy")) || old.At("resources").Has("claims")
 }

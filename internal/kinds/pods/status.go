@@ -1,6 +1,12 @@
 package pods
 
 import (
+	"fmt"
+	"math"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
@@ -17,6 +23,13 @@ func validateStatus(pod, old rule.Value) {
 	addresses(status.At("hostIPs"))
 	if first := status.At("hostIPs").Item(0).At("ip"); status.Has("hostIPs") && !first.Equal(status.At("hostIP")) {
 		first.Text().Invalid("must be equal to `hostIP`")
+	}
+	for _, list := range []string{"containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"} {
+		for c := range status.At(list).Items() {
+			if c.Has("user") {
+				linuxUser(c.At("user", "linux"), pod.At("spec"))
+			}
+		}
 	}
 	restart := old.At("spec", "restartPolicy").Str()
 	staysEnded(status.At("containerStatuses"), before.At("containerStatuses"), restart, nil)
@@ -36,13 +49,29 @@ func validateStatus(pod, old rule.Value) {
 	}
 }
 
+func linuxUser(user, spec rule.Value) {
+	if spec.At("os", "name").Is("windows") {
+		user.Absent("cannot be set for a windows pod")
+		return
+	}
+	user.At("uid").Between(0, math.MaxInt32)
+	user.At("gid").Between(0, math.MaxInt32)
+	for group := range user.At("supplementalGroups").Items() {
+		group.Between(0, math.MaxInt32)
+	}
+}
+
 // addresses checks the addresses of a pod or of its host: at most one of each family.
 func addresses(list rule.Value) {
 	for item := range list.Items() {
 		item.With(item.At("ip").V).Match(rule.IP)
 		item.At("ip").WarnIP()
 	}
-	if list.Len() > 2 || list.Len() == 2 && !rule.DualStack(list.Strings("ip")) {
+	ips := list.Strings("ip")
+	if i := slices.IndexFunc(ips, func(ip string) bool { return rule.IP(ip) != nil }); i >= 0 && len(ips) > 1 {
+		list.Add(field.ErrorList{field.InternalError(list.Path(), fmt.Errorf("failed to check for dual stack with error:invalid IP[%d]: %s", i, ips[i]))})
+	}
+	if list.Len() > 2 || list.Len() == 2 && !rule.DualStack(ips) {
 		list.As(`IP=""`).Invalid("may specify no more than one IP for each IP family")
 	}
 }

@@ -18,16 +18,19 @@ const mirrorAnnotation = "kubernetes.io/config.mirror"
 
 func validate(specs podspec.Rules, r *kind.Request) field.ErrorList {
 	return declare.Check(r, func(pod, old rule.Value) {
+		if r.Subresource == "resize" && !resizable(pod, old) {
+			return
+		}
 		validateAnnotations(pod, old)
 		if r.Subresource == "status" {
 			validateStatus(pod, old)
 			return
 		}
-		if old.Set() && r.Subresource == "" {
+		if old.Set() {
 			pod.At("metadata").ObjectMeta(objectmeta.Subdomain)
 			podspec.Annotations(pod.At("metadata", "annotations"), pod.At("spec"))
 		}
-		specs.Spec(pod.At("spec"))
+		specs.Since(old).Spec(pod.At("spec"))
 		for c := range podspec.Containers(pod.At("spec")) {
 			unpadded(c)
 		}
@@ -80,20 +83,25 @@ func validateNew(pod rule.Value) {
 		}
 	}
 	ownClaims(pod)
-	podspec.MatchAppArmor(pod)
+	podspec.MatchProfiles(pod)
 	if name := pod.At("metadata", "name"); len(rule.Label(name.Str())) > 0 {
 		name.Warn("this is used in the Pod's hostname, which can result in surprising behavior; a DNS label is recommended: %v", rule.Label(name.Str()))
 	}
 	podspec.Warn(pod)
 }
 
-// ownClaims checks that no volume names a claim that is to be made for one of the pod's ephemeral volumes.
+// ownClaims checks the names of the claims that are to be made for a pod's ephemeral volumes, and that no volume names one.
 func ownClaims(pod rule.Value) {
 	volumes, made := pod.At("spec", "volumes"), rule.Seen{}
-	for volume := range volumes.Items() {
-		made[volume.At("name").Str()] = volume.Has("ephemeral")
-	}
 	prefix := pod.At("metadata", "name").Str() + "-"
+	for volume := range volumes.Items() {
+		if name := volume.At("name"); volume.Has("ephemeral") && name.Given() && prefix != "-" {
+			made[name.Str()] = true
+			for _, problem := range rule.Subdomain(prefix + name.Str()) {
+				name.Invalidf("PVC name %.600q: %s", prefix+name.Str(), problem)
+			}
+		}
+	}
 	for volume := range volumes.Items() {
 		name := volume.At("persistentVolumeClaim", "claimName")
 		if suffix, ok := strings.CutPrefix(name.Str(), prefix); ok && made[suffix] {
@@ -188,8 +196,7 @@ func onlyNarrows(spec, old rule.Value) {
 	}
 	for i := range before.Len() {
 		if term := terms.Item(i); !extends(term, before.Item(i), "matchExpressions") || !extends(term, before.Item(i), "matchFields") {
-			term.With(rule.Show(term.V, "MatchExpressions:item MatchFields:item", func(string) rule.Shape { return "Key Operator Values" })).
-				Invalid("only additions are allowed (no mutations or deletions)")
+			term.With(podspec.ShowAs(term.V, "NodeSelectorTerm")).Invalid("only additions are allowed (no mutations or deletions)")
 		}
 	}
 }
@@ -201,6 +208,7 @@ func extends(term, old rule.Value, key string) bool {
 }
 
 func validateEphemeral(pod, old rule.Value) {
+	const maxDiffs = 8 // each takes long to make
 	if pod.At("metadata", "annotations").Has(mirrorAnnotation) {
 		pod.Entry("").Forbidden("static pods do not support ephemeral containers")
 		return
@@ -209,13 +217,15 @@ func validateEphemeral(pod, old rule.Value) {
 	for c := range list.Items() {
 		byName[c.At("name").Str()] = c
 	}
+	diffs := 0
 	for before := range old.At("spec", "ephemeralContainers").Items() {
 		switch name := before.At("name").Str(); {
 		case !byName[name].Set():
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be removed\n", name))
-		case !byName[name].Equal(before):
+		case diffs < maxDiffs && !byName[name].Equal(before):
+			diffs++
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be changed\n%s", name,
-				rule.Diff(podspec.ShowContainer(before), podspec.ShowContainer(byName[name]))))
+				rule.Diff(podspec.ShowAs(before.V, "EphemeralContainer"), podspec.ShowAs(byName[name].V, "EphemeralContainer"))))
 		}
 	}
 }

@@ -43,19 +43,16 @@ func warnAppArmor(annotation rule.Value) {
 	annotation.Warn(`deprecated since v1.30; use the "appArmorProfile" field instead`)
 }
 
-// MatchAppArmor checks that a new Pod's profiles agree with its annotations.
-func MatchAppArmor(pod rule.Value) {
-	for c := range Containers(pod.At("spec")) {
-		annotation := pod.At("metadata", "annotations", appArmorPrefix+c.At("name").Str())
-		if !annotation.Set() {
-			continue
-		}
-		switch profile, named := c.At("securityContext", "appArmorProfile"), rule.Of(appArmorField(annotation.Str())); {
-		case !profile.Set() || profile.Equal(named):
-		case profile.At("type").Equal(named.At("type")):
-			profile.At("localhostProfile").Forbidden("apparmor profile in annotation and field must match")
-		default:
-			profile.At("type").Forbidden("apparmor type in annotation and field must match")
+// warnTemplateAppArmor warns of the annotations of a template that say more than its fields.
+func warnTemplateAppArmor(template rule.Value) {
+	annotations, shared := template.At("metadata", "annotations"), template.At("spec", "securityContext", "appArmorProfile")
+	if !annotations.Given() {
+		return
+	}
+	for c := range Containers(template.At("spec")) {
+		annotation := annotations.Entry(appArmorPrefix + c.At("name").Str())
+		if annotation.Set() && !c.At("securityContext").Has("appArmorProfile") && !shared.Equal(rule.Of(appArmorField(annotation.Str()))) {
+			warnAppArmor(annotation)
 		}
 	}
 }

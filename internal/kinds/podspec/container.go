@@ -59,7 +59,7 @@ func ephemeralContainer(c rule.Value, targets rule.Seen) {
 	if target := c.At("targetContainerName"); target.Given() && !targets[target.Str()] {
 		target.NotFound()
 	}
-	for _, key := range []string{"ports", "resources", "resizePolicy", "restartPolicy", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
+	for _, key := range []string{"ports", "resources", "resizePolicy", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 		if v := c.At(key); v.Given() || v.Set() && key != "resources" {
 			v.Forbidden(unsupported)
 		}
@@ -210,14 +210,13 @@ func (p *pod) devices(c rule.Value) {
 		} else if !volume.Has("persistentVolumeClaim") && !volume.Has("ephemeral") {
 			name.Invalid("can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode")
 		}
-		if names.Again(name.Str()) {
+		if names.Again(name.Str()) && name.Given() {
 			name.Invalid("must be unique")
-		}
-		if paths.Again(path.Str()) {
-			path.Invalid("must be unique")
 		}
 		if path.HasBacksteps() {
 			path.Invalid("can not contain backsteps ('..')")
+		} else if paths.Again(path.Str()) {
+			path.Invalid("must be unique")
 		}
 		if mountNames[name.Str()] {
 			name.Invalid("must not already exist in volumeMounts")

@@ -4,7 +4,6 @@ package podspec
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -80,38 +79,6 @@ func defaultReference(holder kind.Object) {
 	declare.Fill(jsonx.Map(holder, "fieldRef"), "apiVersion", "v1")
 }
 
-// pullPolicy is Always for a well-formed image whose tag is, or stands for, "latest".
-func pullPolicy(image string) string {
-	name, digest, pinned := strings.Cut(image, "@")
-	tag := ""
-	if i := strings.LastIndexByte(name, ':'); i > strings.LastIndexByte(name, '/') {
-		if name, tag = name[:i], name[i+1:]; tag == "" {
-			return "IfNotPresent"
-		}
-	}
-	if (tag == "latest" || tag == "" && !pinned) && wellFormed(name) && (!pinned || strings.Contains(digest, ":")) {
-		return "Always"
-	}
-	return "IfNotPresent"
-}
-
-// wellFormed reports whether an image's name, after any registry, is lower-case words joined by separators.
-func wellFormed(name string) bool {
-	const alphanumeric = "abcdefghijklmnopqrstuvwxyz0123456789"
-	if host, rest, ok := strings.Cut(name, "/"); ok && (strings.ContainsAny(host, ".:") || host != strings.ToLower(host)) {
-		if strings.Trim(strings.ToLower(host), alphanumeric+".:-[]") != "" {
-			return false
-		}
-		name = rest
-	}
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || strings.Trim(part, alphanumeric+"._-") != "" || strings.Trim(part, "._-") != part || strings.Contains(part, "..") {
-			return false
-		}
-	}
-	return true
-}
-
 func defaultVolume(volume kind.Object) {
 	if len(volume) == 1 {
 		volume["emptyDir"] = kind.Object{}
@@ -133,7 +100,7 @@ func defaultVolume(volume kind.Object) {
 func DropDisabled(pod kind.Object) {
 	spec := jsonx.Map(pod, "spec")
 	delete(spec, "hostnameOverride")
-	for _, c := range jsonx.Maps(spec, "containers") {
+	for _, c := range append(jsonx.Maps(spec, "containers"), jsonx.Maps(spec, "ephemeralContainers")...) {
 		delete(c, "restartPolicy")
 	}
 	for _, c := range jsonx.Maps(spec, "initContainers") {
@@ -172,15 +139,22 @@ func dropImageVolumes(spec kind.Object) {
 	if len(images) == 0 {
 		return
 	}
-	drop := func(holder kind.Object, key string) {
-		rest := slices.DeleteFunc(jsonx.List(holder, key), func(item any) bool { return images[rule.Value{V: item}.At("name").Str()] })
+	drop := func(holder kind.Object, key string, goes func(item rule.Value) bool) {
+		rest := slices.DeleteFunc(jsonx.List(holder, key), func(item any) bool { return goes(rule.Value{V: item}) })
 		holder[key] = rest
 		if len(rest) == 0 {
 			delete(holder, key)
 		}
 	}
-	drop(spec, "volumes")
+	drop(spec, "volumes", func(volume rule.Value) bool { return volume.Has("image") })
 	for c := range Containers(rule.Of(spec)) {
-		drop(c.Map(), "volumeMounts")
+		drop(c.Map(), "volumeMounts", func(mount rule.Value) bool { return images[mount.At("name").Str()] })
+	}
+}
+
+// InheritLabels gives a Job or a ReplicationController that has no labels those of its template.
+func InheritLabels(owner kind.Object) {
+	if labels := jsonx.Map(owner, "spec", "template", "metadata", "labels"); labels != nil && jsonx.Get(owner, "metadata", "labels") == nil {
+		jsonx.Set(owner, jsonx.Clone(labels), "metadata", "labels")
 	}
 }

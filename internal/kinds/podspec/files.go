@@ -3,69 +3,89 @@ package podspec
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"strings"
 
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // maxPath is the longest path that a node can write, and the longest that is compared with others.
 const maxPath = 4096
 
-// files are the paths in a volume, each with the text that stands for it in a warning.
-type files struct{ exact, below map[string]string }
-
-// add puts in a path, and returns an earlier one that is the same, above it or below it.
-func (f files) add(path, text string) (clash string) {
-	if path = strings.TrimRight(path, "/"); path == "" || len(path) > maxPath {
-		return ""
-	}
-	clash = cmp.Or(f.exact[path], f.below[path])
-	f.exact[path] = cmp.Or(f.exact[path], text)
-	for i := range path {
-		dir := path[:i]
-		if path[i] == '/' {
-			clash, f.below[dir] = cmp.Or(clash, f.exact[dir]), cmp.Or(f.below[dir], text)
-		}
-	}
-	return clash
+// A fileEntry is a path in a volume, with the volume or the projected source that brings it.
+type fileEntry struct {
+	path   string
+	holder rule.Value
 }
 
 // warnFiles warns of the files in a volume that are in each other's way.
 func warnFiles(volume rule.Value) {
 	name := volume.At("name").Str()
-	if origin, paths := fileSource(volume); len(paths) > 1 {
-		all := files{map[string]string{}, map[string]string{}}
-		for _, path := range paths {
-			if clash := all.add(path, fmt.Sprintf("%q", path)); clash != "" {
-				volume.Note("volume %q (%s): overlapping paths: %q with %s", name, origin, path, clash)
-			}
-		}
+	for later, earlier := range overlaps(appendFiles(nil, volume)) {
+		volume.Note("volume %q (%s): overlapping paths: %q with %q", name, origin(volume), later.path, earlier.path)
 	}
-	all := files{map[string]string{}, map[string]string{}}
+	var files []fileEntry
 	for source := range volume.At("projected", "sources").Items() {
 		if !source.Given() {
 			volume.Note("volume %q (Projected) has no sources provided", name)
 		}
-		origin, paths := fileSource(source)
-		for _, path := range paths {
-			text := fmt.Sprintf("%q (%s)", path, origin)
-			if clash := all.add(path, text); clash != "" {
-				volume.Note("volume %q (Projected): overlapping paths: %s with %s", name, text, clash)
+		files = appendFiles(files, source)
+	}
+	for later, earlier := range overlaps(files) {
+		volume.Note("volume %q (Projected): overlapping paths: %q (%s) with %q (%s)",
+			name, later.path, origin(later.holder), earlier.path, origin(earlier.holder))
+	}
+}
+
+// overlaps yields each file with each earlier one that is the same, above it or below it.
+// It bounds the pairs that it tries and that it yields, which would grow with the square of the files.
+func overlaps(files []fileEntry) iter.Seq2[fileEntry, fileEntry] {
+	const maxEarlier, maxPairs = 256, 64
+	within := func(path, dir string) bool {
+		rest, ok := strings.CutPrefix(path, dir)
+		return ok && (rest == "" || rest[0] == '/')
+	}
+	return func(yield func(later, earlier fileEntry) bool) {
+		pairs := 0
+		for i, later := range files {
+			for _, earlier := range files[max(0, i-maxEarlier):i] {
+				if !within(later.path, earlier.path) && !within(earlier.path, later.path) {
+					continue
+				}
+				if pairs++; pairs > maxPairs || !yield(later, earlier) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// fileSource says where the files of a volume, or of a projected source, come from, and lists their paths.
-func fileSource(holder rule.Value) (origin string, paths []string) {
-	switch {
-	case holder.Has("configMap"):
-		return fmt.Sprintf("ConfigMap %.253q", holder.At("configMap", "name")), holder.At("configMap", "items").Strings("path")
-	case holder.Has("secret"):
-		secret := holder.At("secret")
-		return fmt.Sprintf("Secret %.253q", cmp.Or(secret.At("secretName").Str(), secret.At("name").Str())), secret.At("items").Strings("path")
-	case holder.Has("serviceAccountToken"):
-		return "ServiceAccountToken", []string{holder.At("serviceAccountToken", "path").Str()}
+// appendFiles adds the files of a volume or of a projected source.
+func appendFiles(files []fileEntry, holder rule.Value) []fileEntry {
+	add := func(item any) {
+		if path := strings.TrimRight(rule.Value{V: item}.At("path").Str(), "/"); path != "" && len(path) <= maxPath {
+			files = append(files, fileEntry{path, holder})
+		}
 	}
-	return "DownwardAPI", holder.At("downwardAPI", "items").Strings("path")
+	add(holder.Map()["serviceAccountToken"])
+	for _, key := range []string{"configMap", "secret", "downwardAPI"} {
+		for _, item := range jsonx.List(holder.Map(), key, "items") {
+			add(item)
+		}
+	}
+	return files
+}
+
+// origin says where the files of a volume, or of a projected source, come from.
+func origin(holder rule.Value) string {
+	switch secret := holder.At("secret"); {
+	case holder.Has("configMap"):
+		return fmt.Sprintf("ConfigMap %.253q", holder.At("configMap", "name"))
+	case secret.Set():
+		return fmt.Sprintf("Secret %.253q", cmp.Or(secret.At("secretName").Str(), secret.At("name").Str()))
+	case holder.Has("serviceAccountToken"):
+		return "ServiceAccountToken"
+	}
+	return "DownwardAPI"
 }

@@ -1,6 +1,7 @@
 package podspec
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -86,7 +87,7 @@ func (p *pod) claimNames() string {
 	case len(p.claims) == 0:
 		return " which is empty"
 	case len(p.claims) <= 16:
-		return ": " + strings.Join(slices.Sorted(maps.Keys(p.claims)), ", ")
+		return fmt.Sprintf(": %.8192s", strings.Join(slices.Sorted(maps.Keys(p.claims)), ", "))
 	}
 	return ""
 }
@@ -114,6 +115,11 @@ func (p *pod) podResources() {
 	for name, request := range r.At("requests").Entries() {
 		if sum, ok := needed[name]; ok && sum.Cmp(*request.Quantity()) > 0 {
 			request.Invalidf("must be greater than or equal to aggregate container requests of %s", &sum)
+		}
+	}
+	for name, sum := range Total(p.spec, "limits") {
+		if limit := r.At("limits").Entry(name); rule.HugePages(name) && limit.Set() && sum.Cmp(*limit.Quantity()) > 0 {
+			limit.Invalidf("must be greater than or equal to aggregate container limits of %s", &sum)
 		}
 	}
 	for c := range r.At("containers").With(p.spec.At("containers").V).Items() {

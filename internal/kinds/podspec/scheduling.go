@@ -120,13 +120,13 @@ func labelKeys(term rule.Value, list string) {
 		return
 	}
 	// A Pod's selector has gained one requirement for each key by now, so only a second is the client's.
-	seen, repeated := rule.SeenOf(selector.At("matchLabels").Keys()), rule.Seen{}
-	for _, key := range selector.At("matchExpressions").Strings("key") {
-		repeated[key] = seen.Again(key)
+	seen, last := rule.SeenOf(selector.At("matchLabels").Keys()), map[string]int{}
+	for i, key := range keys.Strings() {
+		last[key] = i
 	}
-	for key := range term.With(keys.V).Items() {
-		if repeated[key.Str()] {
-			key.Invalid("exists in both matchLabelKeys and labelSelector")
+	for _, key := range selector.At("matchExpressions").Strings("key") {
+		if i, listed := last[key]; seen.Again(key) && listed {
+			term.With(keys.V).Item(i).Invalid("exists in both matchLabelKeys and labelSelector")
 		}
 	}
 }

@@ -25,7 +25,11 @@ func (p *pod) podSecurity() {
 	}
 	context.At("fsGroupChangePolicy").OneOf("Always", "OnRootMismatch")
 	context.At("supplementalGroupsPolicy").OneOf("Merge", "Strict")
-	context.At("seLinuxChangePolicy").OneOf("Recursive")
+	if policy := context.At("seLinuxChangePolicy"); p.mountOption {
+		policy.OneOf("MountOption", "Recursive")
+	} else {
+		policy.OneOf("Recursive")
+	}
 	sysctls(spec)
 	p.hostProcess()
 }
@@ -46,7 +50,7 @@ func (p *pod) containerSecurity(context rule.Value) {
 	if !context.At("allowPrivilegeEscalation").False() {
 		return
 	}
-	shown := context.With(rule.Show(context.V, shapes("security"), shapes))
+	shown := context.With(ShowAs(context.V, "SecurityContext"))
 	if privileged.True() {
 		shown.Invalid("cannot set `allowPrivilegeEscalation` to false and `privileged` to true")
 	}
@@ -65,12 +69,8 @@ func commonSecurity(context rule.Value) {
 	if profile := context.At("appArmorProfile"); profile.Set() {
 		appArmor(profile)
 	}
-	windows := context.At("windowsOptions")
-	windows.At("gmsaCredentialSpecName").Optional(rule.Subdomain)
-	for _, key := range windows.Present("gmsaCredentialSpec", "runAsUserName") {
-		if v := windows.At(key); !v.Given() {
-			v.Invalid(key + " cannot be an empty string")
-		}
+	if options := context.At("windowsOptions"); options.Set() {
+		windowsOptions(options)
 	}
 }
 
@@ -118,7 +118,8 @@ func sysctls(spec rule.Value) {
 		if spec.At("hostNetwork").True() && under("net.") {
 			name.Invalid("may not be specified when 'hostNetwork' is true")
 		}
-		if spec.At("hostIPC").True() && slices.ContainsFunc([]string{"kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue."}, under) {
+		if spec.At("hostIPC").True() && (under("fs.mqueue.") || name.With(dotted).Is("kernel.sem", "kernel.shm", "kernel.shmall", "kernel.shmmax",
+			"kernel.shmmni", "kernel.shm_rmid_forced", "kernel.msg", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni")) {
 			name.Invalid("may not be specified when 'hostIPC' is true")
 		}
 	}
@@ -133,64 +134,4 @@ func sysctlName(name string) []string {
 		return nil
 	}
 	return []string{`must have at most 253 characters and match regex ^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`}
-}
-
-// hostProcess checks that either all of a pod's containers are Windows host processes, or none.
-func (p *pod) hostProcess() {
-	spec := p.spec
-	setting := func(holder rule.Value) rule.Value {
-		return holder.At("securityContext", "windowsOptions", "hostProcess")
-	}
-	ofPod := setting(rule.Of(spec.Map()))
-	var some, others bool
-	for c := range Containers(spec) {
-		if !c.Has("securityContext") && !ofPod.Set() {
-			others = true
-			continue
-		}
-		own := setting(c)
-		if own.Set() && ofPod.Set() && !own.Equal(ofPod) {
-			own.Invalidf("pod hostProcess value must be identical if both are specified, was %s", ofPod)
-		}
-		is := own.True() || !own.Set() && ofPod.True()
-		some, others = some || is, others || !is
-	}
-	if some && p.NoPrivileged {
-		spec.Forbidden("hostProcess containers are disallowed by cluster policy")
-	}
-	if some && others {
-		spec.Text().Invalid("If pod contains any hostProcess containers then all containers must be HostProcess containers")
-	}
-	if some && !spec.At("hostNetwork").True() {
-		spec.At("hostNetwork").With(false).Invalid("hostNetwork must be true if pod contains any hostProcess containers")
-	}
-}
-
-func operatingSystem(spec rule.Value) {
-	os := spec.At("os")
-	switch {
-	case !os.Set() || !os.At("name").Need():
-	case os.At("name").Is("linux"):
-		const detail = "windows options cannot be set for a linux pod"
-		spec.At("securityContext", "windowsOptions").Absent(detail)
-		for c := range Containers(spec) {
-			c.At("securityContext", "windowsOptions").Absent(detail)
-		}
-	case os.At("name").Is("windows"):
-		notOnWindows(spec, "hostUsers", "hostPID", "hostIPC", "shareProcessNamespace")
-		notOnWindows(spec.At("securityContext"), "appArmorProfile", "seLinuxOptions", "seccompProfile", "fsGroup", "fsGroupChangePolicy",
-			"sysctls", "runAsUser", "runAsGroup", "supplementalGroups", "supplementalGroupsPolicy", "seLinuxChangePolicy")
-		for c := range Containers(spec) {
-			notOnWindows(c.At("securityContext"), "appArmorProfile", "seLinuxOptions", "seccompProfile", "capabilities",
-				"readOnlyRootFilesystem", "privileged", "allowPrivilegeEscalation", "procMount", "runAsUser", "runAsGroup")
-		}
-	default:
-		os.With(os.At("name").V).Unsupported("linux", "windows")
-	}
-}
-
-func notOnWindows(holder rule.Value, keys ...string) {
-	for _, key := range keys {
-		holder.At(key).Absent("cannot be set for a windows pod")
-	}
 }

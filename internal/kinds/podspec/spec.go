@@ -3,7 +3,6 @@ package podspec
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -13,6 +12,14 @@ import (
 type Rules struct {
 	// NoPrivileged refuses privileged containers.
 	NoPrivileged bool
+
+	mountOption bool // whether seLinuxChangePolicy may be MountOption
+}
+
+// Since returns the rules for an update of a Pod or a template, which may keep using what is otherwise switched off.
+func (r Rules) Since(old rule.Value) Rules {
+	r.mountOption = old.At("spec", "securityContext").Has("seLinuxChangePolicy")
+	return r
 }
 
 // A pod is a spec under check, with what its containers may refer to.
@@ -27,6 +34,7 @@ type pod struct {
 func (r Rules) Template(template rule.Value) {
 	Metadata(template)
 	r.Spec(template.At("spec"))
+	MatchProfiles(template)
 	template.At("spec", "ephemeralContainers").Absent("ephemeral containers not allowed in pod template")
 }
 
@@ -70,56 +78,13 @@ func (r Rules) Spec(spec rule.Value) {
 	}
 }
 
-// Annotations checks the annotations of a pod that mean something to Kubernetes.
-func Annotations(annotations, spec rule.Value) {
-	var names rule.Seen
-	for key, value := range annotations.Entries() {
-		container, appArmor := strings.CutPrefix(key, appArmorPrefix)
-		switch {
-		case key == "kubernetes.io/config.mirror" && !spec.At("nodeName").Given():
-			value.Invalid("must set spec.nodeName if mirror pod annotation is set")
-		case key == "controller.kubernetes.io/pod-deletion-cost":
-			if n, err := strconv.ParseInt(value.Str(), 10, 32); err != nil || strconv.FormatInt(n, 10) != value.Str() {
-				value.Invalid("must be a 32bit integer")
-			}
-		case key == seccompPodKey || strings.HasPrefix(key, seccompPrefix):
-			seccompAnnotation(annotations.At(key))
-		case appArmor:
-			if names == nil {
-				names = containerNames(spec)
-			}
-			if !names[container] {
-				value.With(container).Invalid("container not found")
-			}
-			if !value.Is("", "runtime/default", "unconfined") && !strings.HasPrefix(value.Str(), "localhost/") {
-				value.Invalidf("invalid AppArmor profile name: %q", value.Str())
-			}
-		}
-	}
-}
-
-func containerNames(spec rule.Value) rule.Seen {
-	names := rule.Seen{}
-	for c := range Containers(spec) {
-		names[c.At("name").Str()] = true
-	}
-	return names
-}
-
-func seccompAnnotation(profile rule.Value) {
-	if path, local := strings.CutPrefix(profile.Str(), "localhost/"); local {
-		profile.With(path).RelativePath()
-	} else if !profile.Is("runtime/default", "docker/default", "unconfined") {
-		profile.Invalid("must be a valid seccomp profile")
-	}
-}
-
 func resourceClaims(claims rule.Value) rule.Seen {
 	names := rule.Seen{}
 	for claim := range claims.Items() {
 		if name := claim.At("name"); names[name.Str()] {
 			name.Duplicate()
-		} else if name.Must(rule.Label) {
+		} else if name.Need() {
+			name.Match(rule.Label)
 			names[name.Str()] = true
 		}
 		const shape = "Name ResourceClaimName ResourceClaimTemplateName"
@@ -201,10 +166,14 @@ func dns(spec rule.Value) {
 // searchDomain is the format of a DNS subdomain whose labels may hold, or start with, underscores.
 func searchDomain(s string) []string {
 	plain := strings.ReplaceAll(strings.ReplaceAll("."+s, "._", "."), "_", "-")[1:]
-	if len(rule.Subdomain(plain)) == 0 {
-		return nil
+	var problems []string
+	if len(s) > 253 {
+		problems = append(problems, "must be no more than 253 characters")
+	}
+	if plain == strings.ToLower(plain) && isHostName(plain, len(plain)) {
+		return problems
 	}
 	const label = "_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
-	return []string{fmt.Sprintf("a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', and must start "+
-		`and end with an alphanumeric character (e.g. 'example.com', regex used for validation is '%s(\.%s)*')`, label, label)}
+	return append(problems, fmt.Sprintf("a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', and must start "+
+		`and end with an alphanumeric character (e.g. 'example.com', regex used for validation is '%s(\.%s)*')`, label, label))
 }

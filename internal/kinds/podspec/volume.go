@@ -28,7 +28,7 @@ func volumes(list rule.Value) map[string]rule.Value {
 }
 
 func volumeSource(volume rule.Value) {
-	key := volume.OnlyOne("volume type", "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
+	key := OneSource(volume, "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
 		"glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile",
 		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral")
 	source := volume.At(key)
@@ -58,87 +58,15 @@ func volumeSource(volume rule.Value) {
 	case "csi":
 		source.At("driver").Driver()
 		if ref := source.At("nodePublishSecretRef"); ref.Set() {
-			ref.At("name").Must(rule.Subdomain)
+			if name := ref.At("name"); name.Need() {
+				source.At("name").With(name.V).Match(rule.Subdomain) // the reference's path
+			}
 		}
 	case "ephemeral":
 		claimTemplate(source.At("volumeClaimTemplate"))
 	default:
-		Storage(volume, key)
+		Storage{Name: volume.At("name").Str()}.Check(volume, key)
 	}
-}
-
-// Storage checks the source at a key, of one of the types that pods and PersistentVolumes share.
-func Storage(holder rule.Value, key string) {
-	source := holder.At(key)
-	source.NeedAll(requiredFields(key)...)
-	switch key {
-	case "hostPath":
-		if source.At("path").Given() {
-			source.At("path").NoBacksteps()
-			source.At("type").OneOf("", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket")
-		}
-	case "nfs":
-		if path := source.At("path").Text(); !strings.HasPrefix(path.Str(), "/") {
-			path.Invalid("must be an absolute path")
-		}
-	case "iscsi":
-		source.At("lun").Between(0, 255)
-	case "fc":
-		source.At("lun").Between(0, 255)
-		if !source.Has("wwids") {
-			source.At("targetWWNs").NeedFor("must specify either targetWWNs or wwids, but not both")
-		}
-	case "flocker":
-		source.NeedFor("one of datasetName and datasetUUID is required")
-	case "quobyte":
-		source.At("registry").NeedFor("must be a host:port pair or multiple pairs separated by commas")
-	case "awsElasticBlockStore":
-		source.At("partition").Between(1, 255)
-	case "gcePersistentDisk":
-		source = holder.At("persistentDisk").With(source.V) // its name in the reference's errors
-		source.At("pdName").Need()
-		source.At("partition").Between(1, 255)
-	case "azureDisk":
-		if uri := source.At("diskURI"); !source.At("kind").Is("Managed") && !strings.HasPrefix(uri.Str(), "https://") {
-			uri.Unsupported("https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd")
-		}
-	}
-}
-
-func requiredFields(sourceType string) []string {
-	switch sourceType {
-	case "hostPath":
-		return []string{"path"}
-	case "nfs":
-		return []string{"server", "path"}
-	case "iscsi":
-		return []string{"targetPortal", "iqn"}
-	case "glusterfs":
-		return []string{"endpoints", "path"}
-	case "rbd":
-		return []string{"monitors", "image"}
-	case "cephfs":
-		return []string{"monitors"}
-	case "awsElasticBlockStore", "cinder", "portworxVolume":
-		return []string{"volumeID"}
-	case "flexVolume":
-		return []string{"driver"}
-	case "azureFile":
-		return []string{"secretName", "shareName"}
-	case "azureDisk":
-		return []string{"diskName", "diskURI"}
-	case "vsphereVolume":
-		return []string{"volumePath"}
-	case "photonPersistentDisk":
-		return []string{"pdID"}
-	case "quobyte":
-		return []string{"volume"}
-	case "storageos":
-		return []string{"volumeName"}
-	case "scaleIO":
-		return []string{"gateway", "system", "volumeName"}
-	}
-	return nil
 }
 
 func claimTemplate(template rule.Value) {
@@ -149,9 +77,9 @@ func claimTemplate(template rule.Value) {
 	meta.At("annotations").Annotations()
 	meta.At("labels").Labels()
 	for _, key := range meta.With(meta.Without("annotations", "labels")).Keys() {
-		meta.At(key).Absent("cannot be set")
+		meta.At(strings.Replace(key, "uid", "uID", 1)).Forbidden("cannot be set") // as the reference spells it
 	}
-	claimspec.Validate(template.At("spec"))
+	claimspec.Validate(template.At("spec"), rule.Value{})
 }
 
 func fileMode(mode rule.Value) {
@@ -161,13 +89,16 @@ func fileMode(mode rule.Value) {
 }
 
 func file(item rule.Value) {
-	path := item.At("path")
+	filePath(item.At("path"))
+	fileMode(item.At("mode"))
+}
+
+func filePath(path rule.Value) {
 	path.Need()
 	path.RelativePath()
 	if strings.HasPrefix(path.Str(), "..") && !strings.HasPrefix(path.Str(), "../") {
 		path.Invalid("must not start with '..'")
 	}
-	fileMode(item.At("mode"))
 }
 
 func keyFiles(source rule.Value) {
@@ -234,7 +165,5 @@ func token(source, volume rule.Value) {
 	if seconds.Int() > math.MaxUint32+1 {
 		seconds.Invalid("may not specify a duration larger than 2^32 seconds")
 	}
-	path := volume.With(source.V).At("path")
-	path.Need()
-	path.RelativePath()
+	filePath(volume.With(source.V).At("path"))
 }

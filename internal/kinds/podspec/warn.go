@@ -14,6 +14,7 @@ import (
 func WarnOwner(object, old rule.Value, path ...string) {
 	if !object.At("metadata", "generation").Equal(old.At("metadata", "generation")) {
 		Warn(object.At(path...))
+		warnTemplateAppArmor(object.At(path...))
 	}
 }
 
@@ -53,6 +54,7 @@ func Warn(pod rule.Value) {
 		warnContainer(c)
 	}
 	warnPorts(spec)
+	warnBytes(spec.At("overhead"))
 	if grace := spec.At("terminationGracePeriodSeconds"); grace.Int() < 0 {
 		grace.Warn("must be >= 0; negative values are invalid and will be treated as 1")
 	}
@@ -64,16 +66,27 @@ func Warn(pod rule.Value) {
 	}
 }
 
-// DeprecatedLabel says what is to be used in place of a node's label, or "" if the label is current.
-func DeprecatedLabel(key string) string {
+// SuccessorLabel returns the label of nodes that has replaced a beta one, or "".
+func SuccessorLabel(key string) string {
 	switch key {
 	case "beta.kubernetes.io/arch", "beta.kubernetes.io/os":
-		return fmt.Sprintf("deprecated since v1.14; use %q instead", strings.TrimPrefix(key, "beta."))
+		return strings.TrimPrefix(key, "beta.")
 	case "failure-domain.beta.kubernetes.io/region", "failure-domain.beta.kubernetes.io/zone":
-		return fmt.Sprintf("deprecated since v1.17; use %q instead", "topology."+strings.TrimPrefix(key, "failure-domain.beta."))
+		return "topology." + strings.TrimPrefix(key, "failure-domain.beta.")
 	case "beta.kubernetes.io/instance-type":
-		return `deprecated since v1.17; use "node.kubernetes.io/instance-type" instead`
-	case "node-role.kubernetes.io/master":
+		return "node.kubernetes.io/instance-type"
+	}
+	return ""
+}
+
+// DeprecatedLabel says what is to be used in place of a node's label, or "" if the label is current.
+func DeprecatedLabel(key string) string {
+	switch successor := SuccessorLabel(key); {
+	case strings.HasPrefix(successor, "kubernetes.io/"):
+		return fmt.Sprintf("deprecated since v1.14; use %q instead", successor)
+	case successor != "":
+		return fmt.Sprintf("deprecated since v1.17; use %q instead", successor)
+	case key == "node-role.kubernetes.io/master":
 		return `use "node-role.kubernetes.io/control-plane" instead`
 	}
 	return ""
@@ -140,8 +153,15 @@ func warnNoSelector(term rule.Value) {
 	}
 }
 
-// DeprecatedStorage says since when a type of volume is deprecated, or "" if it is not.
-func DeprecatedStorage(sourceType string) string {
+// WarnStorage warns of the source at a key, if its type of volume is deprecated.
+func WarnStorage(holder rule.Value, key string) {
+	if since := deprecatedStorage(key); since != "" {
+		holder.At(strings.Replace(key, "storageos", "storageOS", 1)).Warn("%s", since) // as the reference spells it
+	}
+}
+
+// deprecatedStorage says since when a type of volume is deprecated, or "" if it is not.
+func deprecatedStorage(sourceType string) string {
 	switch sourceType {
 	case "photonPersistentDisk":
 		return "deprecated in v1.11, non-functional in v1.16+"
@@ -162,9 +182,7 @@ func DeprecatedStorage(sourceType string) string {
 func warnVolumes(spec rule.Value) {
 	for volume := range spec.At("volumes").Items() {
 		for key := range volume.Map() {
-			if since := DeprecatedStorage(key); since != "" {
-				volume.At(key).Warn("%s", since)
-			}
+			WarnStorage(volume, key)
 		}
 		warnFiles(volume)
 		if volume.Has("ephemeral") {
@@ -194,22 +212,22 @@ func warnAnnotations(pod rule.Value) {
 		if annotations.Has(seccompPrefix+name) && !context.Has("seccompProfile") {
 			annotations.Entry(seccompPrefix + name).Warn(seccompAdvice)
 		}
-		// A Pod's containers have the field by now.
-		profile := annotations.Entry(appArmorPrefix + name)
-		if profile.Set() && !context.Has("appArmorProfile") && !podContext.At("appArmorProfile").Equal(rule.Of(appArmorField(profile.Str()))) {
-			warnAppArmor(profile)
+	}
+}
+
+// warnBytes warns of the amounts in a list of resources that are not whole bytes.
+func warnBytes(list rule.Value) {
+	for _, name := range []string{"memory", "ephemeral-storage"} {
+		if list.Has(name) && list.At(name).Fractional() {
+			list.Entry(name).Warn("fractional byte value %q is invalid, must be an integer", list.At(name))
 		}
 	}
 }
 
 func warnContainer(c rule.Value) {
-	for _, name := range []string{"memory", "ephemeral-storage"} {
-		for _, side := range c.At("resources").Present("limits", "requests") {
-			if amount := c.At("resources", side).Entry(name); amount.Set() && amount.Fractional() {
-				amount.Warn("fractional byte value %q is invalid, must be an integer", amount)
-			}
-		}
-	}
+	resources := c.At("resources")
+	warnBytes(resources.At("limits"))
+	warnBytes(resources.At("requests"))
 	names := rule.Seen{}
 	for env := range c.At("env").Items() {
 		name, value := env.At("name").Str(), env.At("value").Str()

@@ -8,6 +8,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -43,7 +44,7 @@ func claim() kind.Kind {
 	}, declare.Rules{
 		Default:        claimspec.DefaultClaim,
 		Prepare:        prepareClaim,
-		Validate:       func(o, _ rule.Value) { claimspec.Validate(o.At("spec")) },
+		Validate:       func(o, old rule.Value) { claimspec.Validate(o.At("spec"), old.At("spec")) },
 		ValidateUpdate: validateClaimUpdate,
 		ValidateStatus: validateClaimStatus,
 		Warn: func(o, _ rule.Value) {
@@ -64,7 +65,7 @@ func warnClass(o rule.Value) {
 func prepareClaim(o, old kind.Object) {
 	declare.Fill(jsonx.Ensure(o, "status"), "phase", "Pending")
 	spec := rule.Of(o).At("spec")
-	if spec.At("dataSourceRef", "namespace").Given() {
+	if spec.At("dataSourceRef", "namespace").Given() && jsonx.Get(old, "spec", "dataSourceRef") == nil {
 		delete(spec.Map(), "dataSourceRef") // sources in other namespaces are switched off
 	}
 	source := spec.At("dataSource")
@@ -72,7 +73,7 @@ func prepareClaim(o, old kind.Object) {
 		source.At("kind").Is("VolumeSnapshot") && source.At("apiGroup").Is("snapshot.storage.k8s.io")
 	switch {
 	case spec.Has("dataSourceRef"):
-		if !source.Set() {
+		if !source.Set() && !spec.At("dataSourceRef", "namespace").Given() {
 			spec.Map()["dataSource"] = spec.At("dataSourceRef").Without("namespace")
 		}
 	case known || source.Set() && jsonx.Get(old, "spec", "dataSource") != nil:
@@ -102,12 +103,12 @@ func validateClaimUpdate(o, old rule.Value) {
 	if bound := o.At("status", "phase").Is("Bound"); bound {
 		declare.Keep(unchanged, before.Map(), "volumeAttributesClassName")
 	}
-	if size.Set() && (o.At("status", "phase").Is("Bound") || size.Cmp(oldSize) == 0) {
+	if spec.At("resources").Has("requests") && (o.At("status", "phase").Is("Bound") || size.Cmp(oldSize) == 0) {
 		jsonx.Set(unchanged, oldSize.V, "resources", "requests", "storage")
 	}
 	if !before.Equal(rule.Of(unchanged)) {
 		spec.Forbidden("spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims\n" +
-			rule.Diff(showClaim(before.V), showClaim(unchanged)))
+			rule.Diff(podspec.ShowAs(before.V, "PersistentVolumeClaimSpec"), podspec.ShowAs(unchanged, "PersistentVolumeClaimSpec")))
 	}
 	if size.Cmp(oldSize) < 0 && size.Cmp(old.At("status", "capacity", "storage")) <= 0 {
 		size.Forbidden("field can not be less than status.capacity")
@@ -122,33 +123,33 @@ func validateClaimUpdate(o, old rule.Value) {
 	}
 }
 
-func showClaim(spec any) []byte {
-	return rule.Show(spec, `AccessModes Selector* Resources:resources VolumeName="" StorageClassName VolumeMode DataSource DataSourceRef
-		VolumeAttributesClassName`, func(string) rule.Shape { return "Limits* Requests*" })
-}
-
 func validateClaimStatus(o, _ rule.Value) {
 	status := o.At("status")
 	for _, amount := range status.At("capacity").Entries() {
 		validSize(amount)
 	}
 	sizes, states := status.At("allocatedResources"), status.At("allocatedResourceStatuses")
-	for _, amount := range sizes.Entries() {
-		validSize(amount)
-	}
-	for _, list := range []rule.Value{sizes, states} {
-		for _, name := range list.Keys() {
-			if rule.Native(name) {
-				list.With(name).OneOf("storage")
-			}
+	for name, amount := range sizes.Entries() {
+		if claimResource(sizes.With(name)) {
+			validSize(amount)
 		}
 	}
 	known := []string{"ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending"}
 	for name, state := range states.Entries() {
+		claimResource(states.With(name))
 		if !state.Is(known...) {
 			states.With(name).Unsupported(known...)
 		}
 	}
+}
+
+// claimResource wants the name of storage, or of a third party's resource, and reports whether it is one.
+func claimResource(name rule.Value) bool {
+	return name.Passes(func() {
+		if name.Match(rule.Qualified) && rule.Native(name.Str()) {
+			name.OneOf("storage")
+		}
+	})
 }
 
 func validSize(amount rule.Value) {

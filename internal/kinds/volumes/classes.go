@@ -1,9 +1,12 @@
 package volumes
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -40,9 +43,7 @@ func storageClass() kind.Kind {
 				policy.OneOf("Delete", "Retain")
 			}
 			o.At("volumeBindingMode").OneOf("Immediate", "WaitForFirstConsumer")
-			for term := range o.At("allowedTopologies").Items() {
-				topology(term)
-			}
+			topologies(o.At("allowedTopologies"))
 		},
 		ValidateUpdate: func(o, old rule.Value) {
 			frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
@@ -82,8 +83,24 @@ func parameters(all rule.Value) {
 	}
 }
 
-func topology(term rule.Value) {
-	keys := rule.Seen{}
+// topologies checks a class's terms. The reference refuses a term once for each
+// earlier one that means the same, and an empty term also once for each in the list.
+func topologies(terms rule.Value) {
+	const maxRepeats = 10_000 // in all, so that the errors do not grow with the square of the terms
+	earlier, repeats := map[string]int{"{}": terms.Len()}, 0
+	for term := range terms.Items() {
+		meaning := topology(term)
+		for range min(earlier[meaning], maxRepeats-repeats) {
+			term.At("matchLabelExpressions").With("").Duplicate()
+			repeats++
+		}
+		earlier[meaning]++
+	}
+}
+
+// topology checks a term, and returns a text that is the same for all orders of its keys and values.
+func topology(term rule.Value) string {
+	keys, meaning := rule.Seen{}, kind.Object{}
 	for e := range term.At("matchLabelExpressions").Items() {
 		values := rule.Seen{}
 		e.At("values").Need()
@@ -93,7 +110,9 @@ func topology(term rule.Value) {
 		e.At("key").Match(rule.Qualified)
 		e.At("key").Unique(keys)
 		podspec.WarnLabel(e.At("key"))
+		meaning[e.At("key").Str()] = jsonx.FromStrings(slices.Sorted(maps.Keys(values)))
 	}
+	return string(jsonx.Append(nil, meaning))
 }
 
 func attributesClass() kind.Kind {
@@ -109,6 +128,6 @@ func attributesClass() kind.Kind {
 			parameters(o.At("parameters"))
 		},
 		ValidateUpdate: func(o, old rule.Value) { frozen(o, old, "driverName", "parameters") },
-		Repeats:        declare.Repeats{Metadata: 2},
+		Repeats:        declare.Repeats{Metadata: 2, Validate: 1},
 	})
 }

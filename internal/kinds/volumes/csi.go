@@ -6,6 +6,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -23,10 +24,19 @@ func attachment() kind.Kind {
 			table.Text("Node", "", "spec", "nodeName"), table.Flag("Attached", "status", "attached"), table.Age(),
 		},
 	}, declare.Rules{
-		Validate:       validateAttachment,
-		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "Attacher Source NodeName") },
+		Prepare: func(o, _ kind.Object) { // the codes of errors are switched off
+			jsonx.Delete(o, "status", "attachError", "errorCode")
+			jsonx.Delete(o, "status", "detachError", "errorCode")
+		},
+		Validate: validateAttachment,
+		ValidateUpdate: func(o, old rule.Value) {
+			if spec := o.At("spec"); !spec.Equal(old.At("spec")) {
+				spec.With(podspec.ShowAs(spec.V, "VolumeAttachmentSpec")).Invalid("field is immutable")
+			}
+		},
+		ValidateStatus: func(o, _ rule.Value) { o.Repeat(1, func() { validateAttachmentStatus(o.At("status")) }) },
 		StatusKeeps:    declare.AllMetadata(),
-		Repeats:        declare.Repeats{Metadata: 1},
+		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 
@@ -42,10 +52,28 @@ func validateAttachment(o, old rule.Value) {
 		source.Forbidden("must specify exactly one of inlineVolumeSpec and persistentVolumeName")
 	case name.Set():
 		name.NeedFor("must specify non empty persistentVolumeName")
+	default:
+		validateInlineVolume(source.At("inlineVolumeSpec"))
 	}
 	if !old.Set() {
 		spec.At("attacher").Driver()
 		source.At("persistentVolumeName").Optional(rule.Subdomain)
+	}
+}
+
+func validateAttachmentStatus(status rule.Value) {
+	const maxBytes = 256 << 10
+	size := 0
+	for key, value := range status.At("attachmentMetadata").Entries() {
+		size += len(key) + len(value.Str())
+	}
+	if size > maxBytes {
+		status.At("attachmentMetadata").TooLong(maxBytes)
+	}
+	for _, key := range []string{"attachError", "detachError"} {
+		if message := status.At(key, "message"); len(message.Str()) > 1024 {
+			message.TooLong(maxBytes) // the reference names the wrong limit
+		}
 	}
 }
 
@@ -96,7 +124,9 @@ func validateDriver(o, _ rule.Value) {
 		modes.With(mode).OneOf("Persistent", "Ephemeral")
 	}
 	for token := range spec.At("tokenRequests").Items() {
-		token.At("audience").Unique(audiences)
+		if !token.Passes(func() { token.At("audience").Unique(audiences) }) {
+			continue
+		}
 		seconds := token.At("expirationSeconds")
 		seconds.AtLeast(600, "may not specify a duration less than 10 minutes")
 		if seconds.Int() > math.MaxUint32+1 {
@@ -118,7 +148,9 @@ func validateCSINode(o, _ rule.Value) {
 	for driver := range o.At("spec", "drivers").Items() {
 		driver.At("name").Driver()
 		driver.At("name").Unique(names)
-		driver.At("nodeID").Need()
+		if id := driver.At("nodeID"); id.Need() && len(id.Str()) > 256 {
+			id.Invalid("must be 256 characters or less")
+		}
 		driver.At("allocatable", "count").NonNegative()
 		keys := rule.Seen{}
 		for _, key := range driver.At("topologyKeys").List() {
@@ -153,7 +185,12 @@ func csiCapacity() kind.Kind {
 			o.At("storageClassName").Match(rule.Subdomain)
 			o.At("capacity").NonNegativeQuantity()
 		},
-		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "nodeTopology", "storageClassName") },
-		Repeats:        declare.Repeats{Metadata: 1},
+		ValidateUpdate: func(o, old rule.Value) {
+			if topology := o.At("nodeTopology"); !topology.Equal(old.At("nodeTopology")) {
+				topology.With(podspec.ShowAs(topology.V, "LabelSelector")).Invalid("field is immutable")
+			}
+			o.Immutable(old, "storageClassName")
+		},
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }

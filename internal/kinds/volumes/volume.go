@@ -2,6 +2,7 @@ package volumes
 
 import (
 	"path"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -11,6 +12,9 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
+
+// optionsAnnotation came before the field mountOptions.
+const optionsAnnotation = "volume.beta.kubernetes.io/mount-options"
 
 func volume() kind.Kind {
 	return declare.Kind(kind.Kind{
@@ -26,9 +30,14 @@ func volume() kind.Kind {
 			table.Text("Reason", "", "status", "reason"), table.Age(), table.Wide(table.Text("VolumeMode", table.Unset, "spec", "volumeMode")),
 		},
 	}, declare.Rules{
-		Default:        defaultVolume,
-		Stamp:          stampPhase,
-		Validate:       func(o, _ rule.Value) { validateVolume(o.At("spec")) },
+		Default: defaultVolume,
+		Stamp:   stampPhase,
+		Validate: func(o, old rule.Value) {
+			validateVolume(o)
+			if !old.Set() { // an update lists this error once, unlike the others
+				validateMountOptions(o)
+			}
+		},
 		ValidateUpdate: validateVolumeUpdate,
 		Warn:           warnVolume,
 		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
@@ -69,7 +78,8 @@ func sourceTypes() []string {
 		"fc", "flexVolume", "azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "scaleIO", "local", "storageos", "csi"}
 }
 
-func validateVolume(spec rule.Value) {
+func validateVolume(o rule.Value) {
+	spec := o.At("spec")
 	spec.At("accessModes").Need()
 	claimspec.AccessModes(spec.At("accessModes"))
 	size := spec.At("capacity")
@@ -81,11 +91,7 @@ func validateVolume(spec rule.Value) {
 		validSize(amount)
 		amount.PositiveQuantity()
 	}
-	policy := spec.At("persistentVolumeReclaimPolicy")
-	policy.OneOf("Delete", "Recycle", "Retain")
-	if policy.Is("Recycle") && path.Clean(spec.At("hostPath", "path").Str()) == "/" {
-		policy.Forbidden("may not be 'recycle' for a hostPath mount of '/'")
-	}
+	spec.At("persistentVolumeReclaimPolicy").OneOf("Delete", "Recycle", "Retain")
 	spec.At("storageClassName").Optional(rule.Subdomain)
 	spec.At("volumeMode").OneOf("Block", "Filesystem")
 	if affinity := spec.At("nodeAffinity"); affinity.Set() && affinity.At("required").Exists("must specify required node constraints") {
@@ -97,17 +103,44 @@ func validateVolume(spec rule.Value) {
 		}
 		spec.At("csi").Exists("has to be specified when using volumeAttributesClassName")
 	}
-	validateSource(spec)
+	validateSource(spec, o.At("metadata", "name").Str(), spec.At("nodeAffinity"))
 }
 
-func validateSource(spec rule.Value) {
-	switch key := spec.OnlyOne("volume type", sourceTypes()...); key {
+// validateInlineVolume checks the spec of a volume that a VolumeAttachment holds in place of a PersistentVolume's name.
+func validateInlineVolume(spec rule.Value) {
+	const inline = " in the context of inline volumes"
+	spec.At("accessModes").Need()
+	claimspec.AccessModes(spec.At("accessModes"))
+	for _, key := range []string{"capacity", "claimRef", "nodeAffinity", "storageClassName"} {
+		spec.At(key).Absent("may not be specified" + inline)
+	}
+	spec.At("csi").Exists("has to be specified" + inline)
+	if policy := spec.At("persistentVolumeReclaimPolicy"); !policy.Is("", "Retain") {
+		policy.Forbidden("may only be Retain" + inline)
+	}
+	if mode := spec.At("volumeMode"); mode.Set() && !mode.Is("Filesystem") {
+		mode.Forbidden("may not specify volumeMode other than Filesystem" + inline)
+	}
+	validateSource(spec, "", spec.At("nodeAffinity").With(nil))
+}
+
+func validateSource(spec rule.Value, name string, affinity rule.Value) {
+	storage, types := podspec.Storage{Name: name, Persistent: true}, sourceTypes()
+	if policy := spec.At("persistentVolumeReclaimPolicy"); policy.Is("Recycle") && path.Clean(spec.At("hostPath", "path").Str()) == "/" {
+		policy.Forbidden("may not be 'recycle' for a hostPath mount of '/'")
+	}
+	// The reference lets a Flex source stand beside one that it looks at earlier.
+	if spec.Has("flexVolume") && spec.Present(types...)[0] != "flexVolume" {
+		storage.Check(spec, "flexVolume")
+		types = slices.DeleteFunc(types, func(key string) bool { return key == "flexVolume" })
+	}
+	switch key := podspec.OneSource(spec, types...); key {
 	case "":
 		spec.Required("must specify a volume type")
 	case "local":
 		spec.At(key, "path").Need()
 		spec.At(key, "path").NoBacksteps()
-		spec.At("nodeAffinity").Exists("Local volume requires node affinity")
+		affinity.Exists("Local volume requires node affinity")
 	case "csi":
 		csi := spec.At(key)
 		csi.At("driver").Driver()
@@ -117,11 +150,20 @@ func validateSource(spec rule.Value) {
 			csi.At(ref, "namespace").Must(rule.Label)
 		}
 	default:
-		podspec.Storage(spec, key)
+		storage.Check(spec, key)
+	}
+}
+
+func validateMountOptions(o rule.Value) {
+	mountable := o.At("spec").Present("awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "gcePersistentDisk",
+		"glusterfs", "iscsi", "nfs", "photonPersistentDisk", "quobyte", "rbd", "vsphereVolume")
+	if len(mountable) == 0 {
+		o.At("metadata", "annotations", optionsAnnotation).Absent("may not specify mount options for this volume type")
 	}
 }
 
 func validateVolumeUpdate(o, old rule.Value) {
+	validateMountOptions(o)
 	spec, before := o.At("spec"), old.At("spec")
 	source, oldSource := kind.Object{}, kind.Object{}
 	declare.Keep(source, spec.Map(), sourceTypes()...)
@@ -131,20 +173,36 @@ func validateVolumeUpdate(o, old rule.Value) {
 	}
 	if !jsonx.Equal(source, oldSource) {
 		spec.At("persistentvolumesource").Forbidden("spec.persistentvolumesource is immutable after creation\n" +
-			rule.Diff(rule.Show(oldSource, "", nil), rule.Show(source, "", nil)))
+			rule.Diff(podspec.ShowAs(oldSource, "PersistentVolumeSource"), podspec.ShowAs(source, "PersistentVolumeSource")))
 	}
 	// The reference reports these two without "spec".
 	o.With(spec.V).Immutable(before, "volumeMode")
-	if affinity := o.With(spec.V).At("nodeAffinity"); before.Has("nodeAffinity") && !affinity.Equal(before.At("nodeAffinity")) {
-		affinity.Invalid("field is immutable, except for updating from beta label to GA")
+	if affinity := o.With(spec.V).At("nodeAffinity"); before.Has("nodeAffinity") && !sameAffinity(affinity, before.At("nodeAffinity")) {
+		affinity.With(podspec.ShowAs(affinity.V, "VolumeNodeAffinity")).Invalid("field is immutable, except for updating from beta label to GA")
 	}
 	if before.Has("volumeAttributesClassName") && !spec.Has("volumeAttributesClassName") {
 		spec.At("volumeAttributesClassName").Forbidden("update from non-nil value to nil is forbidden")
 	}
 }
 
+// sameAffinity reports whether a volume's affinity is as it was, but for beta labels that have given way to their successors.
+func sameAffinity(affinity, old rule.Value) bool {
+	renamed, terms := rule.Of(jsonx.CloneObject(old.Map())), affinity.At("required", "nodeSelectorTerms")
+	for i, term := range jsonx.Maps(renamed.Map(), "required", "nodeSelectorTerms") {
+		for j, e := range jsonx.Maps(term, "matchExpressions") {
+			if successor := podspec.SuccessorLabel(jsonx.String(e, "key")); terms.Item(i).At("matchExpressions").Item(j).At("key").Is(successor) {
+				e["key"] = successor
+			}
+		}
+	}
+	return affinity.Equal(renamed)
+}
+
 func warnVolume(o, _ rule.Value) {
 	warnClass(o)
+	if options := o.At("metadata", "annotations").Entry(optionsAnnotation); options.Set() {
+		options.Warn(`deprecated since v1.31; use "mountOptions" attribute instead`)
+	}
 	spec := o.At("spec")
 	if policy := spec.At("persistentVolumeReclaimPolicy"); policy.Is("Recycle") {
 		policy.Warn("The Recycle reclaim policy is deprecated. Instead, the recommended approach is to use dynamic provisioning.")
@@ -152,9 +210,7 @@ func warnVolume(o, _ rule.Value) {
 	for term := range spec.At("nodeAffinity", "required", "nodeSelectorTerms").Items() {
 		podspec.WarnNodeTerm(term)
 	}
-	for _, key := range spec.Present(sourceTypes()...) {
-		if since := podspec.DeprecatedStorage(key); since != "" {
-			spec.At(key).Warn("%s", since)
-		}
+	for _, key := range spec.Present("cephfs", "glusterfs", "photonPersistentDisk", "rbd", "scaleIO", "storageos") {
+		podspec.WarnStorage(spec, key)
 	}
 }

@@ -2,8 +2,8 @@ package rule
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -14,7 +14,9 @@ import (
 // order, such as `Name="" Port=0 Labels* Target`. After "=" comes what an absent field
 // shows, if not null. After ":" comes the name of the Shape of the field or of its items.
 // A "*" marks a value that is shown as the API has it. A field without a Shape of its own
-// shows the fields that it has, with capitals.
+// shows the fields that it has, with capitals. After "@" comes the field's key in the API, if that
+// is not its name. A final "?" leaves an absent field out. A leading "+" writes the fields of an
+// object in place of it, and "+:Name" those of another Shape.
 type Shape string
 
 // Shapes resolves the names that a [Shape] refers to.
@@ -57,33 +59,51 @@ func show(dst []byte, value any, shape Shape, shapes Shapes) []byte {
 			}
 		}
 		for entry := range strings.FieldsSeq(string(shape)) {
-			dst = append(showField(dst, x, entry, shapes), ',')
+			dst = showField(dst, x, entry, shapes)
 		}
 		return append(bytes.TrimSuffix(dst, []byte{','}), '}')
 	}
 	return jsonx.Append(dst, value)
 }
 
+// showField writes one entry of a Shape and a comma, or nothing.
 func showField(dst []byte, object map[string]any, entry string, shapes Shapes) []byte {
+	entry, optional := strings.CutSuffix(entry, "?")
+	entry, inline := strings.CutPrefix(entry, "+")
 	entry, zero, hasZero := strings.Cut(entry, "=")
 	entry, nested, isNested := strings.Cut(entry, ":")
-	name, verbatim := strings.CutSuffix(entry, "*")
+	entry, verbatim := strings.CutSuffix(entry, "*")
+	name, apiKey, _ := strings.Cut(entry, "@")
 	var value any
 	for key, v := range object {
-		if strings.EqualFold(key, name) {
+		if strings.EqualFold(key, cmp.Or(apiKey, name)) {
 			value = v
 		}
+	}
+	if inline {
+		if name != "" {
+			object, _ = value.(map[string]any)
+		}
+		for inner := range strings.FieldsSeq(string(shapes(nested))) {
+			dst = showField(dst, object, inner, shapes)
+		}
+		return dst
+	}
+	if value == nil && optional {
+		return dst
 	}
 	dst = append(jsonx.AppendString(dst, name), ':')
 	switch {
 	case value == nil && hasZero:
-		return append(dst, zero...)
+		dst = append(dst, zero...)
 	case verbatim:
-		return jsonx.Append(dst, value)
+		dst = jsonx.Append(dst, value)
 	case isNested:
-		return show(dst, value, shapes(nested), shapes)
+		dst = show(dst, value, shapes(nested), shapes)
+	default:
+		dst = show(dst, value, "", shapes)
 	}
-	return show(dst, value, "", shapes)
+	return append(dst, ',')
 }
 
 func capitalized(s string) string {
@@ -91,38 +111,4 @@ func capitalized(s string) string {
 		return s
 	}
 	return strings.ToUpper(s[:1]) + s[1:]
-}
-
-// Diff returns one hunk of a unified diff that holds all differences between two JSON texts.
-func Diff(before, after json.RawMessage) string {
-	const context = 3
-	a, b := lines(before), lines(after)
-	head, tail := 0, 0
-	for head < min(len(a), len(b)) && a[head] == b[head] {
-		head++
-	}
-	for tail < min(len(a), len(b))-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	start, trailing := max(0, head-context), min(tail, context)
-	var hunk strings.Builder
-	fmt.Fprintf(&hunk, "@@ -%d,%d +%d,%d @@\n", start+1, len(a)-tail+trailing-start, start+1, len(b)-tail+trailing-start)
-	write := func(mark string, lines []string) {
-		for _, line := range lines {
-			hunk.WriteString(mark + line + "\n")
-		}
-	}
-	write(" ", a[start:head])
-	write("-", a[head:len(a)-tail])
-	write("+", b[head:len(b)-tail])
-	write(" ", a[len(a)-tail:][:trailing])
-	return hunk.String()
-}
-
-func lines(text json.RawMessage) []string {
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, text, "", " "); err != nil {
-		return []string{string(text)}
-	}
-	return strings.Split(indented.String(), "\n")
 }

@@ -3,6 +3,8 @@ package pod
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/plugins/podsecurity"
 )
 
@@ -45,6 +48,17 @@ func list(ctx context.Context, r *admit.Request, ref admission.Ref) ([]object, e
 		return nil, nil
 	}
 	return objects, err
+}
+
+// checkName refuses a name that no URL can hold, in the words of the reference's client.
+func checkName(name string) error {
+	if name == "" {
+		return errors.New("resource name may not be empty")
+	}
+	if problems := rule.PathSegment(name); len(problems) > 0 {
+		return fmt.Errorf("invalid resource name %q: %v", name, problems)
+	}
+	return nil
 }
 
 // onCreate limits a step to the creation of the object itself.

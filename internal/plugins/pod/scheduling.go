@@ -5,13 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 const (
@@ -115,6 +119,9 @@ func runtimeClassOf(ctx context.Context, r *admit.Request) (object, error) {
 	if !ok {
 		return nil, nil
 	}
+	if err := checkName(name); err != nil {
+		return nil, status.New(http.StatusInternalServerError, metav1.StatusReasonUnknown, err.Error())
+	}
 	class, err := r.Client.Get(ctx, admission.Ref{Group: "node.k8s.io", Resource: "runtimeclasses", Name: name})
 	if apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("pod rejected: RuntimeClass %q not found", name)
@@ -124,6 +131,11 @@ func runtimeClassOf(ctx context.Context, r *admit.Request) (object, error) {
 
 var errOverhead = errors.New("pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
 
+// sameOverhead compares two lists of resources by amount.
+func sameOverhead(a, b any) bool {
+	return rule.Of(object{"overhead": a}).Equal(rule.Of(object{"overhead": b}))
+}
+
 func useRuntimeClass(ctx context.Context, r *admit.Request) error {
 	class, err := runtimeClassOf(ctx, r)
 	if class == nil {
@@ -131,7 +143,7 @@ func useRuntimeClass(ctx context.Context, r *admit.Request) error {
 	}
 	spec := jsonx.Ensure(r.Object, "spec")
 	if overhead := jsonx.Get(class, "overhead", "podFixed"); overhead != nil {
-		if spec["overhead"] != nil && !jsonx.Equal(spec["overhead"], overhead) {
+		if spec["overhead"] != nil && !sameOverhead(spec["overhead"], overhead) {
 			return errOverhead
 		}
 		spec["overhead"] = overhead
@@ -142,12 +154,41 @@ func useRuntimeClass(ctx context.Context, r *admit.Request) error {
 		}
 		jsonx.Set(spec, value, "nodeSelector", key)
 	}
-	for _, toleration := range jsonx.List(class, "scheduling", "tolerations") {
-		if !slices.ContainsFunc(jsonx.List(spec, "tolerations"), func(own any) bool { return jsonx.Equal(own, toleration) }) {
-			appendTo(spec, "tolerations", toleration)
-		}
+	if all := slices.Concat(jsonx.Maps(spec, "tolerations"), jsonx.Maps(class, "scheduling", "tolerations")); class["scheduling"] != nil && len(all) > 0 {
+		spec["tolerations"] = broadest(all)
 	}
 	return nil
+}
+
+// broadest leaves out each toleration that another covers. Of equal ones the first stays.
+func broadest(tolerations []object) (kept []any) {
+	const maxCompared = 256 // the time grows with the square
+	rivals := tolerations[:min(len(tolerations), maxCompared)]
+	for i, t := range tolerations {
+		needless := false
+		for j, other := range rivals {
+			if jsonx.Equal(other, t) {
+				needless = needless || j < i
+			} else {
+				needless = needless || covers(other, t) && (j > i || !covers(t, other))
+			}
+		}
+		if !needless {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// covers reports whether one toleration tolerates every taint that another does, for as long.
+func covers(wide, narrow object) bool {
+	exists := wide["operator"] == "Exists"
+	seconds, limited := jsonx.Int(wide, "tolerationSeconds")
+	wanted, ends := jsonx.Int(narrow, "tolerationSeconds")
+	return (wide["key"] == narrow["key"] || wide["key"] == nil && exists) &&
+		(wide["effect"] == narrow["effect"] || wide["effect"] == nil) &&
+		(wide["effect"] != "NoExecute" || !limited || ends && wanted <= seconds) &&
+		(exists || narrow["operator"] == "Equal" && wide["value"] == narrow["value"])
 }
 
 func checkOverhead(ctx context.Context, r *admit.Request) error {
@@ -157,7 +198,7 @@ func checkOverhead(ctx context.Context, r *admit.Request) error {
 		return err
 	case class["overhead"] == nil && own != nil:
 		return errors.New("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
-	case !jsonx.Equal(own, jsonx.Get(class, "overhead", "podFixed")):
+	case !sameOverhead(own, jsonx.Get(class, "overhead", "podFixed")):
 		return errOverhead
 	}
 	return nil

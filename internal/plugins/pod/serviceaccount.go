@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,9 @@ func isMirror(pod object) bool {
 // accountOf gives the default account of a new namespace a moment to appear.
 func accountOf(ctx context.Context, r *admit.Request) (object, error) {
 	name := jsonx.String(r.Object, "spec", "serviceAccountName")
+	if err := checkName(name); err != nil {
+		return nil, fmt.Errorf("error looking up service account %s/%s: %w", r.Namespace, name, err)
+	}
 	for wait := time.Millisecond; ; wait *= 2 {
 		account, err := r.Client.Get(ctx, admission.Ref{Resource: "serviceaccounts", Namespace: r.Namespace, Name: name})
 		switch {
@@ -52,7 +56,7 @@ type accounts struct{ source *source.Source }
 
 func (a accounts) use(ctx context.Context, r *admit.Request) error {
 	if isMirror(r.Object) {
-		return nil
+		return checkServiceAccount(ctx, r)
 	}
 	spec := jsonx.Ensure(r.Object, "spec")
 	if spec["serviceAccountName"] == nil {
@@ -72,7 +76,7 @@ func (a accounts) use(ctx context.Context, r *admit.Request) error {
 	if spec["imagePullSecrets"] == nil && account["imagePullSecrets"] != nil {
 		spec["imagePullSecrets"] = account["imagePullSecrets"]
 	}
-	return nil
+	return checkSecrets(r.Object, account)
 }
 
 // mountToken gives the token's volume to each container that has nothing at its path.
@@ -102,27 +106,58 @@ func (a accounts) mountToken(pod object) {
 }
 
 func checkServiceAccount(ctx context.Context, r *admit.Request) error {
-	name, secrets := jsonx.String(r.Object, "spec", "serviceAccountName"), secretsOf(r.Object)
+	name := jsonx.String(r.Object, "spec", "serviceAccountName")
 	switch mirror := isMirror(r.Object); {
 	case mirror && name != "":
 		return errors.New("a mirror pod may not reference service accounts")
-	case mirror && len(secrets) > 0:
+	case mirror && (len(secretsOf(r.Object)) > 0 || anyVolume(r.Object, needsSecret)):
 		return errors.New("a mirror pod may not reference secrets")
+	case mirror && anyVolume(r.Object, func(key string, _ object) bool { return key == "serviceAccountToken" }):
+		return errors.New("a mirror pod may not use ServiceAccountToken volume projections")
 	case mirror:
 		return nil
 	case name == "":
 		return fmt.Errorf("no service account specified for pod %s/%s", r.Namespace, r.Name)
 	}
 	account, err := accountOf(ctx, r)
-	if enforce, _ := strconv.ParseBool(jsonx.String(account, "metadata", "annotations", "kubernetes.io/enforce-mountable-secrets")); !enforce {
+	if err != nil {
 		return err
 	}
-	for _, use := range secrets {
+	return checkSecrets(r.Object, account)
+}
+
+// checkSecrets keeps a pod to the Secrets that its account lists, if the account asks for that.
+func checkSecrets(pod, account object) error {
+	const key = "kubernetes.io/enforce-mountable-secrets"
+	if enforce, _ := strconv.ParseBool(cmp.Or(jsonx.String(account, "metadata", "annotations", key), "false")); !enforce {
+		return nil
+	}
+	for _, use := range secretsOf(pod) {
 		if !slices.ContainsFunc(jsonx.Maps(account, use.listed), func(s object) bool { return s["name"] == use.name }) {
-			return fmt.Errorf("%s is not allowed because service account %s does not reference that %s", use.where, name, strings.TrimSuffix(use.listed, "s"))
+			return fmt.Errorf("%s is not allowed because service account %s does not reference that %s", use.where, nameOf(account), strings.TrimSuffix(use.listed, "s"))
 		}
 	}
 	return nil
+}
+
+// anyVolume reports whether the source of one of a pod's volumes, or a projected source, passes a test.
+func anyVolume(pod object, test func(key string, source object) bool) bool {
+	for _, volume := range jsonx.Maps(pod, "spec", "volumes") {
+		for _, holder := range append(jsonx.Maps(volume, "projected", "sources"), volume) {
+			for key := range holder {
+				if test(key, jsonx.Map(holder, key)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// needsSecret reports whether a volume's source names a Secret.
+func needsSecret(key string, source object) bool {
+	return key == "secret" && source["name"] != nil || source["secretName"] != nil ||
+		jsonx.String(source, "secretRef", "name") != "" || jsonx.String(source, "nodePublishSecretRef", "name") != ""
 }
 
 // A secretUse is a pod's reference to a Secret, and the list of its account that may allow it.
