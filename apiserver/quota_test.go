@@ -126,3 +126,23 @@ func TestUpdatesDoNotStarveACreateUnderAQuota(t *testing.T) {
 		c.want(201, "POST", configMaps+"?timeout=1s", named("new"))
 	})
 }
+
+func TestWorkUnderAQuotaDoesNotGrowWithWhatItCounts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, pods := boot(t, withWorkloads(), quotaOf(`{hard: {pods: 1k, requests.cpu: 1k}}`)), 0
+		add := func() {
+			pods++
+			c.want(201, "POST", inDefault+"pods", pod(fmt.Sprint("p", pods), "resources: {requests: {cpu: 100m}}", ""))
+			synctest.Wait()
+		}
+		add()
+		few := testing.AllocsPerRun(5, add)
+		for pods < 200 {
+			add()
+		}
+		if many := testing.AllocsPerRun(5, add); many > 1.2*few {
+			t.Errorf("one more Pod takes %.0f allocations among 200, and %.0f among 5", many, few)
+		}
+		c.awaitUsed("requests.cpu", fmt.Sprint(100*pods, "m"))
+	})
+}

@@ -4,26 +4,33 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"time"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// maxRounds bounds the work for one write, while others write roles too or a webhook undoes the changes.
-const maxRounds = 4
+const (
+	// maxRounds bounds the work for one write, while others write roles too.
+	maxRounds = 4
+	// writersLead is the time that the controller leaves a role's own write for the work, so that it is not done twice.
+	writersLead = time.Second
+)
 
 // An Aggregator gives each ClusterRole with an aggregation rule the rules of the roles that it selects.
 // It does so before the write of a role is answered. As a controller it makes up for writes that failed, and for restarts.
+//
+// An aggregated role is as large as all that it selects, so it is put together from the text of their rules, and never decoded.
 type Aggregator struct {
 	control.Env
 	// enabled is false if the controller is switched off.
@@ -38,9 +45,6 @@ type completeState struct {
 	selectors []labels.Selector // of all aggregated roles
 }
 
-// aggregating marks the context of the aggregator's own writes.
-type aggregating struct{}
-
 // Reset implements [control.Controller]. Its one key stands for all roles.
 func (a *Aggregator) Reset(_ *store.Snapshot, q *control.Queue) {
 	a.complete.Store(nil)
@@ -51,7 +55,7 @@ func (a *Aggregator) Reset(_ *store.Snapshot, q *control.Queue) {
 func (a *Aggregator) Observe(change store.Change, q *control.Queue) {
 	for _, e := range []*store.Entry{change.Before, change.After} {
 		if e != nil && (aggregates(e) || a.selected(e.Labels())) {
-			q.Add(storage.Key{Resource: clusterRoles})
+			q.AddAt(storage.Key{Resource: clusterRoles}, time.Now().Add(writersLead))
 		}
 	}
 }
@@ -62,7 +66,7 @@ func (a *Aggregator) Plan(*store.Snapshot, storage.Key, *control.Queue) control.
 }
 
 func (a *Aggregator) afterWrite(ctx context.Context, r *kind.Request) {
-	if !a.enabled || r.DryRun || ctx.Value(aggregating{}) != nil {
+	if !a.enabled || r.DryRun {
 		return
 	}
 	for _, object := range []kind.Object{r.OldObject, r.Object} {
@@ -84,32 +88,37 @@ func (a *Aggregator) selected(l labels.Labels) bool {
 }
 
 func (a *Aggregator) aggregate(ctx context.Context) error {
-	ctx = context.WithValue(ctx, aggregating{}, true)
-	for range maxRounds {
+	for rounds := 0; rounds < maxRounds; {
 		last, snapshot := a.complete.Load(), a.Store.Snapshot()
 		if last != nil && last.changed == snapshot.Changed(clusterRoles) {
 			return nil
 		}
-		all := slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{}))
-		next := &completeState{changed: snapshot.Changed(clusterRoles)}
-		var errs []error
-		for _, e := range all {
-			if aggregates(e) {
-				next.selectors = append(next.selectors, roleOf(e).selectors...)
-				if !slices.Equal(gather(all, e).keys, roleOf(e).keys) {
-					errs = append(errs, a.update(ctx, e.Key))
-				}
+		expected, err := a.update(ctx, allRoles(snapshot))
+		if errors.Is(err, storage.ErrConflict) {
+			if _, err = a.Store.Sync(ctx); err == nil {
+				continue
 			}
 		}
-		if len(errs) == 0 {
+		if err != nil {
+			return err
+		}
+		// If a role was written meanwhile, this round may have stored a rule that has gone since.
+		snapshot = a.Store.Snapshot()
+		if slices.Equal(expected, allRoles(snapshot)) {
+			next := &completeState{changed: snapshot.Changed(clusterRoles)}
+			for _, e := range expected {
+				next.selectors = append(next.selectors, selectorsOf(e)...)
+			}
 			a.record(next)
 			return nil
 		}
-		if err := errors.Join(errs...); err != nil {
-			return err
-		}
+		rounds++
 	}
 	return errors.New("rbac: the aggregated roles keep changing")
+}
+
+func allRoles(s *store.Snapshot) []*store.Entry {
+	return slices.AppendSeq(make([]*store.Entry, 0, s.Count(clusterRoles)), s.Range(clusterRoles, "", storage.Key{}))
 }
 
 func (a *Aggregator) record(next *completeState) {
@@ -121,25 +130,58 @@ func (a *Aggregator) record(next *completeState) {
 	}
 }
 
-func (a *Aggregator) update(ctx context.Context, key storage.Key) error {
-	ref := admission.Ref{Group: group, Version: "v1", Resource: "clusterroles", Name: key.Name}
-	_, err := a.Client.Update(ctx, ref, func(object map[string]any) error {
-		// Gathered afresh, so that a slow write cannot bring back a rule that has gone since.
-		snapshot := a.Store.Snapshot()
-		if e := snapshot.Get(key); e != nil && aggregates(e) {
-			object["rules"] = rulesValue(gather(slices.Collect(snapshot.Range(clusterRoles, "", storage.Key{})), e).rules)
+// update writes the aggregated roles that do not have the rules they select, and returns all roles as they then are.
+func (a *Aggregator) update(ctx context.Context, all []*store.Entry) ([]*store.Entry, error) {
+	after := slices.Clone(all)
+	var writes []control.Action
+	for i, e := range all {
+		if !aggregates(e) {
+			continue
 		}
-		return nil
-	})
-	if apierrors.IsNotFound(err) {
-		return nil
+		if rules := gather(all, e).text(); !bytes.Equal(rules, member(e, "rules")) {
+			writes = append(writes, func(ctx context.Context) (err error) {
+				after[i], err = a.Client.SetList(ctx, e, "rules", rules)
+				return err
+			})
+		}
 	}
-	return err
+	errs := control.Each(ctx, writes, func(ctx context.Context, write control.Action) error { return write(ctx) })
+	return after, errors.Join(errs...)
 }
 
-func aggregates(e *store.Entry) bool {
-	return bytes.Contains(e.Data, []byte(`"aggregationRule"`)) && len(roleOf(e).selectors) > 0
+// member returns the text of a role's top-level field, which is null if it is absent.
+func member(e *store.Entry, field string) []byte {
+	in := jsonx.Scanner{Text: e.Data}
+	for name := range in.Members() {
+		if name == field {
+			return in.Raw()
+		}
+	}
+	return []byte("null")
 }
+
+type selectorsMemo struct{}
+
+// selectorsOf returns the selectors of a role's aggregation rule, if it has one.
+func selectorsOf(e *store.Entry) []labels.Selector {
+	selectors, _ := store.Memo(e, selectorsMemo{}, func() (selectors []labels.Selector, _ error) {
+		if !bytes.Contains(e.Data, []byte(`"aggregationRule"`)) {
+			return nil, nil
+		}
+		aggregation, _ := jsonx.DecodeObject(member(e, "aggregationRule")) // what cannot be read selects nothing
+		for _, s := range jsonx.Maps(aggregation, "clusterRoleSelectors") {
+			selector, err := rule.Of(s).Selector()
+			if err != nil {
+				selector = labels.Nothing()
+			}
+			selectors = append(selectors, selector)
+		}
+		return selectors, nil
+	})
+	return selectors
+}
+
+func aggregates(e *store.Entry) bool { return len(selectorsOf(e)) > 0 }
 
 // A gathering collects the rules for one role. It looks through other aggregated roles to their sources
 // instead of taking their rules, so that one round is enough, and roles that select each other come to rest.
@@ -148,17 +190,17 @@ type gathering struct {
 	visited map[*store.Entry]bool
 	seen    map[string]bool
 	keys    []string
-	rules   []rbacv1.PolicyRule
 }
 
 func gather(all []*store.Entry, into *store.Entry) *gathering {
-	g := &gathering{all: all, visited: map[*store.Entry]bool{into: true}, seen: map[string]bool{}}
+	g := &gathering{all: all, visited: make(map[*store.Entry]bool, len(all)), seen: make(map[string]bool, len(all))}
+	g.visited[into] = true
 	g.visit(into)
 	return g
 }
 
 func (g *gathering) visit(into *store.Entry) {
-	for _, selector := range roleOf(into).selectors {
+	for _, selector := range selectorsOf(into) {
 		for _, e := range g.all {
 			if !selector.Matches(e.Labels()) || g.visited[e] {
 				continue
@@ -174,10 +216,18 @@ func (g *gathering) visit(into *store.Entry) {
 }
 
 func (g *gathering) add(r *role) {
-	for i, key := range r.keys {
+	for _, key := range r.keys {
 		if !g.seen[key] {
 			g.seen[key] = true
-			g.keys, g.rules = append(g.keys, key), append(g.rules, r.rules[i])
+			g.keys = append(g.keys, key)
 		}
 	}
+}
+
+// text returns the gathered rules in canonical JSON: null if there are none.
+func (g *gathering) text() []byte {
+	if len(g.keys) == 0 {
+		return []byte("null")
+	}
+	return fmt.Appendf(nil, "[%s]", strings.Join(g.keys, ","))
 }

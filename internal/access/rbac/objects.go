@@ -5,11 +5,9 @@ import (
 	"fmt"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -28,9 +26,7 @@ const (
 // A role is a decoded Role or ClusterRole. It is shared, and must not be changed.
 type role struct {
 	rules []rbacv1.PolicyRule
-	keys  []string // of the rules
-	// selectors choose the roles whose rules it gathers. They are nil without an aggregation rule.
-	selectors []labels.Selector
+	keys  []string // the rules in canonical JSON
 }
 
 type roleMemo struct{}
@@ -41,14 +37,7 @@ func roleOf(e *store.Entry) *role {
 		object, _ := jsonx.DecodeObject(e.Data) // what cannot be read grants nothing
 		r := &role{rules: readRules(object)}
 		for i := range r.rules {
-			r.keys = append(r.keys, ruleKey(&r.rules[i]))
-		}
-		for _, s := range jsonx.Maps(object, "aggregationRule", "clusterRoleSelectors") {
-			selector, err := rule.Of(s).Selector()
-			if err != nil {
-				selector = labels.Nothing()
-			}
-			r.selectors = append(r.selectors, selector)
+			r.keys = append(r.keys, string(jsonx.Append(nil, RuleValue(&r.rules[i]))))
 		}
 		return r, nil
 	})

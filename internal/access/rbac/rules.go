@@ -91,15 +91,3 @@ func rulesValue(rules []rbacv1.PolicyRule) any {
 	}
 	return list
 }
-
-// ruleKey is equal for equal rules.
-func ruleKey(rule *rbacv1.PolicyRule) string {
-	key := make([]byte, 0, 256)
-	for _, list := range [...][]string{rule.Verbs, rule.APIGroups, rule.Resources, rule.ResourceNames, rule.NonResourceURLs} {
-		for _, s := range list {
-			key = jsonx.AppendString(key, s)
-		}
-		key = append(key, ';')
-	}
-	return string(key)
-}
