@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
@@ -147,4 +149,49 @@ func TestBadOptionsStopTheStart(t *testing.T) {
 func TestOwnServiceIsMadeOnce(t *testing.T) {
 	c := start(t, apiserver.Config{}, workloads.Options{})
 	c.want(409, "POST", core+"services", `{metadata: {name: kubernetes}, spec: {clusterIP: 10.0.0.1, ports: [{port: 443}]}}`)
+}
+
+const addresses = "/apis/networking.k8s.io/v1/ipaddresses/"
+
+func TestAddressObjectsAreRepaired(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := start(t, apiserver.Config{}, workloads.Options{ServiceRanges: ranges("10.0.0.0/24", "fd00::/64")})
+		ips := c.want(201, "POST", core+"services", `{metadata: {name: s}, spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 1}]}}`).At("spec", "clusterIPs").Strings()
+		for _, ip := range ips {
+			c.want(200, "DELETE", addresses+ip, "")
+		}
+		c.want(201, "POST", addresses, `{metadata: {name: 10.0.0.2, labels: {ipaddress.kubernetes.io/managed-by: ipallocator.k8s.io}},
+  spec: {parentRef: {resource: services, namespace: default, name: gone}}}`)
+		c.want(201, "POST", addresses, `{metadata: {name: 10.0.0.3}, spec: {parentRef: {resource: gateways, name: g}}}`)
+		time.Sleep(time.Minute)
+		for _, ip := range ips {
+			if parent := c.want(200, "GET", addresses+ip, "").At("spec", "parentRef", "name").Str(); parent != "s" {
+				t.Errorf("the parent of %s is %q, want s", ip, parent)
+			}
+		}
+		c.want(404, "GET", addresses+"10.0.0.2", "")
+		c.want(200, "GET", addresses+"10.0.0.3", "")
+	})
+}
+
+func TestOwnEndpointsFollowTheServer(t *testing.T) {
+	const slice = "/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes"
+	file := filepath.Join(t.TempDir(), "db")
+	for _, ip := range []string{"192.0.2.1", "192.0.2.22"} {
+		db, err := bolt.Open(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := start(t, apiserver.Config{Storage: db}, workloads.Options{Endpoint: netip.MustParseAddrPort(ip + ":443")})
+		for path, part := range map[string]string{core + "endpoints/kubernetes": ip, slice: ip, addresses + "10.0.0.1": "kubernetes"} {
+			// A patch that changes nothing is not stored, unless the object was invalid or not in canonical form.
+			before, after := c.server.Want(200, "GET", path, "").Text, c.server.Want(200, "PATCH", path, `{}`).Text
+			if before != after || !strings.Contains(before, `"`+part+`"`) {
+				t.Errorf("got\n%s\nand after an empty patch\n%s\nwant the same, with %s", before, after, part)
+			}
+		}
+		if err := c.server.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
 }

@@ -34,6 +34,11 @@ type Options struct {
 	ServiceRanges []netip.Prefix
 	// FirstNodePort and LastNodePort bound the ports that Services get on nodes. Zero means 30000 and 32767.
 	FirstNodePort, LastNodePort uint16
+	// Endpoint is the address that the endpoints of the Service default/kubernetes give for the server.
+	// A zero address means loopback, and a zero port 6443.
+	Endpoint netip.AddrPort
+	// NoEndpoint leaves those endpoints to others.
+	NoEndpoint bool
 	// RefusePrivileged refuses pods and templates that have a privileged container.
 	RefusePrivileged bool
 }
@@ -46,7 +51,9 @@ func Kinds(o Options) []kind.Kind {
 		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
 		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
 	)
-	shared := &part.Builder{Build: func(env *part.Env) part.Part { return part.Join(pod.Part(env), protection.Part()) }}
+	shared := &part.Builder{Build: func(env *part.Env) part.Part {
+		return part.Join(pod.Part(env), protection.Part(), services.Part(env, o.pools()))
+	}}
 	for i := range kinds {
 		kinds[i].Part = shared // so that any choice among the kinds has it
 	}
@@ -55,6 +62,7 @@ func Kinds(o Options) []kind.Kind {
 
 func (o Options) pools() services.Pools {
 	p := services.Pools{FirstPort: int64(cmp.Or(o.FirstNodePort, 30000)), LastPort: int64(cmp.Or(o.LastNodePort, 32767))}
+	p.Endpoint, p.NoEndpoint = o.Endpoint, o.NoEndpoint
 	for _, r := range o.ServiceRanges {
 		p.Ranges = append(p.Ranges, r.Masked())
 	}

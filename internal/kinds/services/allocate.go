@@ -3,9 +3,11 @@ package services
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
@@ -16,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
@@ -45,16 +48,34 @@ func claims(service kind.Object) []string {
 
 // An allocation is one attempt to give a Service what it lacks. Its steps report
 // a request that cannot be met through the spec, and return any other failure.
+//
+// As on the reference, a dry run gets stand-ins for an address and a port. It is not
+// told that the address it names is taken, nor that its port is out of range.
 type allocation struct {
 	Pools
 	request   *kind.Request
 	spec, old spec
+	random    *rand.Rand
+}
+
+// randomFor returns the random numbers for one write of a Service. They follow from its UID, and so from the server's seed.
+func randomFor(service kind.Object) *rand.Rand {
+	meta := jsonx.Map(service, "metadata")
+	return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(jsonx.String(meta, "uid") + jsonx.String(meta, "resourceVersion")))))
+}
+
+// taken reports whether another Service has an address, or an IPAddress that a client has made.
+func (a *allocation) taken(ip netip.Addr) bool {
+	if e := engine.Behind(a.request).Store.Snapshot().Get(addressKey(ip.String())); e != nil && !isManaged(e) {
+		return true
+	}
+	return a.request.Claimed(ipClaim(ip))
 }
 
 // pick returns a free number below size. It tries those from reserved up first, so that
 // the low ones stay for clients that choose their own. It starts at random, so that an
 // address that was just released is not given out again at once.
-func pick(size, reserved int64, free func(int64) bool) (int64, bool) {
+func (a *allocation) pick(size, reserved int64, free func(int64) bool) (int64, bool) {
 	if reserved >= size {
 		reserved = 0
 	}
@@ -63,7 +84,7 @@ func pick(size, reserved int64, free func(int64) bool) (int64, bool) {
 		if width <= 0 {
 			continue
 		}
-		start := rand.Int64N(width)
+		start := a.random.Int64N(width)
 		for i := range width {
 			if n := band[0] + (start+i)%width; free(n) {
 				return n, true
@@ -137,15 +158,21 @@ func (a *allocation) checkIP(ctx context.Context, text string) error {
 		}
 		inRange = slices.ContainsFunc(added, holds)
 	}
-	if !inRange {
+	switch own, configured := a.rangeOf(familyOf(ip)); {
+	case !inRange && a.request.DryRun && configured:
+		a.spec.At("clusterIPs").Invalidf("failed to allocate IP %s: the provided IP (%[1]s) is not in the valid range. The range of valid IPs is %s", text, own)
+	case !inRange:
 		a.spec.At("clusterIPs").Invalidf("failed to allocate IP %s: the provided network does not match the current range", text)
-	} else if a.request.Claimed(ipClaim(ip)) {
+	case !a.request.DryRun && a.taken(ip):
 		a.spec.At("clusterIPs").Invalidf("failed to allocate IP %s: provided IP is already allocated", text)
 	}
 	return nil
 }
 
 func (a *allocation) pickIP(ctx context.Context, family string) (netip.Addr, error) {
+	if own, configured := a.rangeOf(family); configured && a.request.DryRun {
+		return own.Addr(), nil
+	}
 	if ip, ok := a.pickAmong(a.Ranges, family); ok {
 		return ip, nil
 	}
@@ -166,9 +193,9 @@ func (a *allocation) pickAmong(ranges []netip.Prefix, family string) (netip.Addr
 			continue
 		}
 		size := int64(1) << min(r.Addr().BitLen()-r.Bits(), 62)
-		n, ok := pick(size, min(max(16, size/16), 256)+1, func(n int64) bool {
+		n, ok := a.pick(size, min(max(16, size/16), 256)+1, func(n int64) bool {
 			ip := offset(r, n)
-			return usable(r, ip) && ip != own && !a.request.Claimed(ipClaim(ip))
+			return usable(r, ip) && ip != own && !a.taken(ip)
 		})
 		if ok {
 			return offset(r, n), true
@@ -241,7 +268,7 @@ func (a *allocation) namedPorts() map[int64]int64 {
 // portProblem says why a Service cannot have the node port that it names, or "" if it can.
 func (a *allocation) portProblem(port int64, namedTwice bool) string {
 	switch {
-	case port < a.FirstPort || port > a.LastPort:
+	case !a.request.DryRun && (port < a.FirstPort || port > a.LastPort):
 		return fmt.Sprintf("provided port is not in the valid range. The range of valid ports is %d-%d", a.FirstPort, a.LastPort)
 	case namedTwice || a.request.Claimed(portClaim(port)):
 		return "provided port is already allocated"
@@ -251,8 +278,11 @@ func (a *allocation) portProblem(port int64, namedTwice bool) string {
 
 // pickPort returns a node port that is neither another Service's nor taken, and takes it.
 func (a *allocation) pickPort(taken map[int64]bool) (int64, error) {
+	if a.request.DryRun {
+		return a.dryRunPort(taken), nil
+	}
 	size := a.LastPort - a.FirstPort + 1
-	n, ok := pick(size, min(max(16, size/32), 128), func(n int64) bool {
+	n, ok := a.pick(size, min(max(16, size/32), 128), func(n int64) bool {
 		return !taken[a.FirstPort+n] && !a.request.Claimed(portClaim(a.FirstPort+n))
 	})
 	if !ok {
@@ -260,4 +290,15 @@ func (a *allocation) pickPort(taken map[int64]bool) (int64, error) {
 	}
 	taken[a.FirstPort+n] = true
 	return a.FirstPort + n, nil
+}
+
+// dryRunPort returns the port after the highest that the Service has, and takes it.
+func (a *allocation) dryRunPort(taken map[int64]bool) int64 {
+	const standIn = 32768
+	port := cmp.Or(slices.Max(slices.Collect(maps.Keys(taken))), standIn) + 1
+	for a.request.Claimed(portClaim(port)) {
+		port++
+	}
+	taken[port] = true
+	return port
 }

@@ -3,7 +3,6 @@ package services
 import (
 	"context"
 	"net/netip"
-	"slices"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -24,8 +23,19 @@ func otherFamily(family string) string {
 	return "IPv4"
 }
 
+// rangeOf returns the configured range of a family.
+func (p Pools) rangeOf(family string) (_ netip.Prefix, configured bool) {
+	for _, r := range p.Ranges {
+		if familyOf(r.Addr()) == family {
+			return r, true
+		}
+	}
+	return netip.Prefix{}, false
+}
+
 func (p Pools) has(family string) bool {
-	return slices.ContainsFunc(p.Ranges, func(r netip.Prefix) bool { return familyOf(r.Addr()) == family })
+	_, configured := p.rangeOf(family)
+	return configured
 }
 
 // families settles ipFamilyPolicy and ipFamilies.

@@ -13,8 +13,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-// prepare gives a Service its addresses and ports. Nothing is reserved: what is in use is
-// what the stored Services claim, and the server commits a write only if that still holds.
+// prepare gives a Service its addresses and ports. What is in use is what the stored Services
+// claim, and the server commits a write only if what it takes is still free.
 // So a write that fails leaks nothing, and a restart or a second replica has nothing to rebuild.
 func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 	if r.Subresource == "status" {
@@ -34,7 +34,7 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 	s, old := spec{rule.Root(r.Object, &report).At("spec")}, specOf(r.OldObject)
 	inherit(s, old)
 	syncClusterIPs(s, old)
-	a := allocation{Pools: p, request: r, spec: s, old: old}
+	a := allocation{Pools: p, request: r, spec: s, old: old, random: randomFor(r.Object)}
 	for _, step := range []func(context.Context) error{a.families, a.clusterIPs, a.nodePorts} {
 		if err := step(ctx); err != nil {
 			return err

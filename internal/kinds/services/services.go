@@ -21,6 +21,10 @@ type Pools struct {
 	Ranges []netip.Prefix
 	// FirstPort and LastPort bound the node ports.
 	FirstPort, LastPort int64
+	// Endpoint is where the server's own Service leads. A zero address means loopback, and a zero port 6443.
+	Endpoint netip.AddrPort
+	// NoEndpoint leaves the endpoints of that Service to others.
+	NoEndpoint bool
 }
 
 // check says what is wrong with the pools, if anything.
@@ -49,9 +53,10 @@ func service(p Pools) kind.Kind {
 		Name: "Service", Plural: "services", ShortNames: []string{"svc"}, Categories: []string{"all"}, Namespaced: true,
 		ValidateName:   objectmeta.DNS1035Label,
 		CreateOnUpdate: true, UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
-		Claims:  claims,
-		Prepare: p.prepare,
-		Objects: []kind.Object{p.apiService()},
+		Claims:     claims,
+		Prepare:    p.prepare,
+		AfterWrite: afterWrite,
+		Objects:    []kind.Object{p.apiService()},
 	}, kind.Version{
 		Status:       true,
 		Subresources: []kind.Subresource{declare.Proxy("Service")},
@@ -62,19 +67,6 @@ func service(p Pools) kind.Kind {
 			table.Wide(table.Labels("Selector", "spec", "selector")),
 		},
 	}, declare.Rules{Default: defaultService, Validate: validateService, ValidateUpdate: validateUpdate, ValidateStatus: validateStatus})
-}
-
-// apiService is the Service that stands for the server itself, at the first address.
-func (p Pools) apiService() kind.Object {
-	return kind.Object{
-		"apiVersion": "v1", "kind": "Service",
-		"metadata": kind.Object{"name": "kubernetes", "namespace": "default", "labels": kind.Object{"component": "apiserver", "provider": "kubernetes"}},
-		"spec": kind.Object{
-			"clusterIP":      p.Ranges[0].Addr().Next().String(),
-			"ipFamilyPolicy": "SingleStack",
-			"ports":          []any{kind.Object{"name": "https", "port": int64(443), "protocol": "TCP", "targetPort": int64(6443)}},
-		},
-	}
 }
 
 // A spec is that of a Service. The zero spec, of a Service that does not exist, has no features.
