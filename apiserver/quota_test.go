@@ -146,3 +146,12 @@ func TestWorkUnderAQuotaDoesNotGrowWithWhatItCounts(t *testing.T) {
 		c.awaitUsed("requests.cpu", fmt.Sprint(100*pods, "m"))
 	})
 }
+
+func TestAClientTakesOverAQuotaEvenWithTheStatusThatItHas(t *testing.T) {
+	c := boot(t, withWorkloads(), quotaOf(`{hard: {secrets: "2"}}`))
+	c.awaitUsed("secrets", "0")
+	c.want(200, "PATCH", inDefault+"resourcequotas/q/status", `{status: {hard: {secrets: "2"}, used: {secrets: "0"}}}`)
+	c.want(201, "POST", inDefault+"secrets", named("a"))
+	c.want(409, "POST", inDefault+"secrets", named("a"))
+	c.want(403, "POST", inDefault+"secrets", named("b"))
+}

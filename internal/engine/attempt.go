@@ -37,6 +37,7 @@ func (a *attempt) request() *kind.Request {
 func (a *attempt) describe() {
 	r := &a.admission
 	r.User, r.Client, r.Redefault = a.User, &a.engine.pluginClient, a.redefault
+	r.Manager = a.Manager
 	r.DryRun, r.Stores = a.DryRun || a.engine.Rehearsal, !a.DryRun
 	r.Resource = a.view.Resource.GroupResource().WithVersion(a.view.Version.Name)
 	r.Subresource, r.Kind = a.Subresource, a.clientView.GroupVersionKind()

@@ -34,6 +34,8 @@ type Request struct {
 	// Stores says that the write will be stored if it is admitted. It differs from
 	// !DryRun in a rehearsal, which stores in a fork what webhooks must treat as a dry run.
 	Stores bool
+	// Manager owns the fields that the write changes.
+	Manager string
 	// Conditions are checked right before the commit.
 	Conditions []Condition
 	// Redefault makes a mutated object's metadata well-formed again, and defaults the object.

@@ -10,6 +10,8 @@
 package quota
 
 import (
+	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -20,6 +22,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -32,7 +35,7 @@ func Part(env *part.Env) part.Part {
 	k := &keeper{Env: control.NewEnv(env.Engine, controllerName, engine.Trusted), counting: env.Selection.Has(controllerName)}
 	k.meters = map[string]map[string]*meter{}
 	return part.Part{
-		Plugins: []admit.Plugin{{Name: "ResourceQuota", Validate: k.admit}},
+		Plugins: []admit.Plugin{{Name: "ResourceQuota", Mutate: k.handOver, Validate: k.admit}},
 		Controllers: []part.Controller{{
 			Name: controllerName, Resource: quotas, New: func(control.Env) control.Controller { return &reporter{keeper: k} },
 		}},
@@ -54,6 +57,21 @@ type keeper struct {
 func (k *keeper) counts(quota object) bool {
 	return k.counting && !slices.ContainsFunc(jsonx.Maps(quota, "metadata", "managedFields"),
 		func(entry object) bool { return entry["subresource"] == "status" })
+}
+
+// handOver makes a client that writes a quota's status its owner, even if the keeper has reported
+// the same already. Otherwise it would depend on which of them was first who counts from then on.
+func (k *keeper) handOver(ctx context.Context, r *admit.Request) error {
+	if r.Subresource != "status" || r.Resource.GroupResource().String() != quotas || !k.counts(r.Object) {
+		return nil
+	}
+	unreported := maps.Clone(r.OldObject)
+	unreported["status"] = object{}
+	resource := k.Registry.FindStored(k.Store.Snapshot(), quotas)
+	resource.Tracker().Update(ctx, &apply.Write{
+		Version: resource.View("").Version, Subresource: "status", Manager: r.Manager, Now: k.Source.Now(), Live: unreported, Object: r.Object,
+	})
+	return nil
 }
 
 // decoded returns a quota that is shared, and must not be changed.
