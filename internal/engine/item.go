@@ -15,13 +15,8 @@ type Item struct {
 	Revision int64
 }
 
-// AppendJSON appends the object with its resourceVersion.
-func (it Item) AppendJSON(dst []byte) []byte {
-	head, rest := it.SplitJSON(dst)
-	return append(head, rest...)
-}
-
-// SplitJSON is AppendJSON that appends only the start. The rest is the entry's own, and must not be modified.
+// SplitJSON gives the object with its resourceVersion in two parts. The head
+// is appended to dst. The rest is the entry's own, and must not be modified.
 func (it Item) SplitJSON(dst []byte) (head, rest []byte) {
 	if it.Revision == 0 {
 		return dst, it.Entry.Data
