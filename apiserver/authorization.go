@@ -25,6 +25,7 @@ type authorization struct {
 
 func newAuthorization(c *Config, s *store.Store) (*authorization, error) {
 	z := &authorization{chain: slices.Clone(c.Authorizers), rbac: rbac.NewAuthorizer(s), observe: c.OnDecision}
+	z.rbac.Logger = c.Logger
 	if config := c.Delegation.Authorization; config != nil {
 		front, err := authn.Webhook(config, delegatedTTL, delegatedTTL)
 		if err != nil {

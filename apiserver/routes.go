@@ -64,13 +64,17 @@ func (s *Server) ownPaths() map[string]http.Handler {
 	}))
 	ping := health.Check{Name: "ping", Run: func(context.Context) error { return nil }}
 	stored := health.Check{Name: "etcd", Run: s.store.Health}
+	probe := func(name string, checks ...health.Check) http.Handler {
+		return lazily(func() http.Handler { return health.Handler(name, append(checks, health.Started()...)...) })
+	}
+	unlisted := func(name string) health.Check { return health.Check{Name: name, Unlisted: true, Run: s.store.Health} }
 	return map[string]http.Handler{
 		"/api":      groups,
 		"/apis":     groups,
 		"/openapi":  s.caughtUp(openapi.New(catalog)),
-		"/healthz":  health.Handler("healthz", ping, stored),
-		"/livez":    health.Handler("livez", ping),
-		"/readyz":   health.Handler("readyz", ping, stored, health.Check{Name: "shutdown", Run: s.checkRunning}),
+		"/healthz":  probe("healthz", ping, stored),
+		"/livez":    probe("livez", ping, unlisted("etcd")),
+		"/readyz":   probe("readyz", ping, stored, unlisted("etcd-readiness"), health.Check{Name: "shutdown", Run: s.checkRunning}),
 		"/version":  http.HandlerFunc(s.serveVersion),
 		"/metrics":  lazily(s.metrics.Handler),
 		backup.Path: http.HandlerFunc(s.serveBackup),

@@ -30,8 +30,10 @@ import (
 )
 
 const (
-	headerTimeout = 32 * time.Second
-	idleTimeout   = 90 * time.Second
+	// maxStreams is how many requests one HTTP/2 connection carries at once, and streamWindow how much of each body is read ahead.
+	maxStreams, streamWindow = 250, 256 << 10
+	headerTimeout            = 32 * time.Second
+	idleTimeout              = 90 * time.Second
 	// stallTimeout closes an HTTP/2 connection whose client reads nothing. A stream's own deadline cannot, as its reset waits behind the data.
 	stallTimeout = time.Minute
 	// drainTimeout is how long requests in flight may take once Serve is told to stop.
@@ -140,7 +142,11 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 			return
 		}
 		server.ReadHeaderTimeout, server.IdleTimeout = headerTimeout, idleTimeout
-		server.HTTP2 = &http.HTTP2Config{WriteByteTimeout: stallTimeout}
+		server.HTTP2 = &http.HTTP2Config{
+			WriteByteTimeout: stallTimeout, MaxConcurrentStreams: maxStreams,
+			// The unread bodies of requests that wait for a seat must leave room for those of the others.
+			MaxReceiveBufferPerStream: streamWindow, MaxReceiveBufferPerConnection: maxStreams * streamWindow,
+		}
 		done <- server.ServeTLS(cork.Listener(listener), "", "")
 	}()
 

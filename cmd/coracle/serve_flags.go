@@ -90,11 +90,12 @@ func (f *serveFlags) bind(fs *pflag.FlagSet) {
 	fs.StringVar(&f.certFile, "tls-cert-file", "", "serving certificate and its chain; by default the data folder's CA makes one")
 	fs.StringVar(&f.keyFile, "tls-private-key-file", "", "private key of --tls-cert-file")
 	fs.StringSliceVar(&f.controllers, "controllers", []string{"*"}, "controllers to run: * is all, -NAME leaves one out, -* runs none")
-	fs.IntVarP(&f.verbosity, "v", "v", 0, "from 4 up, also log what clients do wrong on the wire")
+	fs.IntVarP(&f.verbosity, "v", "v", 0, "from 4 up, also log what RBAC does not allow, and what clients do wrong on the wire")
 	fs.IntVar(&f.limits.Reads, "max-requests-inflight", 400, "seats for the priority levels to share; with 0, reads need none")
 	fs.IntVar(&f.limits.Writes, "max-mutating-requests-inflight", 200, "more seats for them to share; with 0, writes need none")
 	fs.IntVar(&f.limits.Watches, "max-watches", 10000, "open watches before 429; 0 is no limit")
 	fs.DurationVar(&f.limits.RequestTimeout, "request-timeout", time.Minute, "longest time for any request but a watch")
+	fs.Duration("livez-grace-period", 0, "has nothing to do: the server takes no request before its start is complete")
 	fs.DurationVar(&f.limits.ShutdownDelay, "shutdown-delay-duration", 0, "time to go on serving, with /readyz failing, after SIGTERM")
 }
 

@@ -5,6 +5,7 @@ package rbac
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,9 @@ import (
 
 // An Authorizer decides by the roles and bindings in a store. A change to them is in force when its write returns.
 type Authorizer struct {
+	// Logger, if not nil, is told at the level Debug of each request that is not allowed.
+	Logger *slog.Logger
+
 	store    *store.Store
 	index    atomic.Pointer[index]
 	indexing sync.Mutex // held while the next index is made
@@ -35,6 +39,10 @@ func (a *Authorizer) Authorize(ctx context.Context, r *auth.Request) (auth.Decis
 	}
 	if a.store.CatchUp(ctx) != v.snapshot {
 		d = a.view().decide(r)
+	}
+	if d.Verdict != auth.Allow && a.Logger != nil && a.Logger.Enabled(ctx, slog.LevelDebug) {
+		a.Logger.DebugContext(ctx, "RBAC: no rule allows the request", "user", r.User.Name, "groups", r.User.Groups, "verb", r.Verb,
+			"apiGroup", r.Group, "resource", r.Resource, "subresource", r.Subresource, "namespace", r.Namespace, "name", r.Name, "path", r.Path)
 	}
 	return d, nil
 }

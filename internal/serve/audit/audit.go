@@ -151,6 +151,12 @@ func (e *event) addOutcome(x *front.Exchange, omitManagedFields bool) {
 	}
 	e.Annotations = map[string]string{}
 	maps.Copy(e.Annotations, o.Annotations)
+	if removedIn, deprecated := x.Deprecation(); deprecated {
+		e.Annotations["k8s.io/deprecated"] = "true"
+		if removedIn != "" {
+			e.Annotations["k8s.io/removed-release"] = removedIn
+		}
+	}
 	if x.Decided {
 		decision := "forbid"
 		if x.Decision.Verdict == auth.Allow {

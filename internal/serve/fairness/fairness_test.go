@@ -75,6 +75,12 @@ func TestStuckWritersDoNotHoldUpLeaderElection(t *testing.T) {
 		r := start(t, apiserver.Limits{Reads: 40, Writes: 20})
 		r.flood("alice", 400)
 		r.expect(t, 5+34, 400-39-6*50) // its level's own seats and those that are lent; one hand of full queues
+		scraped := r.Want(200, "GET", "/metrics", "").Text
+		for _, want := range []string{`nominal_limit_seats{priority_level="global-default"} 5`, `inqueue_requests{priority_level="global-default"} 300`} {
+			if !strings.Contains(scraped, want+"\n") {
+				t.Errorf("the metrics lack %s", want)
+			}
+		}
 		began, manager := time.Now(), r.As("system:kube-controller-manager")
 		manager.Want(201, "POST", leases, `{metadata: {name: leader}}`)
 		manager.Want(200, "PATCH", leases+"/leader", `{spec: {holderIdentity: a}}`)

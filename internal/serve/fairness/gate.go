@@ -99,6 +99,23 @@ func (g *Gate) Enter(ctx context.Context, f Flow, timeout time.Duration) (Seat, 
 	return seat, nil
 }
 
+// A Load says how busy a level is. Seats are its nominal ones.
+type Load struct {
+	Level                  string
+	Seats, Seated, Waiting int64
+}
+
+// Loads returns that of each level, in no order.
+func (g *Gate) Loads() (loads []Load) {
+	g.routesOfAll() // it brings the pool's levels up to date
+	g.pool.mu.Lock()
+	defer g.pool.mu.Unlock()
+	for name, l := range g.pool.levels {
+		loads = append(loads, Load{name, l.nominal, l.used, int64(l.queues.waiting)})
+	}
+	return loads
+}
+
 // TooManyRequests returns the answer to a request for which there is no room.
 func TooManyRequests() error {
 	return apierrors.NewTooManyRequests("Too many requests, please try again later.", 1)

@@ -75,6 +75,6 @@ func validateConditions(o, _ rule.Value) {
 	types := rule.Seen{}
 	for condition := range o.At("status", "conditions").Items() {
 		condition.At("type").Unique(types)
-		condition.At("type").NeedFor("must not be empty")
+		condition.At("type").Need()
 	}
 }

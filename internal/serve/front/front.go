@@ -94,6 +94,13 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var release func()
 		ctx, release = untilDrain(ctx)
 		defer release()
+		if x.Verb == "watch" && wantsWebSocket(r) {
+			socket := &socketWriter{ResponseWriter: x.recorder.ResponseWriter}
+			ctx, socket.cancel = context.WithCancel(ctx)
+			socket.request = r.WithContext(ctx)
+			socket.request.Header, x.recorder.ResponseWriter = f.Strip(r.Header), socket
+			defer socket.close()
+		}
 	} else {
 		timeout, err := f.timeout(x)
 		if err != nil {

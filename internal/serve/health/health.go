@@ -13,7 +13,9 @@ import (
 // A Check is one condition of the server's health. Run returns nil if it holds.
 type Check struct {
 	Name string
-	Run  func(ctx context.Context) error
+	// Unlisted checks answer at their own paths only, and do not count towards the whole.
+	Unlisted bool
+	Run      func(ctx context.Context) error
 }
 
 // Serves reports whether a path is one of the three, or lies below one.
@@ -55,6 +57,7 @@ func serveAll(w http.ResponseWriter, r *http.Request, name string, checks []Chec
 		switch {
 		case excluded[c.Name]:
 			report += "[+]" + c.Name + " excluded: ok\n"
+		case c.Unlisted:
 		case c.Run(r.Context()) != nil:
 			report, failed = report+"[-]"+c.Name+" failed: reason withheld\n", true
 		default:

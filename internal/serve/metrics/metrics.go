@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/serve/fairness"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -19,15 +20,19 @@ const maxSeries = 4096
 // Metrics count a server's work in plain numbers, which become Prometheus' at a
 // scrape: a server that nobody scrapes pays next to nothing. It is a [front.Observer].
 type Metrics struct {
-	Store *store.Store
+	Store    *store.Store
+	Fairness *fairness.Gate
 
 	mu            sync.Mutex // guards all below
 	requests      map[labelSet]*series
 	rejections    map[admit.Rejection]uint64
-	reads, writes int // in flight
+	deprecated    map[deprecatedAPI]bool // those that have been requested
+	reads, writes int                    // in flight
 }
 
 type labelSet struct{ verb, group, version, resource, subresource, scope, dryRun string }
+
+type deprecatedAPI struct{ group, version, resource, subresource, removedIn string }
 
 type series struct {
 	codes   map[int]uint64
@@ -76,6 +81,12 @@ func verbOf(x *front.Exchange) string {
 // seriesOf returns the counters for a request. The caller holds mu.
 func (m *Metrics) seriesOf(x *front.Exchange) *series {
 	s := labelsOf(x)
+	if removedIn, deprecated := x.Deprecation(); deprecated && len(m.deprecated) < maxSeries {
+		if m.deprecated == nil {
+			m.deprecated = map[deprecatedAPI]bool{}
+		}
+		m.deprecated[deprecatedAPI{s.group, s.version, s.resource, strings.Clone(s.subresource), removedIn}] = true
+	}
 	if m.requests[s] == nil && len(m.requests) >= maxSeries {
 		s = labelSet{verb: s.verb, resource: "other"}
 	}

@@ -41,6 +41,11 @@ func (m *Metrics) read() (r reading) {
 	objects := describe("apiserver_storage_objects", "Stored objects.", "resource")
 	rejections := describe("apiserver_admission_webhook_rejection_count", "Requests that a webhook refused or failed.",
 		"name", "type", "operation", "error_type", "rejection_code")
+	deprecated := describe("apiserver_requested_deprecated_apis", "Deprecated APIs that have been requested.",
+		"group", "version", "resource", "subresource", "removed_release")
+	seats := describe("apiserver_flowcontrol_nominal_limit_seats", "A priority level's own seats.", "priority_level")
+	seated := describe("apiserver_flowcontrol_current_executing_requests", "Requests that hold a seat.", "priority_level")
+	waiting := describe("apiserver_flowcontrol_current_inqueue_requests", "Requests that wait for a seat.", "priority_level")
 	add := func(desc *prometheus.Desc, t prometheus.ValueType, value float64, labels ...string) {
 		if metric, err := prometheus.NewConstMetric(desc, t, value, labels...); err == nil { // else a label is not UTF-8
 			r = append(r, metric)
@@ -51,8 +56,16 @@ func (m *Metrics) read() (r reading) {
 	for resource := range snapshot.Resources() {
 		add(objects, prometheus.GaugeValue, float64(snapshot.Count(resource)), resource)
 	}
+	for _, l := range m.Fairness.Loads() {
+		add(seats, prometheus.GaugeValue, float64(l.Seats), l.Level)
+		add(seated, prometheus.GaugeValue, float64(l.Seated), l.Level)
+		add(waiting, prometheus.GaugeValue, float64(l.Waiting), l.Level)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	for api := range m.deprecated {
+		add(deprecated, prometheus.GaugeValue, 1, api.group, api.version, api.resource, api.subresource, api.removedIn)
+	}
 	add(inFlight, prometheus.GaugeValue, float64(m.reads), "readOnly")
 	add(inFlight, prometheus.GaugeValue, float64(m.writes), "mutating")
 	for key, s := range m.requests {

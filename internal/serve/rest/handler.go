@@ -134,7 +134,7 @@ func (c *call) route() (func(*call) error, error) {
 	verbs := []string{"get", "update", "patch"}
 	switch {
 	case c.sub != nil && c.sub.Connect != nil:
-		if slices.Contains(c.sub.Verbs, c.Verb) {
+		if slices.Contains(c.sub.Verbs, c.Verb) || c.Subresource == "proxy" && c.r.Method == http.MethodOptions {
 			return (*call).connect, nil
 		}
 		verbs = nil
