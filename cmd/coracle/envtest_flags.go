@@ -13,7 +13,7 @@ import (
 // ignoredFlags tune parts of kube-apiserver that Coracle does not have, or its logs. docs/envtest.md lists them.
 // A name that ends in "?" needs no value.
 const ignoredFlags = `
-	advertise-address external-hostname endpoint-reconciler-type permit-address-sharing? permit-port-sharing?
+	external-hostname permit-address-sharing? permit-port-sharing?
 	enable-priority-and-fairness? goaway-chance http2-max-streams-per-connection max-connection-bytes-per-sec min-request-timeout
 	livez-grace-period shutdown-send-retry-after? shutdown-watch-termination-grace-period
 	watch-cache? watch-cache-sizes default-watch-cache-size delete-collection-workers lease-reuse-duration-seconds

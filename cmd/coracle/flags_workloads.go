@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	_ "time/tzdata" // a CronJob's time zone is known wherever the server runs
@@ -17,16 +19,29 @@ type workloadFlags struct {
 	serviceRanges   string
 	nodePorts       string
 	allowPrivileged bool
+	advertised      net.IP
+	reconciler      string
+	// listening is where the server takes requests.
+	listening netip.AddrPort
 }
 
 func (f *workloadFlags) bind(fs *pflag.FlagSet) {
 	fs.StringVar(&f.serviceRanges, "service-cluster-ip-range", "10.0.0.0/24", "the `range` of Services' cluster IPs, or one of each family with a comma between")
 	fs.StringVar(&f.nodePorts, "service-node-port-range", "30000-32767", "the `range` of Services' node ports, as FIRST-LAST or FIRST+COUNT")
+	fs.IPVar(&f.advertised, "advertise-address", nil, "IP address in the endpoints of the Service default/kubernetes; by default --bind-address")
+	fs.StringVar(&f.reconciler, "endpoint-reconciler-type", "lease", "none leaves those endpoints to others; lease and master-count write them at the start")
 	fs.BoolVar(&f.allowPrivileged, "allow-privileged", false, "accept privileged containers")
 }
 
 func (f *workloadFlags) apply(s *setup) error {
 	o := workloads.Options{RefusePrivileged: !f.allowPrivileged}
+	if !slices.Contains([]string{"lease", "master-count", "none"}, f.reconciler) {
+		return fmt.Errorf("--endpoint-reconciler-type: %q is not lease, master-count or none", f.reconciler)
+	}
+	o.Endpoint, o.NoEndpoint = f.listening, f.reconciler == "none"
+	if ip, given := netip.AddrFromSlice(f.advertised); given && !f.advertised.IsUnspecified() {
+		o.Endpoint = netip.AddrPortFrom(ip, f.listening.Port())
+	}
 	for text := range strings.FieldsFuncSeq(f.serviceRanges, func(r rune) bool { return r == ',' }) {
 		r, err := netip.ParsePrefix(strings.TrimSpace(text))
 		if err != nil {

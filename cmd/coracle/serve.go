@@ -55,6 +55,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 		return err
 	}
 	defer func() { _ = listener.Close() }() // Serve closes it too, but may not be reached
+	f.workloads.listening = listener.Addr().(*net.TCPAddr).AddrPort()
 	s := &setup{}
 	defer func() {
 		for _, cleanup := range s.cleanups {
