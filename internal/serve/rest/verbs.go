@@ -2,6 +2,7 @@ package rest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -141,8 +142,14 @@ func (c *call) connect() error {
 		}
 	}
 	w := &engine.Write{Ref: c.ref, User: c.User}
-	defer c.passOnRemarks(w)
-	return c.engine.Connect(c.r.Context(), w, options)
+	err := c.engine.Connect(c.r.Context(), w, options)
+	c.passOnRemarks(w)
+	var answer *apierrors.StatusError
+	if errors.As(err, &answer) && answer.ErrStatus.Code == http.StatusNoContent { // such a reply may have no body
+		c.w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	return err
 }
 
 func (c *call) write(w *engine.Write) error {

@@ -402,6 +402,12 @@
     body: {spec: {resources: {limits: {cpu: 9}}}}
     only: [metadata.generation, spec.resources, spec.initContainers.*.resizePolicy, spec.containers.*.resizePolicy]
 
+- name: log-of-an-unscheduled-pod
+  steps:
+  - {post: $CORE/pods, body: {metadata: {name: p}, spec: {containers: [{name: app, image: "shop:1"}]}}, only: []}
+  - {get: $CORE/pods/p/log}
+  - {get: "$CORE/pods/p/log?follow=true&container=app"}
+
 - name: eviction-budget-and-stale-precondition
   steps:
   - {post: $CORE/pods, body: {metadata: {name: p, labels: {app: shop}}, spec: {nodeName: n1, containers: [{name: app, image: "shop:1"}]}}, only: []}
