@@ -1,7 +1,6 @@
 package podspec
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -81,15 +80,19 @@ func (p *pod) claimRefs(refs rule.Value) {
 	}
 }
 
-// claimNames lists the pod's claims for an error, unless there are too many to repeat in each.
+// claimNames lists the pod's claims for an error, unless they are too many or too long to repeat in each.
 func (p *pod) claimNames() string {
-	switch {
-	case len(p.claims) == 0:
+	if len(p.claims) == 0 {
 		return " which is empty"
-	case len(p.claims) <= 16:
-		return fmt.Sprintf(": %.8192s", strings.Join(slices.Sorted(maps.Keys(p.claims)), ", "))
 	}
-	return ""
+	if len(p.claims) > 16 {
+		return ""
+	}
+	names := slices.Sorted(maps.Keys(p.claims))
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) > 64 }) {
+		return ""
+	}
+	return ": " + strings.Join(names, ", ")
 }
 
 // PodLevel reports whether a resource can be asked for by a pod as a whole.
