@@ -1,96 +1,146 @@
 package devices
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
 
+// maxRequests bounds a claim's requests, and each list that refers to them.
+const maxRequests = 32
+
 func claim() kind.Kind {
 	k := named("ResourceClaim", "resourceclaims")
 	k.Namespaced, k.NoGeneration = true, true
-	return declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{table.Of("State", state), table.Age()}}, declare.Rules{
-		Default:        func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
-		Validate:       func(o, _ rule.Value) { validateClaim(o.At("spec")) },
-		ValidateUpdate: sameSpec,
+	return guardAdminAccess(declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{table.Of("State", state), table.Age()}}, declare.Rules{
+		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
+		Prepare: func(o, old kind.Object) {
+			prepareClaim(jsonx.Map(o, "spec"))
+			prepareStatus(o, old)
+		},
+		Validate: func(o, _ rule.Value) { validateClaim(o.At("spec"), celenv.New) },
+		ValidateUpdate: func(o, old rule.Value) {
+			if !o.At("spec").Equal(old.At("spec")) {
+				shown(o.At("spec"), "claim").Invalid("field is immutable")
+			}
+			validateClaim(o.At("spec"), celenv.Stored)
+		},
 		ValidateStatus: validateStatus,
 		StatusKeeps:    declare.AllMetadata(),
-		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
-	})
+		Repeats:        declare.Repeats{Metadata: 1},
+	}), "spec")
 }
 
 func claimTemplate() kind.Kind {
 	k := named("ResourceClaimTemplate", "resourceclaimtemplates")
 	k.Namespaced, k.NoGeneration = true, true
-	return declare.Kind(k, kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
-		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
-		Validate: func(o, _ rule.Value) {
-			o.At("spec", "metadata", "labels").Labels()
-			o.At("spec", "metadata", "annotations").Annotations()
-			validateClaim(o.At("spec", "spec"))
+	return guardAdminAccess(declare.Kind(k, kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
+		Default:  func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
+		Prepare:  func(o, _ kind.Object) { prepareClaim(jsonx.Map(o, "spec", "spec")) },
+		Validate: func(o, _ rule.Value) { validateTemplate(o.At("spec"), celenv.New) },
+		ValidateUpdate: func(o, old rule.Value) {
+			if !o.At("spec").Equal(old.At("spec")) {
+				shownTemplate(o.At("spec")).Invalid("field is immutable")
+			}
+			validateTemplate(o.At("spec"), celenv.Stored)
 		},
-		ValidateUpdate: sameSpec,
-		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
-	})
+		Repeats: declare.Repeats{Metadata: 1},
+	}), "spec", "spec")
 }
 
-func sameSpec(o, old rule.Value) { o.At("spec").Unchanged(old.At("spec"), "") }
+// templateMetadata lists the fields of a template's metadata, in the reference's order.
+func templateMetadata() []string {
+	return []string{"name", "generateName", "namespace", "selfLink", "uid", "resourceVersion", "generation", "creationTimestamp",
+		"deletionTimestamp", "deletionGracePeriodSeconds", "labels", "annotations", "ownerReferences", "finalizers", "managedFields"}
+}
+
+func validateTemplate(spec rule.Value, libraries celenv.Libraries) {
+	for _, key := range spec.At("metadata").Present(templateMetadata()...) {
+		switch value := spec.At("metadata", key); key {
+		case "labels":
+			value.Labels()
+		case "annotations":
+			value.Annotations()
+		default:
+			value.Forbidden("cannot be set")
+		}
+	}
+	validateClaim(spec.At("spec"), libraries)
+}
+
+// choices returns the parts of a claim that each ask for devices of one class.
+func choices(spec kind.Object) (all []kind.Object) {
+	for _, request := range jsonx.Maps(spec, "devices", "requests") {
+		all = append(append(all, jsonx.Maps(request, "firstAvailable")...), jsonx.Map(request, "exactly"))
+	}
+	return all
+}
 
 func defaultClaim(spec kind.Object) {
-	for _, request := range jsonx.Maps(spec, "devices", "requests") {
-		for _, choice := range append(jsonx.Maps(request, "firstAvailable"), jsonx.Map(request, "exactly")) {
-			drop(choice, "capacity")
-			declare.Fill(choice, "allocationMode", "ExactCount")
-			if choice["allocationMode"] == "ExactCount" {
-				declare.Fill(choice, "count", 1)
-			}
+	for _, choice := range choices(spec) {
+		declare.Fill(choice, "allocationMode", "ExactCount")
+		if choice["allocationMode"] == "ExactCount" {
+			declare.Fill(choice, "count", 1)
 		}
 	}
 }
 
-func validateClaim(spec rule.Value) {
-	requests, names := spec.At("devices", "requests"), rule.Seen{}
-	requests.MaxItems(32)
+func prepareClaim(spec kind.Object) {
+	for _, choice := range choices(spec) {
+		drop(choice, "capacity")
+	}
+}
+
+func validateClaim(spec rule.Value, libraries celenv.Libraries) {
+	requests, constraints, configs := spec.At("devices", "requests"), spec.At("devices", "constraints"), spec.At("devices", "config")
+	requests.MaxItems(maxRequests)
+	seen := rule.Seen{}
 	for request := range requests.Items() {
-		request.At("name").Match(rule.Label)
-		request.At("name").Unique(names)
-		switch choices := request.At("firstAvailable"); {
-		case request.Has("exactly") && choices.Set():
-			request.With(nil).Invalid("exactly one of `exactly` or `firstAvailable` is required, but multiple fields are set")
-		case request.Has("exactly"):
-			validateChoice(request.At("exactly"))
-		case !choices.Set():
-			request.Required("exactly one of `exactly` or `firstAvailable` is required")
-		default:
-			choices.MaxItems(8)
-			for choice := range choices.Items() {
-				choice.At("name").Match(rule.Label)
-				if names.Again(fmt.Sprintf("%.63s/%s", request.At("name"), choice.At("name"))) {
-					choice.At("name").Duplicate()
-				}
-				validateChoice(choice)
-			}
-		}
+		validateRequest(request, libraries)
+		request.At("name").Unique(seen)
 	}
-	configs(spec.At("devices", "config"))
-	for _, list := range []string{"constraints", "config"} {
-		for item := range spec.At("devices", list).Items() {
-			for name := range item.At("requests").Items() {
-				if !names[name.Str()] {
-					name.Invalid("must be the name of a request in the claim or the name of a request and a subrequest separated by '/'")
-				}
-			}
-		}
+	names := requestsOf(spec)
+	constraints.MaxItems(32)
+	for constraint := range constraints.Items() {
+		names.validateList(constraint.At("requests"))
+		validateConstraint(constraint)
+	}
+	validateConfigs(configs, 32)
+	for config := range configs.Items() {
+		names.validateList(config.At("requests"))
 	}
 }
 
-func validateChoice(choice rule.Value) {
+func validateRequest(request rule.Value, libraries celenv.Libraries) {
+	const choice = "exactly one of `exactly` or `firstAvailable` is required"
+	request.At("name").Match(rule.Label)
+	exactly, alternatives := request.At("exactly"), request.At("firstAvailable")
+	switch {
+	case exactly.Set() && alternatives.Set():
+		request.With(nil).Invalid(choice + ", but multiple fields are set")
+	case !exactly.Set() && !alternatives.Set():
+		request.Required(choice)
+	}
+	if exactly.Set() {
+		validateChoice(exactly, libraries)
+	}
+	alternatives.MaxItems(8)
+	seen := rule.Seen{}
+	for alternative := range alternatives.Items() {
+		alternative.At("name").Match(rule.Label)
+		validateChoice(alternative, libraries)
+		alternative.At("name").Unique(seen)
+	}
+}
+
+func validateChoice(choice rule.Value, libraries celenv.Libraries) {
 	choice.At("deviceClassName").Must(rule.Subdomain)
-	selectors(choice.At("selectors"))
+	validateSelectors(choice.At("selectors"), libraries)
 	switch mode, count := choice.At("allocationMode"), choice.At("count"); mode.Str() {
 	case "ExactCount":
 		count.AtLeast(1, "must be greater than zero")
@@ -101,26 +151,67 @@ func validateChoice(choice rule.Value) {
 	default:
 		mode.Unsupported("All", "ExactCount")
 	}
+	for toleration := range choice.At("tolerations").Items() {
+		validateToleration(toleration)
+	}
 }
 
-func validateStatus(o, old rule.Value) {
-	allocation, users := o.At("status", "allocation"), o.At("status", "reservedFor")
-	if before := old.At("status", "allocation"); before.Set() && allocation.Set() {
-		allocation.Immutable(before)
+func validateToleration(toleration rule.Value) {
+	toleration.At("key").NonEmpty(rule.Qualified)
+	switch operator, value := toleration.At("operator"), toleration.At("value"); {
+	case operator.Is("Equal"):
+		value.Match(rule.LabelValue)
+	case !operator.Is("Exists"):
+		operator.NeedOneOf("Equal", "Exists")
+	case value.Given():
+		value.Invalid("must be empty for operator `Exists`")
 	}
-	for result := range allocation.At("devices", "results").Items() {
-		result.At("driver").Driver()
-		poolName(result.At("pool"))
-		result.At("device").Match(rule.Label)
+	toleration.At("effect").OneOf("NoExecute", "NoSchedule")
+}
+
+func validateConstraint(constraint rule.Value) {
+	keys := constraint.Present("matchAttribute", "distinctAttribute")
+	if len(keys) == 0 {
+		constraint.At("matchAttribute").Required("")
+		return
 	}
-	users.MaxItems(256)
-	uids := rule.Seen{}
-	for user := range users.Items() {
-		user.NeedAll("resource", "name", "uid")
-		user.With(user.At("uid").V).Unique(uids)
+	name := constraint.At(keys[0])
+	validateAttributeName(name)
+	if name.Given() && !strings.Contains(name.Str(), "/") {
+		name.Invalid("must include a domain")
 	}
-	if !allocation.Set() {
-		users.Absent("may not be specified when `allocated` is not set")
+}
+
+// requestNames holds the names of a claim's requests, each with those of its subrequests.
+type requestNames map[string]rule.Seen
+
+func requestsOf(spec rule.Value) requestNames {
+	names := requestNames{}
+	for request := range spec.At("devices", "requests").Items() {
+		names[request.At("name").Str()] = rule.SeenOf(request.At("firstAvailable").Strings("name"))
+	}
+	return names
+}
+
+// validate wants a reference to a request or a subrequest.
+func (names requestNames) validate(reference rule.Value) {
+	parts := strings.SplitN(reference.Str(), "/", 3)
+	if len(parts) <= 2 {
+		for _, part := range parts {
+			reference.With(part).Match(rule.Label)
+		}
+	}
+	if subrequests := names[parts[0]]; subrequests == nil || len(parts) > 2 || len(parts) == 2 && !subrequests[parts[1]] {
+		reference.Text().Invalid("must be the name of a request in the claim or the name of a request and a subrequest separated by '/'")
+	}
+}
+
+func (names requestNames) validateList(references rule.Value) {
+	references.MaxItems(maxRequests)
+	seen := rule.Seen{}
+	for reference := range references.Items() {
+		names.validate(reference)
+		reference.Unique(seen)
 	}
 }
 

@@ -7,6 +7,7 @@ package celenv
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/google/cel-go/cel"
@@ -39,6 +40,7 @@ const (
 type environment struct {
 	cel       *cel.Env
 	parser    *parser.Parser
+	binding   func() (*parser.Parser, error) // the parser that also knows cel.bind
 	declared  *checker.Env
 	functions interpreter.Dispatcher
 }
@@ -78,6 +80,13 @@ func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
 	if e.parser, err = newParser(base.Macros()); err != nil {
 		return nil, err
 	}
+	e.binding = sync.OnceValues(func() (*parser.Parser, error) {
+		bindings, err := cel.NewCustomEnv(ext.Bindings(ext.BindingsVersion(0)))
+		if err != nil {
+			return nil, err
+		}
+		return newParser(slices.Concat(base.Macros(), bindings.Macros()))
+	})
 	return e, e.declare()
 }
 
@@ -108,7 +117,7 @@ func (e *environment) declare() error {
 // check parses an expression, resolves its names and types, and validates its literals.
 func (e *environment) check(expression string, scope *Scope) (*ast.AST, error) {
 	source := common.NewTextSource(expression)
-	parsed, err := e.parse(source)
+	parsed, err := e.parse(source, scope)
 	if err != nil {
 		return nil, err
 	}

@@ -61,8 +61,14 @@ func hasComputedKey(e ast.Expr) bool {
 	return len(entries) > 0 && entries[0].AsMapEntry().Key().Kind() != ast.LiteralKind
 }
 
-func (e *environment) parse(source common.Source) (*ast.AST, error) {
-	parsed, errs := e.parser.Parse(source)
+func (e *environment) parse(source common.Source, scope *Scope) (_ *ast.AST, err error) {
+	p := e.parser
+	if scope.binds {
+		if p, err = e.binding(); err != nil {
+			return nil, err
+		}
+	}
+	parsed, errs := p.Parse(source)
 	if len(errs.GetErrors()) > 0 {
 		return nil, errors.New(errs.ToDisplayString())
 	}

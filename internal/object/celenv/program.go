@@ -25,7 +25,7 @@ type Program struct {
 	Result *types.Type
 	// UsesOldSelf reports whether the expression names the variable oldSelf.
 	UsesOldSelf bool
-	// Estimate is the expression's worst cost, in the scope of a rule.
+	// Estimate is the expression's worst cost, in the scope of a rule or of a device selector.
 	Estimate uint64
 
 	sized [][]string // the paths from self whose bounds went into Estimate
@@ -76,8 +76,8 @@ func compile(expression string, scope *Scope, libraries Libraries) (p *Program, 
 	for _, reference := range checked.ReferenceMap() {
 		p.UsesOldSelf = p.UsesOldSelf || reference.Name == OldSelf
 	}
-	if scope.self != nil {
-		p.Estimate, p.sized = estimate(checked, scope.self)
+	if scope.bounds != nil {
+		p.Estimate, p.sized = estimate(checked, scope.bounds)
 	}
 	if err := env.plan(p, checked); err != nil {
 		return nil, &CompileError{Late: true, Detail: err.Error()}

@@ -29,6 +29,9 @@ type Scope struct {
 
 	self            *Type // in the scope of a rule
 	optionalOldSelf bool
+
+	bounds *Type // the sizes within the variables, in a scope whose expressions are priced
+	binds  bool  // whether cel.bind is a macro
 }
 
 // RuleScope declares self and oldSelf. The type must be [Type.Visible].
@@ -37,7 +40,7 @@ func RuleScope(self *Type, optionalOldSelf bool) *Scope {
 	if optionalOldSelf {
 		key += "?"
 	}
-	return &Scope{key: key, self: self, optionalOldSelf: optionalOldSelf}
+	return &Scope{key: key, self: self, bounds: self, optionalOldSelf: optionalOldSelf}
 }
 
 // NewScope declares variables, and the object types that they use by name. It keeps the maps.

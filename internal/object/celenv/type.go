@@ -42,6 +42,9 @@ type Type struct {
 	properties map[string]*Type  // of an object, by their names in JSON
 	names      map[string]string // the properties' names in JSON, by identifier
 
+	keys       *Type // of a map whose keys have a bound
+	selectable bool  // whether a map's values keep their bound when they are selected like fields
+
 	maxSize  uint64 // the most items, entries or bytes that a value is priced for
 	minBytes uint64 // the length of a value's shortest JSON
 	digest   [sha256.Size]byte
@@ -201,7 +204,9 @@ func (t *Type) field(identifier string) *Type {
 func (t *Type) at(path []string) *Type {
 	for _, step := range path {
 		switch {
-		case step == itemsStep, step == valuesStep:
+		case step == keysStep && t.keys != nil:
+			t = t.keys
+		case step == itemsStep, step == valuesStep, t.selectable:
 			t = t.elem
 		case step == keysStep && t.kind == mapKind:
 			t = &Type{kind: stringKind} // the reference prices keys as empty

@@ -43,5 +43,5 @@ func equal(a, b any, quantities bool) bool {
 // holdsQuantities reports whether a field is a list of resources. A label of the same name has a string instead.
 func holdsQuantities(key string, value any) bool {
 	_, isMap := value.(map[string]any)
-	return isMap && (key == "limits" || key == "requests" || key == "overhead")
+	return isMap && (key == "limits" || key == "requests" || key == "overhead" || key == "capacity")
 }

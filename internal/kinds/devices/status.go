@@ -1,0 +1,134 @@
+package devices
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
+)
+
+// A deviceID names a device in an allocation or in its status.
+type deviceID struct{ driver, pool, device string }
+
+func idOf(device kind.Object) deviceID {
+	return deviceID{jsonx.String(device, "driver"), jsonx.String(device, "pool"), jsonx.String(device, "device")}
+}
+
+func results(claim rule.Value) rule.Value {
+	return claim.At("status", "allocation", "devices", "results")
+}
+
+func allocated(claim kind.Object) map[deviceID]bool {
+	ids := map[deviceID]bool{}
+	for result := range results(rule.Of(claim)).Items() {
+		ids[idOf(result.Map())] = true
+	}
+	return ids
+}
+
+// prepareStatus drops the fields of features that are off, and what was reported of the devices that a write gives up.
+func prepareStatus(claim, old kind.Object) {
+	status := jsonx.Map(claim, "status")
+	drop(jsonx.Map(status, "allocation"), "allocationTimestamp")
+	for result := range results(rule.Of(claim)).Items() {
+		drop(result.Map(), "shareID", "consumedCapacity", "bindingConditions", "bindingFailureConditions")
+	}
+	if devices := jsonx.List(status, "devices"); len(devices) > 0 {
+		now, before := allocated(claim), allocated(old)
+		status["devices"] = slices.DeleteFunc(devices, func(item any) bool {
+			device, _ := item.(kind.Object)
+			return before[idOf(device)] && !now[idOf(device)]
+		})
+	}
+	for _, device := range jsonx.Maps(status, "devices") {
+		drop(device, "shareID")
+	}
+}
+
+func validateStatus(claim, old rule.Value) {
+	validateUsers(claim, old)
+	// The reference's errors show no part of a device's name.
+	const hidden = `{"Driver":{},"Pool":{},"Device":{},"ShareID":{}}`
+	ids, seen := allocated(claim.Map()), map[deviceID]bool{}
+	for device := range claim.At("status", "devices").Items() {
+		validateDeviceID(device)
+		id := idOf(device.Map())
+		if !ids[id] {
+			device.With(json.RawMessage(hidden)).Invalid("must be an allocated device in the claim")
+		}
+		validateDeviceStatus(device)
+		if seen[id] {
+			device.At("deviceID").With(json.RawMessage(hidden)).Duplicate()
+		}
+		seen[id] = true
+	}
+	switch allocation, before := claim.At("status", "allocation"), old.At("status", "allocation"); {
+	case !allocation.Set():
+	case !before.Set():
+		validateAllocation(allocation, requestsOf(claim.At("spec")))
+	case !allocation.Equal(before):
+		shown(allocation, "allocation").Invalid("field is immutable")
+	}
+}
+
+func validateUsers(claim, old rule.Value) {
+	users, uids := claim.At("status", "reservedFor"), rule.Seen{}
+	users.MaxItems(256)
+	for user := range users.Items() {
+		user.NeedAll("resource", "name", "uid")
+		user.At("uid").Unique(uids)
+	}
+	if !claim.At("status").Has("allocation") {
+		users.Absent("may not be specified when `allocated` is not set")
+		return
+	}
+	isNew := func(user any) bool {
+		return !slices.ContainsFunc(old.At("status", "reservedFor").List(), func(was any) bool { return jsonx.Equal(user, was) })
+	}
+	if claim.At("metadata").Has("deletionTimestamp") && slices.ContainsFunc(users.List(), isNew) {
+		users.Forbidden("new entries may not be added while `deallocationRequested` or `deletionTimestamp` are set")
+	}
+}
+
+func validateDeviceID(device rule.Value) {
+	device.At("driver").Driver()
+	validatePoolName(device.At("pool"))
+	device.At("device").Match(rule.Label)
+}
+
+func validateAllocation(allocation rule.Value, names requestNames) {
+	devices, configs := allocation.At("devices", "results"), allocation.At("devices", "config")
+	devices.MaxItems(32)
+	for device := range devices.Items() {
+		names.validate(device.At("request"))
+		validateDeviceID(device)
+	}
+	validateConfigs(configs, 64)
+	for config := range configs.Items() {
+		config.At("source").NeedOneOf("FromClaim", "FromClass")
+		names.validateList(config.At("requests"))
+	}
+	allocation.At("nodeSelector").NodeSelector()
+}
+
+func validateDeviceStatus(device rule.Value) {
+	device.At("conditions").MaxItems(8)
+	device.At("conditions").Conditions()
+	if data := device.At("data"); data.Set() {
+		validateDriverData(data)
+	}
+	network, seen := device.At("networkData"), rule.Seen{}
+	network.At("interfaceName").MaxBytes(256)
+	network.At("hardwareAddress").MaxBytes(128)
+	network.At("ips").MaxItems(16)
+	for ip := range network.At("ips").Items() {
+		if address, ok := rule.ParseCIDR(ip.Str()); !ok {
+			ip.Invalid("must be a valid address in CIDR form, (e.g. 10.9.8.7/24 or 2001:db8::1/64)")
+		} else if address.String() != ip.Str() {
+			ip.Invalidf("must be in canonical form (%q)", address)
+		}
+		ip.Unique(seen)
+	}
+}
