@@ -114,6 +114,10 @@ func (e *evaluation) visit(n *node, value, old any, nearest *comparison) {
 		if n.items != nil {
 			olds := indexItems(n.schema, old)
 			for i, item := range value {
+				if n.schema.Type != "array" { // a stored list has outlived its schema
+					e.refuseUntyped(step{index: i}, n.items, item)
+					continue
+				}
 				descend(step{index: i}, n.items, item, olds.counterpart(item))
 			}
 		}
@@ -125,8 +129,29 @@ func (e *evaluation) visit(n *node, value, old any, nearest *comparison) {
 			}
 		}
 		for _, p := range n.properties {
+			if len(e.steps) == 0 && (p.name == "apiVersion" || p.name == "kind") {
+				e.visitType(p, value[p.name], olds[p.name])
+				continue
+			}
 			descend(step{p.name, propertyStep}, p, value[p.name], olds[p.name])
 		}
+	}
+}
+
+// visitType evaluates the rules on the root's apiVersion or kind. These never change, so they are not ratcheted.
+func (e *evaluation) visitType(n *node, value, old any) {
+	ratchet := e.ratchet
+	e.steps, e.ratchet = append(e.steps, step{n.name, propertyStep}), false
+	e.visit(n, value, old, nil)
+	e.steps, e.ratchet = e.steps[:0], ratchet
+}
+
+// refuseUntyped reports an item with rules of a list whose schema is not a list's. The reference has no type for it.
+func (e *evaluation) refuseUntyped(s step, n *node, item any) {
+	if len(n.rules) > 0 && item != nil {
+		e.steps = append(e.steps, s)
+		e.errs = append(e.errs, e.invalid(n, "rule compiler initialization error: failed to convert to declType for CEL validation rules"))
+		e.steps = e.steps[:len(e.steps)-1]
 	}
 }
 

@@ -18,7 +18,8 @@ func (s *Schema) Validate(path *field.Path, value any) field.ErrorList {
 }
 
 // ValidateUpdate is Validate with ratcheting. A part of value that is unchanged from old may break
-// keywords, and lists may have duplicates if any list of old has. Embedded resources must be valid.
+// keywords, and lists may have duplicates if any list of old has. Embedded resources must be valid,
+// and so must apiVersion and kind at a nil path.
 func (s *Schema) ValidateUpdate(path *field.Path, value, old any) field.ErrorList {
 	errs := s.validateKeywords(path, value, prior{old, true})
 	errs = append(errs, s.validateEmbedded(path, value)...)
@@ -105,6 +106,11 @@ func (v *validator) check(s *Schema, value any, old prior) (unchanged bool) {
 	return false
 }
 
+// isType reports whether a field of the present object is the root's apiVersion or kind. These never change, so they are not ratcheted.
+func (v *validator) isType(key string) bool {
+	return v.root == nil && len(v.at) == 0 && (key == "apiVersion" || key == "kind")
+}
+
 // fields checks the fields of an object. One that has no schema cannot be compared, and counts as changed.
 func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchanged bool) {
 	before, paired := old.value.(map[string]any)
@@ -119,7 +125,9 @@ func (v *validator) fields(s *Schema, object map[string]any, old prior) (unchang
 		from := len(v.errs)
 		if child, declared := s.child(key); child != nil {
 			var was prior
-			was.value, was.known = before[key]
+			if !v.isType(key) {
+				was.value, was.known = before[key]
+			}
 			v.at.push(stepTo(key, declared))
 			unchanged = v.check(child, value, was) && unchanged
 			v.at.pop()

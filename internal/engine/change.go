@@ -54,7 +54,7 @@ func (c Replace) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.stored == nil && (!a.view.Resource.CreateOnUpdate || a.Subresource != "") {
+	if a.stored == nil && (!a.view.Resource.CreateOnUpdate || !a.routeCreates()) {
 		return nil, notFound(a.view, a.Name)
 	}
 	if uid, was := jsonx.String(object, "metadata", "uid"), jsonx.String(a.old, "metadata", "uid"); uid != "" && uid != was {
@@ -63,6 +63,11 @@ func (c Replace) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	}
 	a.track(ctx, object)
 	return object, nil
+}
+
+// routeCreates reports whether a write to the request's subresource, if any, can make a missing object.
+func (a *attempt) routeCreates() bool {
+	return a.Subresource == "" || a.onStatus() && a.view.Resource.CreateOnUpdate && a.view.Resource.Traits.StatusCreates
 }
 
 // Patch is a JSON, merge or strategic merge patch.
@@ -136,7 +141,7 @@ type Apply struct {
 }
 
 func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
-	if a.stored == nil && a.Subresource != "" {
+	if a.stored == nil && !a.routeCreates() {
 		return nil, notFound(a.view, a.Name)
 	}
 	configuration, complaints, err := body.ParseConfiguration(c.Data)
@@ -167,7 +172,7 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 // of a custom kind is not pruned until it is stored, so a null in it is refused.
 func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
 	if a.clientView.PrunesAtOnce() {
-		_, err := a.clientView.Conform(ctx, object)
+		_, err := a.conformSent(ctx, object)
 		return err
 	}
 	objectmeta.Salvage(object)

@@ -31,20 +31,20 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 		apply.KeepTimes(a.object, a.old)
 	} else {
 		key.Name = jsonx.String(a.object, "metadata", "name")
-		if err := a.checkAbsent(key); err != nil {
-			return nil, err
-		}
 	}
 	if a.released() {
 		_, err := a.store(ctx, storage.Write{Key: key, Revision: revision})
 		return unstored(a.view, a.object, revision), err
 	}
 
-	if err := a.checkClaims(); err != nil {
+	data, err := a.encode(ctx) // a conversion that fails is reported before a name that is taken
+	if err != nil {
 		return nil, err
 	}
-	data, err := a.encode(ctx)
-	if err != nil {
+	if err := a.checkAbsent(key); err != nil {
+		return nil, err
+	}
+	if err := a.checkClaims(); err != nil {
 		return nil, err
 	}
 	entry := a.stored
@@ -105,6 +105,9 @@ func (a *attempt) guards(w storage.Write) []storage.Guard {
 }
 
 func (a *attempt) checkAbsent(key storage.Key) error {
+	if a.stored != nil {
+		return nil
+	}
 	existing := a.snapshot.Get(key)
 	if existing == nil {
 		return nil

@@ -39,6 +39,9 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 	default:
 		var unknown []string
 		if unknown, err = a.conform(ctx, object); err == nil {
+			if a.clientView.Resource.Traits.RoundTrips {
+				complaints, unknown = sent.InOrder(complaints, unknown)
+			}
 			err = a.complain(complaints, unknown)
 		}
 	}
@@ -54,13 +57,24 @@ func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []st
 	if a.clientView.Resource.Traits.RoundTrips {
 		apply.KeepReset(object)
 	}
-	return a.clientView.Conform(ctx, object)
+	return a.conformSent(ctx, object)
+}
+
+// conformSent prunes and defaults an object that a client has made, and notes whether that drops an empty field.
+func (a *attempt) conformSent(ctx context.Context, object kind.Object) (unknown []string, err error) {
+	empty := a.clientView.EmptyFields(object)
+	unknown, err = a.clientView.Conform(ctx, object)
+	a.sentEmpty = empty.Dropped()
+	return unknown, err
 }
 
 // checkType fills in the type that the body of a typed kind may leave out, and refuses another kind.
 func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err error) {
 	resource := a.clientView.Resource
 	name, apiVersion = cmp.Or(jsonx.String(object, "kind"), resource.Name), cmp.Or(jsonx.String(object, "apiVersion"), a.clientView.APIVersion)
+	if strings.LastIndexByte(apiVersion, '/') == 0 { // the core group, written out
+		apiVersion = apiVersion[1:]
+	}
 	object["kind"], object["apiVersion"] = name, apiVersion
 	if name == resource.Name && apiVersion == a.clientView.APIVersion {
 		return name, apiVersion, nil
@@ -119,7 +133,7 @@ func (a *attempt) complain(complaints, unknown []string) error {
 	}
 	complaints = complaints[:len(complaints):len(complaints)]
 	for _, path := range unknown {
-		complaints = append(complaints, fmt.Sprintf("unknown field %q", path))
+		complaints = append(complaints, body.UnknownField(path))
 	}
 	if a.FieldValidation == metav1.FieldValidationStrict {
 		return errors.New("strict decoding error: " + strings.Join(complaints, ", "))

@@ -76,7 +76,7 @@ func (a *attempt) prepare(ctx context.Context) error {
 	}
 	if a.stored != nil && !resource.NoGeneration && !a.onStatus() {
 		generation, _ := jsonx.Int(a.old, "metadata", "generation")
-		if now, _ := jsonx.Int(a.object, "metadata", "generation"); now == generation && a.contentChanged() {
+		if now, _ := jsonx.Int(a.object, "metadata", "generation"); now == generation && (a.sentEmpty || a.contentChanged()) {
 			metaOf(a.object)["generation"] = generation + 1
 		}
 	}

@@ -87,6 +87,8 @@ type attempt struct {
 	reserved []string
 	// newClaims are those that object has and old has not, sorted.
 	newClaims []string
+	// sentEmpty says that the request had an empty field which counts as a change, although it is not stored.
+	sentEmpty bool
 }
 
 // Write makes a change, or refuses it with an API error.

@@ -28,6 +28,13 @@ type Traits struct {
 	WarnsOnlyIfValid bool
 	// ValidatesScale checks a Scale as an object of its own, and reads absent replicas as zero.
 	ValidatesScale bool
+	// StatusCreates lets a write to the status make a missing object, if the kind lets an update do so.
+	StatusCreates bool
+	// CollectionUnguarded leaves the kind's BeforeDelete out of the deletion of a collection.
+	CollectionUnguarded bool
+	// TellsEmptyIn names a top-level field in which an empty list or map is not quite an absent one, although it
+	// is stored as absent: the kind's Default sees it, and an update that sends one raises the generation.
+	TellsEmptyIn string
 	// DenselyStored says that the reference stores the kind in protobuf, so that its JSON may be as large as a request.
 	DenselyStored bool
 
@@ -50,6 +57,7 @@ func BuiltIn(group string, t Traits) Traits {
 	t.GoPackage, _, _ = strings.Cut(cmp.Or(group, "core"), ".")
 	t.Protobuf, t.StrategicMerge, t.TypeImplied, t.RoundTrips, t.FixedSchema = true, true, true, true, true
 	t.StatusWritesMetadata, t.FinalizerDomains, t.WarnsOnlyIfValid, t.ValidatesScale, t.DenselyStored = true, true, true, true, true
+	t.StatusCreates = true
 	return t
 }
 

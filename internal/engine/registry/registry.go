@@ -6,6 +6,7 @@ package registry
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -129,6 +130,9 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 	if k != nil && k.Group != name.Group {
 		return nil
 	}
+	if k != nil {
+		k = r.withoutBuiltInVersions(k)
+	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -143,6 +147,23 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 		r.custom[name] = fresh
 	}
 	return fresh.resource
+}
+
+// withoutBuiltInVersions returns a custom kind that is not served at a version which its group's built-in kinds have.
+func (r *Registry) withoutBuiltInVersions(k *kind.Kind) *kind.Kind {
+	for _, builtIn := range r.staticKinds {
+		if builtIn.Group != k.Group || builtIn.Traits.GoPackage == "" {
+			continue
+		}
+		for i, version := range k.Versions {
+			if !version.Unserved && served(builtIn, version.Name) != nil {
+				k = new(*k)
+				k.Versions = slices.Clone(k.Versions)
+				k.Versions[i].Unserved = true
+			}
+		}
+	}
+	return k
 }
 
 // forgetDeleted keeps the table in proportion to the definitions that exist.

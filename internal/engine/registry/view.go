@@ -62,6 +62,7 @@ func (v *View) Subresource(name string) *kind.Subresource {
 
 // Conform prunes and defaults an object, in place.
 func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
+	empty := v.EmptyFields(object)
 	if unknown, err = v.Form.Prune(object); err != nil {
 		return nil, err
 	}
@@ -70,6 +71,7 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 	}
 	// Validation refuses an object with a value of the wrong type, so it needs no defaults.
 	if v.fitForGo(object) && v.Resource.Default != nil {
+		empty.restore()
 		v.Resource.Default(ctx, &kind.Request{Object: object, Version: v.Version.Name})
 		err = v.Tidy(object)
 	}

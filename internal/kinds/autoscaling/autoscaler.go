@@ -11,6 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -31,22 +32,31 @@ func Kinds() []kind.Kind {
 		Group: "autoscaling", Name: "HorizontalPodAutoscaler", Plural: "horizontalpodautoscalers", ShortNames: []string{"hpa"},
 		Categories: []string{"all"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
 		Versions: []kind.Version{{Name: "v2", Status: true, Columns: columns}, {Name: "v1", Status: true, Columns: columns}},
+		Traits:   traits.Traits{TellsEmptyIn: "spec"},
 		Convert:  convert,
+		Prepare:  prepare,
 		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
 			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource})
 		},
-	}, kind.Version{}, declare.Rules{
-		Default: defaultAutoscaler,
-		Prepare: func(o, _ kind.Object) {
-			jsonx.Delete(o, "spec", "behavior", "scaleUp", "tolerance") // switched off
-			jsonx.Delete(o, "spec", "behavior", "scaleDown", "tolerance")
-		},
-	})}
+	}, kind.Version{}, declare.Rules{Default: defaultAutoscaler})}
+}
+
+func prepare(_ context.Context, r *kind.Request) error {
+	jsonx.Delete(r.Object, "spec", "behavior", "scaleUp", "tolerance") // switched off
+	jsonx.Delete(r.Object, "spec", "behavior", "scaleDown", "tolerance")
+	if isV1(r.Object) { // some annotations are parts of the spec, and some of the status
+		kept := []string{currentKey, conditionsKey}
+		if r.Subresource == "status" {
+			kept = []string{metricsKey, behaviorKey}
+		}
+		declare.Keep(jsonx.Ensure(r.Object, "metadata", "annotations"), jsonx.Map(r.OldObject, "metadata", "annotations"), kept...)
+	}
+	return nil
 }
 
 func isV1(o kind.Object) bool { return o["apiVersion"] == "autoscaling/v1" }
 
-// atV2 returns an object at v2, without changing it.
+// atV2 returns an object at v2, without changing it. A behavior that v1 carries gets no defaults before it is stored.
 func atV2(o kind.Object) kind.Object {
 	if isV1(o) {
 		o = jsonx.CloneObject(o)
@@ -65,14 +75,20 @@ func defaultAutoscaler(o kind.Object) {
 	spec := jsonx.Ensure(o, "spec")
 	declare.Fill(spec, "minReplicas", 1)
 	if !isV1(o) {
-		defaultV2(spec)
+		dropAnnotations(jsonx.Map(o, "metadata", "annotations"))
+		defaultMetrics(spec)
+		defaultBehavior(spec)
 	}
 }
 
-func defaultV2(spec kind.Object) {
+func defaultMetrics(spec kind.Object) {
 	if len(jsonx.List(spec, "metrics")) == 0 {
 		spec["metrics"] = []any{cpuMetric(80)}
 	}
+}
+
+// defaultBehavior leaves an empty list of policies as it is, for validation to refuse.
+func defaultBehavior(spec kind.Object) {
 	behavior := jsonx.Map(spec, "behavior")
 	if behavior == nil {
 		return

@@ -2,6 +2,7 @@ package autoscaling
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -17,12 +18,16 @@ const (
 	currentKey    = "autoscaling.alpha.kubernetes.io/current-metrics"
 	conditionsKey = "autoscaling.alpha.kubernetes.io/conditions"
 	behaviorKey   = "autoscaling.alpha.kubernetes.io/behavior"
+
+	upToleranceKey   = "autoscaling.alpha.kubernetes.io/scale-up-tolerance"
+	downToleranceKey = "autoscaling.alpha.kubernetes.io/scale-down-tolerance"
 )
 
 func convert(_ context.Context, c *kind.Conversion) error {
 	for _, o := range c.Objects {
 		if isV1(o) {
 			toV2(o)
+			defaultBehavior(jsonx.Map(o, "spec"))
 		} else {
 			toV1(o)
 		}
@@ -105,7 +110,7 @@ func annotate(annotations kind.Object, key string, items []string) {
 }
 
 func dropAnnotations(annotations kind.Object) {
-	for _, key := range []string{metricsKey, currentKey, conditionsKey, behaviorKey} {
+	for _, key := range []string{metricsKey, currentKey, conditionsKey, behaviorKey, upToleranceKey, downToleranceKey} {
 		delete(annotations, key)
 	}
 }
@@ -152,21 +157,21 @@ func alwaysWritten(key, name string) bool {
 func toV2(o kind.Object) {
 	spec, status := jsonx.Ensure(o, "spec"), jsonx.Ensure(o, "status")
 	annotations := jsonx.Map(o, "metadata", "annotations")
-	metrics := checked(readMetrics(annotations[metricsKey], false), "spec", "metrics").List()
+	metrics := checked(readMetrics(read(annotations[metricsKey]), false), "spec", "metrics").List()
 	if use, ok := jsonx.Int(spec, "targetCPUUtilizationPercentage"); ok {
 		metrics = append(metrics, cpuMetric(use))
 	}
 	spec["metrics"] = metrics
-	if behavior := checked(lowered(read(annotations[behaviorKey])), "spec", "behavior"); behavior.Given() {
+	if behavior := checked(read(annotations[behaviorKey]), "spec", "behavior"); behavior.Given() {
 		spec["behavior"] = behavior.V
 	}
 	status["conditions"] = checked(read(annotations[conditionsKey]), "status", "conditions").V
-	status["currentMetrics"] = checked(readMetrics(annotations[currentKey], true), "status", "currentMetrics").V
+	status["currentMetrics"] = checked(readMetrics(read(annotations[currentKey]), true), "status", "currentMetrics").V
 	if use := status["currentCPUUtilizationPercentage"]; use != nil && status["currentMetrics"] == nil {
 		status["currentMetrics"] = []any{kind.Object{"type": "Resource", "resource": kind.Object{"name": "cpu", "current": kind.Object{"averageUtilization": use}}}}
 	}
 	dropAnnotations(annotations)
-	defaultV2(spec)
+	defaultMetrics(spec)
 }
 
 // read parses an annotation. One that is damaged counts as absent.
@@ -175,6 +180,36 @@ func read(annotation any) any {
 	value, err := jsonx.Decode([]byte(text))
 	if err != nil {
 		return nil
+	}
+	return respelled(value, strings.Fields(fieldNames))
+}
+
+// fieldNames are those of the values in the annotations, which the reference takes in any case.
+const fieldNames = `type object pods resource containerResource external target kind name apiVersion container
+	metricName metricSelector selector matchLabels matchExpressions key operator values averageValue
+	targetValue targetAverageValue targetAverageUtilization currentValue currentAverageValue currentAverageUtilization
+	status lastTransitionTime reason message
+	scaleUp scaleDown stabilizationWindowSeconds selectPolicy policies value periodSeconds`
+
+// respelled returns a value with only the named fields, spelled as the names are.
+func respelled(value any, names []string) any {
+	switch x := value.(type) {
+	case []any:
+		for i, item := range x {
+			x[i] = respelled(item, names)
+		}
+	case kind.Object:
+		object := kind.Object{}
+		for _, key := range rule.Of(x).Keys() {
+			switch i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) }); {
+			case i < 0:
+			case names[i] == "matchLabels":
+				object[names[i]] = x[key]
+			default:
+				object[names[i]] = respelled(x[key], names)
+			}
+		}
+		return object
 	}
 	return value
 }
@@ -189,32 +224,20 @@ func checked(value any, path ...string) rule.Value {
 	return rule.Of(o).At(path...)
 }
 
-// lowered returns a value whose keys start in lower case.
-func lowered(value any) any {
-	switch x := value.(type) {
-	case []any:
-		for i, item := range x {
-			x[i] = lowered(item)
-		}
-	case kind.Object:
-		object := kind.Object{}
-		for key, item := range x {
-			object[lowerFirst(key)] = lowered(item)
-		}
-		return object
-	}
-	return value
-}
-
-func readMetrics(annotation any, status bool) []any {
+func readMetrics(list any, status bool) []any {
 	var metrics []any
-	for old := range (rule.Value{V: read(annotation)}).Items() {
+	for old := range (rule.Value{V: list}).Items() {
+		if old.Set() && old.Map() == nil {
+			return nil
+		}
 		metric := kind.Object{"type": old.At("type").V}
 		for _, key := range old.Present(sourceKeys()...) {
 			source := jsonx.Ensure(metric, key)
 			for _, m := range moves(key, status) {
 				if value := old.At(key, m.v1); value.Set() {
 					jsonx.Set(source, value.V, strings.Split(m.v2, ".")...)
+				} else if alwaysWritten(key, m.v1) {
+					jsonx.Set(source, "0", strings.Split(m.v2, ".")...)
 				}
 			}
 			if !status {

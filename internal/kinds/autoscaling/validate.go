@@ -131,6 +131,7 @@ func validateScaling(rules rule.Value) {
 	window.AtLeast(0, "must be greater than or equal to zero")
 	atMost(window, 3600)
 	rules.At("selectPolicy").OneOf("Disabled", "Max", "Min")
+	rules.At("policies").NeedFor("must specify at least one Policy")
 	for policy := range rules.At("policies").Items() {
 		policy.At("type").OneOf("Percent", "Pods")
 		policy.At("value").AtLeast(1, "must be greater than zero")

@@ -3,6 +3,7 @@ package networking
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -11,6 +12,7 @@ import (
 func networkPolicy() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: "NetworkPolicy", Plural: "networkpolicies", ShortNames: []string{"netpol"}, Namespaced: true, UnconditionalUpdate: true,
+		Traits: traits.Traits{TellsEmptyIn: "spec"},
 	}, kind.Version{
 		Columns: []kind.Column{table.Selector("Pod-Selector", "spec", "podSelector"), table.Age()},
 	}, declare.Rules{Default: defaultPolicy, Validate: validatePolicy, Repeats: declare.Repeats{Metadata: 1, Validate: 1}})
@@ -24,8 +26,8 @@ func defaultPolicy(o kind.Object) {
 		}
 	}
 	switch {
-	case spec["policyTypes"] != nil:
-	case spec["egress"] != nil:
+	case len(jsonx.List(spec, "policyTypes")) > 0:
+	case len(jsonx.List(spec, "egress")) > 0:
 		spec["policyTypes"] = []any{"Ingress", "Egress"}
 	default:
 		spec["policyTypes"] = []any{"Ingress"}

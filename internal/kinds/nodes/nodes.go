@@ -32,8 +32,11 @@ func node() kind.Kind {
 			info("OS-Image", "osImage"), info("Kernel-Version", "kernelVersion"), info("Container-Runtime", "containerRuntimeVersion"),
 		},
 	}, declare.Rules{
-		Default:        defaultNode,
-		Prepare:        func(o, _ kind.Object) { jsonx.Delete(o, "spec", "configSource") },
+		Default: defaultNode,
+		Prepare: func(o, _ kind.Object) { // a kubelet's configuration cannot come from the API
+			jsonx.Delete(o, "spec", "configSource")
+			jsonx.Delete(o, "status", "config")
+		},
 		Validate:       validateNode,
 		ValidateUpdate: validateUpdate,
 		ValidateStatus: func(o, old rule.Value) {
@@ -55,7 +58,9 @@ func defaultNode(o kind.Object) {
 }
 
 func validateNode(o, _ rule.Value) {
-	// The reference reports taints under the metadata.
+	validateAnnotations(o.At("metadata", "annotations"))
+	// The reference reports taints and swap under the metadata.
+	o.At("metadata", "nodeSwapStatus", "capacity").With(o.At("status", "nodeInfo", "swap", "capacity").V).AtLeast(1, "must be greater than zero")
 	validateTaints(o.At("metadata", "taints").With(o.At("spec", "taints").V))
 	for _, list := range []rule.Value{o.At("status", "capacity"), o.At("status", "allocatable")} {
 		for _, name := range list.Keys() {

@@ -6,8 +6,17 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
+// The annotation that asks for routing within zones, and the one that it has replaced.
+const (
+	topologyMode  = "service.kubernetes.io/topology-mode"
+	topologyHints = "service.kubernetes.io/topology-aware-hints"
+)
+
 func validateService(service, _ rule.Value) {
-	s := spec{service.At("spec")}
+	s, annotations := spec{service.At("spec")}, service.At("metadata", "annotations")
+	if mode := annotations.Entry(topologyMode); mode.Set() && annotations.Has(topologyHints) && !mode.Equal(annotations.At(topologyHints)) {
+		mode.Invalidf("must match annotations[%s] when both are specified", topologyHints)
+	}
 	s.At("type").OneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")
 	if s.hasClusterIP() {
 		validateAddresses(s)
@@ -28,9 +37,9 @@ func validateService(service, _ rule.Value) {
 			ip.Match(rule.EndpointIP)
 		}
 	}
-	validateBalancer(s, service.At("metadata", "annotations"))
+	validateBalancer(s, annotations)
 	validateTraffic(s)
-	warn(s, service.At("metadata", "annotations"))
+	warn(s, annotations)
 }
 
 // validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other.
@@ -39,6 +48,8 @@ func validateAddresses(s spec) {
 	switch ip := s.At("clusterIP"); {
 	case !ip.Set() && ips.Set():
 		ips.Invalid("must be empty when `clusterIP` is not specified")
+	case ip.Set() && !ips.Set():
+		ips.Required("")
 	case !ip.Equal(ips.Item(0)):
 		ips.Invalid("first value must match `clusterIP`")
 	}
@@ -180,6 +191,7 @@ func validateStatus(service, _ rule.Value) {
 		ingress.At("hostname").Optional(rule.HostName)
 		mode := ingress.At("ipMode")
 		if ingress.Has("ip") {
+			mode.Exists("must be specified when `ip` is set")
 			mode.OneOf("Proxy", "VIP")
 		} else {
 			mode.Absent("may not be specified when `ip` is not set")
@@ -188,9 +200,8 @@ func validateStatus(service, _ rule.Value) {
 }
 
 func warn(s spec, annotations rule.Value) {
-	const hints = "service.kubernetes.io/topology-aware-hints"
-	if annotations.Has(hints) {
-		s.Note("annotation %s is deprecated, please use service.kubernetes.io/topology-mode instead", hints)
+	if annotations.Has(topologyHints) {
+		s.Note("annotation %s is deprecated, please use %s instead", topologyHints, topologyMode)
 	}
 	for ip := range s.At("clusterIPs").Items() {
 		ip.WarnIP()

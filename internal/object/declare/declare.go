@@ -87,7 +87,7 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 }
 
 func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
-	if r.Subresource == "status" {
+	if r.Subresource == "status" && r.OldObject != nil {
 		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.OldObject, "metadata"), rules.StatusKeeps...)
 	}
 	if rules.Prepare != nil {
@@ -105,7 +105,7 @@ func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 // Check runs the validations that apply to a write.
 func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 	return Check(r, func(object, old rule.Value) {
-		if r.Subresource == "status" {
+		if r.Subresource == "status" && old.Set() {
 			if rules.ValidateStatus != nil {
 				rules.ValidateStatus(object, old)
 			}

@@ -18,7 +18,7 @@ func Kinds() []kind.Kind {
 }
 
 func configuration(name string, mutating bool) kind.Kind {
-	return match.Kind(name, strings.ToLower(name)+"s", kind.Version{
+	k := match.Kind(name, strings.ToLower(name)+"s", kind.Version{
 		Columns: []kind.Column{table.About("How many webhooks it configures.", table.Size("Webhooks", "webhooks")), table.Age()},
 	}, declare.Rules{
 		Default: func(o kind.Object) {
@@ -36,6 +36,8 @@ func configuration(name string, mutating bool) kind.Kind {
 			}
 		},
 	})
+	k.Traits.TellsEmptyIn = "webhooks"
+	return k
 }
 
 func setDefaults(hook kind.Object, mutating bool) {
