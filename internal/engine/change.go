@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -223,10 +224,13 @@ func (a *attempt) conflict(cause error) error {
 // referenceKey is where the reference would keep the object, which one of its messages shows.
 func (a *attempt) referenceKey() string {
 	key := "/registry/"
+	if a.DryRun {
+		key = "/"
+	}
 	if a.view.Resource.Traits.ExtensionRoutes {
 		key += a.view.Resource.Group + "/"
 	}
-	key += a.view.Resource.Plural + "/"
+	key += cmp.Or(a.view.Resource.Traits.KeyPrefix, a.view.Resource.Plural) + "/"
 	if a.view.Resource.Namespaced {
 		key += a.Namespace + "/"
 	}

@@ -29,7 +29,9 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	meta := metaOf(object)
-	delete(meta, "resourceVersion")
+	if a.stored != nil || !a.DryRun {
+		delete(meta, "resourceVersion")
+	}
 	limit := maxStored
 	if a.view.Resource.Traits.DenselyStored {
 		limit = body.MaxSize

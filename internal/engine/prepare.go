@@ -31,6 +31,7 @@ func (a *attempt) checkVersion(context.Context) error {
 		return errors.New("resourceVersion should not be set on objects to be created")
 	case err != nil && !posted:
 		return err
+	case posted && a.DryRun: // the reply repeats it
 	case a.stored == nil:
 		delete(meta, "resourceVersion")
 	case sent == 0 && (a.view.Resource.UnconditionalUpdate || a.clientView != a.view):
@@ -168,7 +169,9 @@ func (a *attempt) borrow(value any) any {
 
 func (a *attempt) keepServerFields() {
 	meta, old := metaOf(a.object), metaOf(a.old)
-	delete(meta, "selfLink")
+	if !a.DryRun { // it is lost only on the way to storage
+		delete(meta, "selfLink")
+	}
 	copyField(meta, old, "generation")
 	for _, name := range [...]string{"uid", "deletionGracePeriodSeconds"} {
 		if meta[name] == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
@@ -24,15 +25,19 @@ func (a *attempt) validate(ctx context.Context) error {
 	resource, r := a.view.Resource, a.request()
 	meta, path := metaOf(a.object), field.NewPath("metadata")
 	var outer, inner field.ErrorList
-	if a.stored == nil {
+	if a.stored != nil {
+		inner = objectmeta.ValidateUpdate(meta, metaOf(a.old), path)
+		outer = append(objectmeta.Validate(meta, resource.Namespaced, objectmeta.PathSegment, path), inner...)
+	}
+	switch a.metadataCheck() {
+	case traits.AsNew:
 		nameRule := resource.ValidateName
 		if nameRule == nil {
 			nameRule = objectmeta.Subdomain
 		}
 		inner = objectmeta.Validate(meta, resource.Namespaced, nameRule, path)
-	} else {
-		inner = objectmeta.ValidateUpdate(meta, metaOf(a.old), path)
-		outer = append(objectmeta.Validate(meta, resource.Namespaced, objectmeta.PathSegment, path), inner...)
+	case traits.NotAgain:
+		inner = nil
 	}
 
 	if wrongType := a.validateType(); wrongType != nil {
@@ -63,6 +68,16 @@ func (a *attempt) validate(ctx context.Context) error {
 	}
 	a.warn(r.Warnings...)
 	return nil
+}
+
+func (a *attempt) metadataCheck() traits.MetadataCheck {
+	switch {
+	case a.stored == nil:
+		return traits.AsNew
+	case a.onStatus():
+		return a.view.Resource.Traits.StatusChecks
+	}
+	return a.view.Resource.Traits.UpdateChecks
 }
 
 func (a *attempt) validateType() (errs field.ErrorList) {

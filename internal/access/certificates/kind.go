@@ -39,7 +39,7 @@ func Kind(s *Signer) kind.Kind {
 			"": {"spec", "status"}, "status": {"spec", "status.conditions"}, "approval": {"spec", "status.certificate"},
 		}},
 		UnconditionalUpdate: true, NoGeneration: true,
-		ValidateName: func(string, bool) []string { return nil },
+		ValidateName: anyName,
 		Prepare:      prepare, Validate: validate, AfterWrite: s.afterWrite,
 	}, kind.Version{
 		Subresources: []kind.Subresource{{Name: "approval"}, {Name: "status"}},

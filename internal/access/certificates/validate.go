@@ -18,6 +18,7 @@ import (
 func validate(_ context.Context, r *kind.Request) field.ErrorList {
 	return declare.Check(r, func(csr, old rule.Value) {
 		if old.Set() {
+			csr.At("metadata").ObjectMeta(anyName) // once more, as on the reference
 			validateConditions(csr.At("status", "conditions"))
 			validateProgress(csr, old, r.Subresource == "approval")
 		} else {
@@ -25,6 +26,8 @@ func validate(_ context.Context, r *kind.Request) field.ErrorList {
 		}
 	})
 }
+
+func anyName(string, bool) []string { return nil }
 
 // validateProgress lets a request only move on: what has been decided or issued stays.
 func validateProgress(csr, old rule.Value, approving bool) {

@@ -56,13 +56,13 @@ func (v reviewer) token(ctx context.Context, r *kind.Request) error {
 		return apierrors.NewBadRequest("token is required for TokenReview in authentication")
 	}
 	user, audiences, err := v.authenticators.Review(ctx, token, jsonx.Strings(r.Object, "spec", "audiences"))
-	status := map[string]any{"user": authn.UserInfo(&user)}
+	status := jsonx.Ensure(r.Object, "status") // as on the reference, what the verdict does not set stays as it was sent
+	status["authenticated"] = err == nil
 	if err != nil {
 		status["error"] = err.Error()
 	} else {
-		status["authenticated"], status["audiences"] = true, jsonx.FromStrings(audiences)
+		status["user"], status["audiences"] = authn.UserInfo(&user), jsonx.FromStrings(audiences)
 	}
-	r.Object["status"] = status
 	return nil
 }
 

@@ -28,6 +28,10 @@ type Traits struct {
 	WarnsOnlyIfValid bool
 	// ValidatesScale checks a Scale as an object of its own, and reads absent replicas as zero.
 	ValidatesScale bool
+	// UpdateChecks says how the kind checks the metadata of an update, and StatusChecks that of a write to the status.
+	UpdateChecks, StatusChecks MetadataCheck
+	// KeyPrefix is the folder of the kind's objects in the reference's etcd, which one error shows. Empty means the plural.
+	KeyPrefix string
 	// StatusCreates lets a write to the status make a missing object, if the kind lets an update do so.
 	StatusCreates bool
 	// CollectionUnguarded leaves the kind's BeforeDelete out of the deletion of a collection.
@@ -51,6 +55,18 @@ type Traits struct {
 	// "metadata.labels". For a subresource that it does not list, that is the status or, on the status, the spec.
 	Unowned map[string][]string
 }
+
+// A MetadataCheck is what a kind adds to the checks that the metadata of every update gets. Clients see the causes of both.
+type MetadataCheck int
+
+const (
+	// AgainstOld compares the metadata with the stored one.
+	AgainstOld MetadataCheck = iota
+	// AsNew checks it as that of a creation.
+	AsNew
+	// NotAgain adds nothing.
+	NotAgain
+)
 
 // BuiltIn returns the traits that all of the reference's own kinds in a group have, added to some others.
 func BuiltIn(group string, t Traits) Traits {

@@ -19,7 +19,9 @@ import (
 // coreEvents are the events as they are stored.
 func coreEvents() kind.Kind {
 	source := kind.Field{Name: "source", Value: func(e kind.Object) string { return reporter(rule.Of(e)) }}
-	return declare.Kind(eventKind(), kind.Version{
+	k := eventKind()
+	k.ValidateName, k.PlainFinalizers, k.Traits.UpdateChecks = objectmeta.PathSegment, true, traits.NotAgain
+	return declare.Kind(k, kind.Version{
 		Columns: eventColumns(), Fields: append(eventFields("involvedObject", "reportingComponent"), source),
 	}, declare.Rules{Validate: func(e, _ rule.Value) { validateEvent(e, "reportingComponent") }})
 }
@@ -38,9 +40,9 @@ func events() kind.Kind {
 
 func eventKind() kind.Kind {
 	return kind.Kind{
-		Name: "Event", Plural: "events", ShortNames: []string{"ev"}, Namespaced: true, ValidateName: objectmeta.PathSegment,
+		Name: "Event", Plural: "events", ShortNames: []string{"ev"}, Namespaced: true,
 		Traits:         traits.Traits{Uncollected: true},
-		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true, PlainFinalizers: true, TTL: time.Hour,
+		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true, TTL: time.Hour,
 	}
 }
 

@@ -47,9 +47,6 @@ func validateStrictEvent(e, old rule.Value) {
 		validateEventUpdate(e, rule.Of(asCoreEvent(old.Map())))
 		return
 	}
-	meta := e.At("metadata")
-	meta.At("generateName").NonEmpty(rule.SubdomainPrefix)
-	meta.At("name").NonEmpty(rule.Subdomain)
 	validateSeries(e.At("series"))
 	e.At("eventTime").Exists("")
 	if t := e.At("type"); !t.Is("Normal", "Warning") {

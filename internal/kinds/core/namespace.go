@@ -37,7 +37,7 @@ func namespaces() kind.Kind {
 			table.About("Whether the namespace is active or terminating.", table.Text("Status", "", "status", "phase")), table.Age(),
 		},
 		Fields: []kind.Field{{Name: "status.phase"}},
-	}, declare.Rules{Default: defaultNamespace, Validate: validateFinalizers, ValidateStatus: validatePhase})
+	}, declare.Rules{Default: defaultNamespace, Validate: validateFinalizers, ValidateStatus: validatePhase, Repeats: declare.Repeats{Metadata: 1}})
 }
 
 func namespace(name string) kind.Object {

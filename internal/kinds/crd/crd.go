@@ -82,6 +82,7 @@ func (d *definitions) kind() kind.Kind {
 		BeforeDelete:    beforeDelete,
 		AfterWrite:      d.afterWrite,
 	}
+	k.Traits.KeyPrefix = group + "/" + plural
 	if d.options.Plain != nil {
 		beta := ownVersion(betaVersion)
 		beta.Warning = group + "/v1beta1 " + kindName + " is deprecated in v1.16+, unavailable in v1.22+; use " + apiVersion + " " + kindName

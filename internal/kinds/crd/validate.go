@@ -123,9 +123,11 @@ func (r *checker) checkStoredVersions() {
 	}
 	recorded, defined := rule.SeenOf(stored.Strings()), rule.SeenOf(r.spec.At("versions").Strings("name"))
 	for _, version := range r.versions {
-		if name := jsonx.String(version, "name"); jsonx.Bool(version, "storage") && !recorded[name] {
+		name := jsonx.String(version, "name")
+		if jsonx.Bool(version, "storage") && !recorded[name] {
 			stored.With(stored.List()[:min(stored.Len(), maxListed)]).Invalid("must have the storage version " + name)
 		}
+		delete(recorded, name) // it does not count for a second version of that name
 	}
 	for name := range stored.Items() {
 		if !defined[name.Str()] {

@@ -66,6 +66,8 @@ func validateTemplate(spec rule.Value, libraries celenv.Libraries) {
 			value.Labels()
 		case "annotations":
 			value.Annotations()
+		case "uid":
+			spec.At("metadata", "uID").Forbidden("cannot be set")
 		default:
 			value.Forbidden("cannot be set")
 		}

@@ -28,7 +28,7 @@ func class() kind.Kind {
 			validateSelectors(o.At("spec", "selectors"), celenv.New)
 			validateConfigs(o.At("spec", "config"), 32)
 		},
-		Repeats: declare.Repeats{Metadata: 1},
+		Repeats: declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 

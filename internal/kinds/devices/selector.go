@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/google/cel-go/common/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -32,7 +31,7 @@ func validateExpression(text rule.Value, libraries celenv.Libraries) {
 	program, err := celenv.Compile(text.Str(), celenv.DeviceScope(), libraries)
 	switch failure, _ := errors.AsType[*celenv.CompileError](err); {
 	case failure != nil && failure.Late:
-		text.Add(field.ErrorList{field.InternalError(text.Path(), err)})
+		text.Internal(err)
 	case err != nil:
 		text.Invalid(err.Error())
 	case program.Result.Kind() != types.BoolKind && program.Result.Kind() != types.AnyKind:

@@ -13,13 +13,16 @@ import (
 )
 
 func slice() kind.Kind {
-	return declare.Kind(named("ResourceSlice", "resourceslices"), kind.Version{
+	k := named("ResourceSlice", "resourceslices")
+	k.NoGeneration = true
+	return declare.Kind(k, kind.Version{
 		Fields: []kind.Field{{Name: "spec.nodeName"}, {Name: "spec.driver"}},
 		Columns: []kind.Column{
 			table.Text("Node", "", "spec", "nodeName"), table.Text("Driver", "", "spec", "driver"), table.Text("Pool", "", "spec", "pool", "name"), table.Age(),
 		},
 	}, declare.Rules{
-		Prepare: func(o, _ kind.Object) {
+		Prepare: func(o, old kind.Object) {
+			declare.Generation(o, old, declare.Spec()...) // a field that is dropped counts too
 			drop(jsonx.Map(o, "spec"), "perDeviceNodeSelection", "sharedCounters")
 			for _, device := range jsonx.Maps(o, "spec", "devices") {
 				drop(device, "taints", "consumesCounters", "nodeName", "nodeSelector", "allNodes",
@@ -29,13 +32,11 @@ func slice() kind.Kind {
 				}
 			}
 		},
-		Counts:   declare.Spec(),
 		Validate: func(o, _ rule.Value) { validateSlice(o.At("spec")) },
 		ValidateUpdate: func(o, old rule.Value) {
 			o.At("spec").Immutable(old.At("spec"), "driver", "nodeName")
 			o.At("spec", "pool").Immutable(old.At("spec", "pool"), "name")
 		},
-		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 

@@ -10,10 +10,10 @@ import (
 )
 
 // A deviceID names a device in an allocation or in its status.
-type deviceID struct{ driver, pool, device string }
+type deviceID struct{ driver, pool, device, share string }
 
 func idOf(device kind.Object) deviceID {
-	return deviceID{jsonx.String(device, "driver"), jsonx.String(device, "pool"), jsonx.String(device, "device")}
+	return deviceID{jsonx.String(device, "driver"), jsonx.String(device, "pool"), jsonx.String(device, "device"), jsonx.String(device, "shareID")}
 }
 
 func results(claim rule.Value) rule.Value {
@@ -28,19 +28,19 @@ func allocated(claim kind.Object) map[deviceID]bool {
 	return ids
 }
 
-// prepareStatus drops the fields of features that are off, and what was reported of the devices that a write gives up.
+// prepareStatus drops what was reported of the devices that a write gives up, and then the fields of features that are off.
 func prepareStatus(claim, old kind.Object) {
 	status := jsonx.Map(claim, "status")
-	drop(jsonx.Map(status, "allocation"), "allocationTimestamp")
-	for result := range results(rule.Of(claim)).Items() {
-		drop(result.Map(), "shareID", "consumedCapacity", "bindingConditions", "bindingFailureConditions")
-	}
 	if devices := jsonx.List(status, "devices"); len(devices) > 0 {
 		now, before := allocated(claim), allocated(old)
 		status["devices"] = slices.DeleteFunc(devices, func(item any) bool {
 			device, _ := item.(kind.Object)
 			return before[idOf(device)] && !now[idOf(device)]
 		})
+	}
+	drop(jsonx.Map(status, "allocation"), "allocationTimestamp")
+	for result := range results(rule.Of(claim)).Items() {
+		drop(result.Map(), "shareID", "consumedCapacity", "bindingConditions", "bindingFailureConditions")
 	}
 	for _, device := range jsonx.Maps(status, "devices") {
 		drop(device, "shareID")

@@ -1,10 +1,13 @@
 package limits
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -14,6 +17,7 @@ func limitRange() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "LimitRange", Plural: "limitranges", ShortNames: []string{"limits"}, Namespaced: true,
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
+		Traits: traits.Traits{UpdateChecks: traits.AsNew},
 	}, kind.Version{
 		Columns: []kind.Column{table.Created()},
 	}, declare.Rules{
@@ -22,6 +26,7 @@ func limitRange() kind.Kind {
 				defaultLimit(limit)
 			}
 		},
+		Prepare: nameIfNameless,
 		Validate: func(o, _ rule.Value) {
 			types := rule.Seen{}
 			for limit := range o.At("spec", "limits").Items() {
@@ -30,6 +35,15 @@ func limitRange() kind.Kind {
 			}
 		},
 	})
+}
+
+// nameIfNameless gives a new LimitRange a UUID for a name. It is made from the UID, so that it follows the server's source of chance.
+func nameIfNameless(o, old kind.Object) {
+	const kept = len("00000000-0000-4000-8000-")
+	if uid := jsonx.String(o, "metadata", "uid"); old == nil && len(uid) > kept && jsonx.String(o, "metadata", "name") == "" {
+		digest := sha256.Sum256([]byte(uid))
+		jsonx.Set(o, fmt.Sprintf("%s%x", uid[:kept], digest[:6]), "metadata", "name")
+	}
 }
 
 func bounds() []string {

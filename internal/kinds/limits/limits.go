@@ -5,6 +5,7 @@ package limits
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -17,6 +18,7 @@ func disruptionBudget() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "policy", Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets", ShortNames: []string{"pdb"}, Namespaced: true,
 		ValidateName: objectmeta.PathSegment, PlainFinalizers: true,
+		Traits: traits.Traits{UpdateChecks: traits.NotAgain, StatusChecks: traits.NotAgain},
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{

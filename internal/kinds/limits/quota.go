@@ -49,8 +49,9 @@ func validateQuota(o, _ rule.Value) {
 	spec := o.At("spec")
 	hard, scopes, expressions := spec.At("hard"), spec.At("scopes"), spec.At("scopeSelector", "matchExpressions")
 	amounts(hard)
+	shown := expressions.With(rule.Show(spec.At("scopeSelector").V, "MatchExpressions:item", func(string) rule.Shape { return `ScopeName="" Operator="" Values` }))
 	validateScopes(func(string) rule.Value { return scopes }, scopes, scopes.Strings(), hard)
-	validateScopes(func(scope string) rule.Value { return expressions.At("scopeName").With(scope) }, expressions, expressions.Strings("scopeName"), hard)
+	validateScopes(func(scope string) rule.Value { return expressions.At("scopeName").With(scope) }, shown, expressions.Strings("scopeName"), hard)
 	for _, item := range expressions.List() {
 		validateScopeOperator(expressions.With(item))
 	}
@@ -60,10 +61,11 @@ func validateQuota(o, _ rule.Value) {
 // The function gives the place at which an unknown scope is reported.
 func validateScopes(unknown func(scope string) rule.Value, list rule.Value, scopes []string, hard rule.Value) {
 	standard := slices.DeleteFunc(hard.Keys(), func(name string) bool { return !rule.QuotaResource(name) })
-	const maxScopes = 16 // more than there are; each error repeats the whole list
+	// Each error repeats the whole list, so a long one gets errors for only a few scopes, although for more than there are.
+	const maxScopes, longList = 16, 256
 	seen := rule.Seen{}
 	for _, scope := range scopes {
-		if seen.Again(scope) || len(seen) > maxScopes {
+		if again := seen.Again(scope); again && len(scopes) > longList || len(seen) > maxScopes {
 			continue
 		}
 		var tracked []string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -22,6 +23,7 @@ func Kinds() []kind.Kind { return []kind.Kind{ingress(), ingressClass(), network
 func ingress() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: "Ingress", Plural: "ingresses", ShortNames: []string{"ing"}, Namespaced: true, UnconditionalUpdate: true,
+		Traits: traits.Traits{KeyPrefix: "ingress"},
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
@@ -40,7 +42,7 @@ func ingress() kind.Kind {
 		ValidateStatus: func(o, _ rule.Value) {
 			for ingress := range o.At("status", "loadBalancer", "ingress").Items() {
 				ingress.At("ip").Optional(rule.IP)
-				ingress.At("ip").WarnIP()
+				ingress.With(ingress.At("ip").V).WarnIP()
 				ingress.At("hostname").Optional(rule.HostName)
 			}
 		},
@@ -161,10 +163,12 @@ func ingressClass() kind.Kind {
 	return declare.Kind(kind.Kind{Group: group, Name: "IngressClass", Plural: "ingressclasses", UnconditionalUpdate: true}, kind.Version{
 		Columns: []kind.Column{table.Text("Controller", "", "spec", "controller"), table.Of("Parameters", parameters), table.Age()},
 	}, declare.Rules{
-		Default:        func(o kind.Object) { declare.Fill(jsonx.Map(o, "spec", "parameters"), "scope", "Cluster") },
-		Validate:       validateClass,
-		ValidateUpdate: func(o, old rule.Value) { o.At("spec").Immutable(old.At("spec"), "controller") },
-		Repeats:        declare.Repeats{Metadata: 1},
+		Default:  func(o kind.Object) { declare.Fill(jsonx.Map(o, "spec", "parameters"), "scope", "Cluster") },
+		Validate: validateClass,
+		ValidateUpdate: func(o, old rule.Value) {
+			o.At("spec", "controller").Text().Immutable(old.At("spec", "controller").Text())
+		},
+		Repeats: declare.Repeats{Metadata: 1},
 	})
 }
 

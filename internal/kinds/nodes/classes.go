@@ -98,7 +98,7 @@ func runtimeClass() kind.Kind {
 			podspec.Overhead(o.At("overhead").With(o.At("overhead", "podFixed").V))
 			o.At("scheduling", "nodeSelector").Labels()
 			tolerations, seen := o.At("scheduling", "tolerations"), rule.Seen{}
-			podspec.Tolerations(tolerations)
+			podspec.Tolerations(tolerations.At("tolerations").With(tolerations.V)) // the reference names the field twice
 			for t := range tolerations.Items() {
 				if seen.Again(string(jsonx.Append(nil, t.Without("tolerationSeconds")))) {
 					t.As(`Key="" Operator="" Value="" Effect="" TolerationSeconds`).Duplicate()
@@ -106,5 +106,6 @@ func runtimeClass() kind.Kind {
 			}
 		},
 		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "handler") },
+		Repeats:        declare.Repeats{Metadata: 1},
 	})
 }

@@ -4,10 +4,12 @@ package nodes
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -22,6 +24,7 @@ func node() kind.Kind {
 	}
 	return declare.Kind(kind.Kind{
 		Name: "Node", Plural: "nodes", ShortNames: []string{"no"}, UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
+		Traits: traits.Traits{KeyPrefix: "minions"},
 	}, kind.Version{
 		Status:       true,
 		Subresources: []kind.Subresource{declare.Proxy("Node")},
@@ -37,14 +40,14 @@ func node() kind.Kind {
 			jsonx.Delete(o, "spec", "configSource")
 			jsonx.Delete(o, "status", "config")
 		},
-		Validate:       validateNode,
-		ValidateUpdate: validateUpdate,
-		ValidateStatus: func(o, old rule.Value) {
-			validateNode(o, old)
-			validateUpdate(o, old)
+		Validate: func(o, _ rule.Value) {
+			validateNode(o)
+			validateRanges(o.At("spec", "podCIDRs"))
 		},
-		Warn:    warnNode,
-		Repeats: declare.Repeats{Metadata: 1, Validate: 1},
+		ValidateUpdate: validateUpdate,
+		ValidateStatus: validateUpdate,
+		Warn:           warnNode,
+		Repeats:        declare.Repeats{Metadata: 1},
 	})
 }
 
@@ -57,7 +60,7 @@ func defaultNode(o kind.Object) {
 	}
 }
 
-func validateNode(o, _ rule.Value) {
+func validateNode(o rule.Value) {
 	validateAnnotations(o.At("metadata", "annotations"))
 	// The reference reports taints and swap under the metadata.
 	o.At("metadata", "nodeSwapStatus", "capacity").With(o.At("status", "nodeInfo", "swap", "capacity").V).AtLeast(1, "must be greater than zero")
@@ -67,11 +70,19 @@ func validateNode(o, _ rule.Value) {
 			list.At(name).ResourceAmount(name)
 		}
 	}
-	cidrs := o.At("spec", "podCIDRs")
-	for cidr := range cidrs.Items() {
-		cidr.Match(rule.CIDR)
+}
+
+func validateRanges(cidrs rule.Value) {
+	cidrs.Each(rule.CIDR)
+	if cidrs.Len() < 2 {
+		return
 	}
-	if cidrs.Len() > 2 || cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
+	texts := cidrs.Strings()
+	bad := slices.IndexFunc(texts, func(text string) bool { return rule.CIDR(text) != nil })
+	if bad >= 0 {
+		cidrs.Internal(fmt.Errorf("invalid PodCIDRs. failed to check with dual stack with error:invalid CIDR[%d]: <nil> (invalid CIDR address: %s)", bad, texts[bad]))
+	}
+	if bad >= 0 || len(texts) > 2 || !rule.DualStack(texts) {
 		cidrs.Invalid("may specify no more than one CIDR for each IP family")
 	}
 }
@@ -98,6 +109,7 @@ func validateTaints(taints rule.Value) {
 }
 
 func validateUpdate(o, old rule.Value) {
+	validateNode(o) // once more, unless the write is to the status
 	spec, before := o.At("spec"), old.At("spec")
 	if before.Has("podCIDRs") {
 		spec.At("podCIDRs").Frozen(before.At("podCIDRs"), `node updates may not change podCIDR except from "" to valid`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -17,6 +18,7 @@ func endpoints() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "Endpoints", Plural: "endpoints", ShortNames: []string{"ep"}, Namespaced: true,
 		CreateOnUpdate: true, UnconditionalUpdate: true, NoGeneration: true,
+		Traits: traits.Traits{KeyPrefix: "services/endpoints"},
 	}, kind.Version{
 		Warning: "v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice",
 		Columns: []kind.Column{table.Of("Endpoints", endpointList), table.Age()},
@@ -33,8 +35,23 @@ func endpoints() kind.Kind {
 				validateSubset(subset)
 			}
 		},
+		Warn:    warnEndpoints,
 		Repeats: declare.Repeats{Metadata: 1},
 	})
+}
+
+// warnEndpoints warns of odd addresses, unless Kubernetes' own controller wrote them.
+func warnEndpoints(o, _ rule.Value) {
+	if o.At("metadata", "labels", "endpoints.kubernetes.io/managed-by").Is("endpoint-controller") {
+		return
+	}
+	for subset := range o.At("subsets").Items() {
+		for _, list := range []string{"addresses", "notReadyAddresses"} {
+			for address := range subset.At(list).Items() {
+				address.At("ip").WarnIP()
+			}
+		}
+	}
 }
 
 func validateSubset(subset rule.Value) {
@@ -46,7 +63,6 @@ func validateSubset(subset rule.Value) {
 		for address := range subset.At(list).Items() {
 			address.At("ip").Match(rule.IP)
 			address.At("ip").Match(rule.EndpointIP)
-			address.At("ip").WarnIP()
 			address.At("hostname").Optional(rule.Label)
 			address.At("nodeName").Optional(rule.Subdomain)
 		}
@@ -89,7 +105,8 @@ func endpointList(o rule.Value) string {
 func endpointSlice() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "discovery.k8s.io", Name: "EndpointSlice", Plural: "endpointslices", Namespaced: true,
-		UnconditionalUpdate: true,
+		UnconditionalUpdate: true, NoGeneration: true,
+		Traits: traits.Traits{UpdateChecks: traits.AsNew},
 	}, kind.Version{
 		Columns: []kind.Column{
 			table.Text("AddressType", "", "addressType"), table.Of("Ports", slicePorts), table.Of("Endpoints", sliceAddresses), table.Age(),
@@ -101,12 +118,13 @@ func endpointSlice() kind.Kind {
 				declare.Fill(port, "protocol", "TCP")
 			}
 		},
-		Prepare: func(o, _ kind.Object) {
+		Prepare: func(o, old kind.Object) {
+			declare.Generation(o, old, []string{"endpoints"}, []string{"ports"}, []string{"metadata", "labels"}) // a field that is dropped counts too
 			for _, endpoint := range jsonx.Maps(o, "endpoints") {
 				delete(endpoint, "deprecatedTopology")
 			}
 		},
-		Counts:         [][]string{{"endpoints"}, {"ports"}, {"metadata", "labels"}},
+		Warn:           warnSlice,
 		Validate:       validateSlice,
 		ValidateUpdate: func(o, old rule.Value) { o.Immutable(old, "addressType") },
 	})
@@ -115,10 +133,7 @@ func endpointSlice() kind.Kind {
 func validateSlice(slice, old rule.Value) {
 	addressType := slice.At("addressType")
 	addressType.NeedOneOf("FQDN", "IPv4", "IPv6")
-	if addressType.Is("FQDN") && !old.Set() {
-		slice.Note("spec.addressType: FQDN endpoints are deprecated")
-	}
-	if list := slice.At("endpoints"); list.MaxItems(1000) {
+	if list := slice.At("endpoints"); !list.Equal(old.At("endpoints")) && list.MaxItems(1000) {
 		for endpoint := range list.Items() {
 			validateEndpoint(endpoint, addressType.Str())
 		}
@@ -129,6 +144,21 @@ func validateSlice(slice, old rule.Value) {
 			port.At("name").Unique(names)
 			port.At("protocol").Protocol()
 			port.At("appProtocol").Optional(rule.Qualified)
+		}
+	}
+}
+
+// warnSlice warns of a deprecated type and, unless Kubernetes' own controllers wrote them, of odd addresses.
+func warnSlice(slice, old rule.Value) {
+	if slice.At("addressType").Is("FQDN") && !old.Set() {
+		slice.Note("spec.addressType: FQDN endpoints are deprecated")
+	}
+	if slice.At("metadata", "labels", "endpointslice.kubernetes.io/managed-by").Is("endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io") {
+		return
+	}
+	for endpoint := range slice.At("endpoints").Items() {
+		for address := range endpoint.At("addresses").Items() {
+			address.WarnIP()
 		}
 	}
 }
@@ -146,7 +176,6 @@ func validateEndpoint(endpoint rule.Value, addressType string) {
 			addresses.With(address.V).Invalid("must be an " + addressType + " address")
 		default:
 			address.Match(rule.EndpointIP)
-			address.WarnIP()
 		}
 	}
 	endpoint.At("nodeName").Optional(rule.Subdomain)

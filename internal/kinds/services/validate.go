@@ -59,17 +59,19 @@ func validateAddresses(s spec) {
 		family.Unique(seen)
 	}
 	s.At("ipFamilyPolicy").OneOf("PreferDualStack", "RequireDualStack", "SingleStack")
-	if s.headless() {
-		if ips.Len() > 1 {
+	valid := true
+	for i := range ips.Len() {
+		if i > 0 || !s.headless() {
+			valid = ips.Item(i).Match(rule.IP) && valid
+		} else if ips.Len() > 1 {
 			ips.Invalid("'None' must be the first and only value")
+			valid = false
 		}
-		return
 	}
-	valid := ips.Passes(func() { ips.Each(rule.IP) })
 	if ips.Len() > 2 {
 		ips.Invalid("may only hold up to 2 values")
 	}
-	if !valid {
+	if !valid || s.headless() {
 		return
 	}
 	if ips.Len() > 1 && !rule.DualStack(ips.Strings()) {
@@ -117,8 +119,9 @@ func validatePorts(s spec) {
 	}
 }
 
+const onlyBalancer = "may only be used when `type` is 'LoadBalancer'"
+
 func validateBalancer(s spec, annotations rule.Value) {
-	const onlyBalancer = "may only be used when `type` is 'LoadBalancer'"
 	ranges, annotated := s.At("LoadBalancerSourceRanges").With(s.At("loadBalancerSourceRanges").V), annotations.Entry("service.beta.kubernetes.io/load-balancer-source-ranges")
 	for cidr := range ranges.Items() {
 		cidr.With(strings.TrimSpace(cidr.Str())).Match(rule.CIDR)
@@ -128,8 +131,8 @@ func validateBalancer(s spec, annotations rule.Value) {
 			annotated.With(strings.TrimSpace(cidr)).Match(rule.CIDR)
 		}
 	}
+	validateClass(s)
 	if s.is("LoadBalancer") {
-		s.At("loadBalancerClass").Optional(rule.Qualified)
 		return
 	}
 	ranges.Absent(onlyBalancer)
@@ -137,7 +140,14 @@ func validateBalancer(s spec, annotations rule.Value) {
 		annotated.Absent(onlyBalancer)
 	}
 	s.At("allocateLoadBalancerNodePorts").Absent(onlyBalancer)
-	s.At("loadBalancerClass").Absent(onlyBalancer)
+}
+
+func validateClass(s spec) {
+	if class := s.At("loadBalancerClass"); s.is("LoadBalancer") {
+		class.Optional(rule.Qualified)
+	} else {
+		class.Absent(onlyBalancer)
+	}
 }
 
 func validateTraffic(s spec) {
@@ -147,7 +157,10 @@ func validateTraffic(s spec) {
 	} else if policy.Set() {
 		policy.Invalid("may only be set for externally-accessible services")
 	}
-	if port := s.At("healthCheckNodePort"); !s.hasHealthCheck() && port.Set() {
+	if port := s.At("healthCheckNodePort"); s.hasHealthCheck() {
+		port.Need()
+		port.Between(1, 65535)
+	} else if port.Set() {
 		port.Invalid("may only be set when `type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'")
 	}
 	s.At("internalTrafficPolicy").OneOf("Cluster", "Local")
@@ -162,6 +175,7 @@ func validateUpdate(service, oldService rule.Value) {
 			keepsItems(s.At("ipFamilies"), old.At("ipFamilies"))
 		}
 	}
+	validateClass(s) // once more, as on the reference
 	if class := s.At("loadBalancerClass"); s.is("LoadBalancer") && old.is("LoadBalancer") && !class.Equal(old.At("loadBalancerClass")) {
 		class.Invalid("may not change once set")
 	}
@@ -187,7 +201,7 @@ func validateStatus(service, _ rule.Value) {
 	}
 	for ingress := range list.Items() {
 		ingress.At("ip").Optional(rule.IP)
-		ingress.At("ip").WarnIP()
+		ingress.With(ingress.At("ip").V).WarnIP()
 		ingress.At("hostname").Optional(rule.HostName)
 		mode := ingress.At("ipMode")
 		if ingress.Has("ip") {

@@ -73,7 +73,7 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 			v = n.value(f.Type, v)
 			n.path = n.path[:len(n.path)-1]
 		}
-		if v == nil || f.holdsZero(v) {
+		if v == nil || f.holdsZero(v) && !keepsEmpty(t, f) {
 			delete(object, key)
 		} else {
 			object[key] = v
@@ -98,6 +98,18 @@ func (f *Field) holdsZero(v any) bool {
 		return isZero(v)
 	case Bytes:
 		return f.OmitEmpty && isZero(v)
+	}
+	return false
+}
+
+// keepsEmpty reports whether an empty list or map is more than an absent one. That is so in a few
+// fields of a CustomResourceDefinition, which the reference stores in JSON or refuses even when empty.
+func keepsEmpty(t *Type, f *Field) bool {
+	switch f.Name {
+	case "dependencies":
+		return t.ShortName() == "JSONSchemaProps"
+	case "conditions", "storedVersions":
+		return t.ShortName() == "CustomResourceDefinitionStatus"
 	}
 	return false
 }

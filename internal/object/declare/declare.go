@@ -40,7 +40,8 @@ type Rules struct {
 	// StatusKeeps are the fields of the metadata that a write to the status cannot change.
 	StatusKeeps []string
 
-	validateName objectmeta.NameRule // the kind's
+	validateName    objectmeta.NameRule // the kind's
+	plainFinalizers bool                // the kind's
 }
 
 // Repeats counts how many more times each error of an update is listed, by [rule.Value.Repeat].
@@ -76,7 +77,7 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 		k.Prepare = rules.prepare
 	}
 	k.NoGeneration = k.NoGeneration || rules.Counts != nil
-	rules.validateName = k.ValidateName
+	rules.validateName, rules.plainFinalizers = k.ValidateName, k.PlainFinalizers
 	if k.ValidateName == nil {
 		rules.validateName = objectmeta.Subdomain
 	}
@@ -116,7 +117,7 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 			repeats = rules.Repeats
 		}
 		if repeats.Metadata > 0 {
-			object.Repeat(repeats.Metadata-1, func() { object.At("metadata").ObjectMeta(rules.validateName) })
+			object.Repeat(repeats.Metadata-1, func() { rules.checkMetadata(object.At("metadata")) })
 		}
 		if rules.Validate != nil {
 			object.Repeat(repeats.Validate, func() { rules.Validate(object, old) })
@@ -128,6 +129,14 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 			rules.Warn(object, old)
 		}
 	})
+}
+
+func (rules *Rules) checkMetadata(metadata rule.Value) {
+	if rules.plainFinalizers {
+		metadata.Add(objectmeta.Validate(metadata.Map(), metadata.Has("namespace"), rules.validateName, metadata.Path()))
+	} else {
+		metadata.ObjectMeta(rules.validateName)
+	}
 }
 
 // maxErrors bounds the work on an object that is full of mistakes.

@@ -36,6 +36,9 @@ func (v Value) Hidden() Value { return v.With(field.OmitValueType{}) }
 // Forbidden reports that the value may not be as it is.
 func (v Value) Forbidden(detail string) { v.add(field.Forbidden(v.Path(), detail)) }
 
+// Internal reports a check that could not be made.
+func (v Value) Internal(err error) { v.add(field.InternalError(v.Path(), err)) }
+
 // Duplicate reports that the value has come before.
 func (v Value) Duplicate() { v.DuplicateBecause("") }
 

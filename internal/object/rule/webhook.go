@@ -14,7 +14,9 @@ func (v Value) ClientConfig() {
 	case v.Has("url") == service.Set():
 		v.Required("exactly one of url or service is required")
 	case service.Set():
-		service.NeedAll("name", "namespace")
+		// The reference reports each of the two under the other's name.
+		service.At("name").With(service.At("namespace").V).Need()
+		service.At("namespace").With(service.At("name").V).Need()
 		service.At("port").ServicePort()
 		service.At("path").NonEmpty(servicePath)
 	default:

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
@@ -35,7 +34,7 @@ func (c *Compiler) CheckConditions(conditions rule.Value) {
 // Report reports the expression's Err, if any, at the field that holds it.
 func (x *Expression) Report(at rule.Value) {
 	if failure, ok := errors.AsType[*celenv.CompileError](x.Err); ok && failure.Late {
-		at.Add(field.ErrorList{field.InternalError(at.Path(), x.Err)})
+		at.Internal(x.Err)
 	} else if x.Err != nil {
 		at.With(x.Text).Invalid(x.Err.Error())
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -27,7 +28,10 @@ func Default(object map[string]any) {
 
 // Kind declares a kind of [Group].
 func Kind(name, plural string, version kind.Version, rules declare.Rules) kind.Kind {
-	return declare.Kind(kind.Kind{Group: Group, Name: name, Plural: plural, Categories: []string{"api-extensions"}, PlainFinalizers: true}, version, rules)
+	return declare.Kind(kind.Kind{
+		Group: Group, Name: name, Plural: plural, Categories: []string{"api-extensions"}, PlainFinalizers: true,
+		Traits: traits.Traits{UpdateChecks: traits.AsNew, StatusChecks: traits.NotAgain},
+	}, version, rules)
 }
 
 // ValidateRule checks a rule with operations, but for its resourceNames.

@@ -80,7 +80,7 @@ func validateValidation(c *match.Compiler, v rule.Value) {
 
 func validateAnnotations(c *match.Compiler, policy string, annotations rule.Value) {
 	if annotations.Len() > maxAuditAnnotations {
-		annotations.Invalidf("must not have more than %d auditAnnotations", maxAuditAnnotations)
+		annotations.As(`Key="" ValueExpression=""`).Invalidf("must not have more than %d auditAnnotations", maxAuditAnnotations)
 	}
 	seen := rule.Seen{}
 	for annotation := range annotations.Items() {

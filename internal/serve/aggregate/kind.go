@@ -18,7 +18,7 @@ import (
 func Kind() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: Group, Name: "APIService", Plural: Plural, Categories: []string{"api-extensions"},
-		Traits:       traits.StatusOwnsNoMetadata(),
+		Traits:       traits.Traits{Unowned: traits.StatusOwnsNoMetadata().Unowned, KeyPrefix: Group + "/" + Plural},
 		ValidateName: objectmeta.PathSegment, NoGeneration: true, PlainFinalizers: true,
 	}, kind.Version{
 		Status: true,
@@ -35,6 +35,7 @@ func Kind() kind.Kind {
 			}
 		},
 		Validate: validate,
+		Repeats:  declare.Repeats{Metadata: 1},
 		ValidateStatus: func(o, _ rule.Value) {
 			for c := range o.At("status", "conditions").Items() {
 				c.At("status").Text().OneOf("True", "False", "Unknown")
@@ -101,10 +102,13 @@ func (v verdict) writeTo(o kind.Object, now string) {
 }
 
 func validate(o, _ rule.Value) {
-	name, spec := o.At("metadata", "name"), o.At("spec")
+	spec := o.At("spec")
 	group, version := spec.At("group"), spec.At("version")
-	if want := version.Str() + "." + group.Str(); !name.Is(want, "") && len(rule.PathSegment(name.Str())) == 0 {
-		name.Invalidf("must be `spec.version+\".\"+spec.group`: %q", want)
+	want := version.Str() + "." + group.Str()
+	for _, key := range []string{"generateName", "name"} {
+		if name := o.At("metadata", key); !name.Is(want, "") && len(rule.PathSegment(name.Str())) == 0 {
+			name.Invalidf("must be `spec.version+\".\"+spec.group`: %q", want)
+		}
 	}
 	group.NonEmpty(rule.Subdomain)
 	if !version.Is("v1") {

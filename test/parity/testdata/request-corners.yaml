@@ -167,3 +167,13 @@
   - {put: $CORE/services/s/status, body: {metadata: {name: s}, status: {loadBalancer: {ingress: [{ip: 192.0.2.4}]}}}}
   - {put: "$CORE/services/t/status?dryRun=All", body: {metadata: {name: t}, spec: {type: ExternalName, externalName: example.com}}}
   - {put: "$CORE/services/t/status?dryRun=All", body: {metadata: {name: t}, spec: {ports: [{port: 80}]}}}
+
+- name: empty-fields-of-a-definition
+  steps:
+  - crd: {schema: {type: object, properties: {a: {type: object, dependencies: {}}}}}
+  - crd: {schema: {type: object}, spec: {versions: [&version {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}, *version]}}
+
+- name: repeated-scopes-of-a-quota
+  steps:
+  - {post: $CORE/resourcequotas, body: {metadata: {name: q}, spec: {hard: {cpu: "1"}, scopes: [BestEffort, BestEffort, Else, Else]}}}
+  - {post: $CORE/resourcequotas, body: {metadata: {name: q}, spec: {hard: {cpu: "1"}, scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: Exists}]}}}}
