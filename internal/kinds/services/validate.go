@@ -12,14 +12,14 @@ const (
 	topologyHints = "service.kubernetes.io/topology-aware-hints"
 )
 
-func validateService(service, _ rule.Value) {
+func validateService(service, old rule.Value) {
 	s, annotations := spec{service.At("spec")}, service.At("metadata", "annotations")
 	if mode := annotations.Entry(topologyMode); mode.Set() && annotations.Has(topologyHints) && !mode.Equal(annotations.At(topologyHints)) {
 		mode.Invalidf("must match annotations[%s] when both are specified", topologyHints)
 	}
 	s.At("type").OneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")
 	if s.hasClusterIP() {
-		validateAddresses(s)
+		validateAddresses(s, rule.SeenOf(old.At("spec", "clusterIPs").Strings()))
 	} else {
 		validateAlias(s)
 	}
@@ -42,8 +42,8 @@ func validateService(service, _ rule.Value) {
 	warn(s, annotations)
 }
 
-// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other.
-func validateAddresses(s spec) {
+// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other. An address that is stored may stay.
+func validateAddresses(s spec, stored rule.Seen) {
 	ips, families := s.At("clusterIPs"), s.At("ipFamilies")
 	switch ip := s.At("clusterIP"); {
 	case !ip.Set() && ips.Set():
@@ -62,7 +62,7 @@ func validateAddresses(s spec) {
 	valid := true
 	for i := range ips.Len() {
 		if i > 0 || !s.headless() {
-			valid = ips.Item(i).Match(rule.IP) && valid
+			valid = (stored[ips.Item(i).Str()] || ips.Item(i).Match(rule.IP)) && valid
 		} else if ips.Len() > 1 {
 			ips.Invalid("'None' must be the first and only value")
 			valid = false

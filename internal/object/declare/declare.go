@@ -52,7 +52,7 @@ type Repeats struct {
 
 // AllMetadata is what [Rules.StatusKeeps] holds for a status that changes no metadata.
 func AllMetadata() []string {
-	return []string{"labels", "annotations", "finalizers", "ownerReferences"}
+	return []string{"labels", "annotations", "finalizers", "ownerReferences", "selfLink"}
 }
 
 // Spec is what [Rules.Counts] holds for a spec with quantities, in which 1Ki in place of 1024 is no change.
