@@ -9,6 +9,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // The strategies of conversion.
@@ -26,9 +27,23 @@ func setDefaults(_ context.Context, r *kind.Request) {
 	if r.Version == betaVersion {
 		defaultBeta(spec)
 	}
+	for _, version := range jsonx.Maps(spec, "versions") {
+		if !hasStatus(version) {
+			dropEmptyKeywords(schemaOf(version))
+		}
+	}
 	callout.Default(jsonx.Map(spec, "conversion", "webhook", "clientConfig"))
 	if len(jsonx.List(r.Object, "status", "storedVersions")) == 0 {
 		recordStorageVersion(r.Object)
+	}
+}
+
+// dropEmptyKeywords removes what the codec keeps at the root of a schema only so that checkRootForStatus can refuse it.
+func dropEmptyKeywords(root kind.Object) {
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf", "enum", "definitions", "patternProperties", "x-kubernetes-list-map-keys"} {
+		if !rule.Of(root).At(keyword).Given() {
+			delete(root, keyword)
+		}
 	}
 }
 

@@ -73,7 +73,7 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 			v = n.value(f.Type, v)
 			n.path = n.path[:len(n.path)-1]
 		}
-		if v == nil || f.holdsZero(v) && !keepsEmpty(t, f) {
+		if v == nil || f.holdsZero(v) && !n.keepsEmpty(t, f) {
 			delete(object, key)
 		} else {
 			object[key] = v
@@ -104,10 +104,14 @@ func (f *Field) holdsZero(v any) bool {
 
 // keepsEmpty reports whether an empty list or map is more than an absent one. That is so in a few
 // fields of a CustomResourceDefinition, which the reference stores in JSON or refuses even when empty.
-func keepsEmpty(t *Type, f *Field) bool {
+func (n *normalizer) keepsEmpty(t *Type, f *Field) bool {
 	switch f.Name {
 	case "dependencies":
 		return t.ShortName() == "JSONSchemaProps"
+	case "allOf", "anyOf", "oneOf", "enum", "definitions", "patternProperties", "x-kubernetes-list-map-keys":
+		// At the root of a version's schema they rule out a status. The kind drops them where there is none.
+		depth := len(n.path)
+		return t.ShortName() == "JSONSchemaProps" && depth == 5 && n.path[depth-1].key == "openAPIV3Schema"
 	case "conditions", "storedVersions":
 		return t.ShortName() == "CustomResourceDefinitionStatus"
 	}

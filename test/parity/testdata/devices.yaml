@@ -44,6 +44,23 @@
         - cel: {expression: 'device.attributes.all(a, device.attributes.all(b, device.attributes.all(c, device.attributes.all(d, true))))'}
     only: []
 
+- name: device-selector-costs
+  # Of each pair, the first is just within the limit.
+  steps:
+  - post: *classes
+    body:
+      metadata: {name: $NS}
+      spec:
+        selectors:
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, device.driver.contains(device.driver))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, device.driver.contains(device.driver))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, a.contains(a))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, a.contains(a))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, b.contains(b))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, b.contains(b))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, device.attributes[a].x.contains(device.driver))))'}
+        - cel: {expression: 'device.attributes.all(a, device.attributes[a].all(b, [0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0].all(i, device.attributes[a].x.contains(device.driver))))'}
+
 - name: device-configuration
   steps:
   - post: *classes

@@ -171,7 +171,11 @@
 - name: empty-fields-of-a-definition
   steps:
   - crd: {schema: {type: object, properties: {a: {type: object, dependencies: {}}}}}
+  - crd: {schema: {type: object, oneOf: []}, version: {subresources: {status: {}}}}
+  - crd: {schema: {type: object, definitions: {}}, version: {subresources: {status: {}}}}
   - crd: {schema: {type: object}, spec: {versions: [&version {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}, *version]}}
+  - crd: {schema: {type: object, oneOf: [], enum: [], definitions: {}}}
+  - {get: $CRDS/widgets.$GROUP, only: [spec.versions]}
 
 - name: repeated-scopes-of-a-quota
   steps:
