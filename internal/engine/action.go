@@ -49,6 +49,10 @@ func (e *Engine) Act(ctx context.Context, w *Write, sent body.Body) (*Result, er
 	if err := a.checkNamespace(a.admission.Object); err != nil {
 		return nil, err
 	}
+	if sub == nil {
+		dropServerFields(a.admission.Object)
+	}
+	a.dropDuplicateOwners("")
 	a.describe()
 	r := a.request()
 	r.Version, r.Subresource, r.Direct = a.clientView.Version.Name, w.Subresource, &e.directClient
