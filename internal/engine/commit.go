@@ -37,6 +37,7 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 		return unstored(a.view, a.object, revision), err
 	}
 
+	sentVersion := jsonx.String(a.object, "metadata", "resourceVersion")
 	data, err := a.encode(ctx) // a conversion that fails is reported before a name that is taken
 	if err != nil {
 		return nil, err
@@ -54,10 +55,24 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 		}
 	}
 	result, err := shown(ctx, a.view, entry)
-	if err == nil {
-		result.Created = a.stored == nil
+	if err != nil {
+		return nil, err
+	}
+	result.Created = a.stored == nil
+	if result.Created && a.DryRun && sentVersion != "" {
+		err = repeatVersion(result, sentVersion)
 	}
 	return result, err
+}
+
+// repeatVersion gives the result of a dry run's creation, which has no revision, the resourceVersion that was sent.
+func repeatVersion(result *Result, version string) error {
+	object, err := jsonx.DecodeObject(result.Entry.Data)
+	if err == nil {
+		metaOf(object)["resourceVersion"] = version
+		result.Entry = result.Entry.With(jsonx.AppendObject(nil, object))
+	}
+	return err
 }
 
 // store commits a write with the attempt's guards. On a dry run it only returns what would be stored.

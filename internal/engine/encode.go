@@ -29,9 +29,7 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	meta := metaOf(object)
-	if a.stored != nil || !a.DryRun {
-		delete(meta, "resourceVersion")
-	}
+	delete(meta, "resourceVersion")
 	limit := maxStored
 	if a.view.Resource.Traits.DenselyStored {
 		limit = body.MaxSize

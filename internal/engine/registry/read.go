@@ -135,9 +135,7 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 		return err
 	}
 	for i, object := range objects {
-		if entries[i].Revision != 0 { // a dry run's creation has none, and repeats the one that was sent
-			jsonx.Delete(object, "metadata", "resourceVersion")
-		}
+		jsonx.Delete(object, "metadata", "resourceVersion")
 		if data := jsonx.AppendObject(make([]byte, 0, len(entries[i].Data)), object); !bytes.Equal(data, entries[i].Data) {
 			entries[i] = entries[i].With(data)
 		}

@@ -19,7 +19,7 @@ func validateService(service, old rule.Value) {
 	}
 	s.At("type").OneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")
 	if s.hasClusterIP() {
-		validateAddresses(s, rule.SeenOf(old.At("spec", "clusterIPs").Strings()))
+		validateAddressesAfter(s, old.At("spec", "clusterIPs").Strings())
 	} else {
 		validateAlias(s)
 	}
@@ -42,8 +42,11 @@ func validateService(service, old rule.Value) {
 	warn(s, annotations)
 }
 
-// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other. An address that is stored may stay.
-func validateAddresses(s spec, stored rule.Seen) {
+// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other.
+func validateAddresses(s spec) { validateAddressesAfter(s, nil) }
+
+// validateAddressesAfter is validateAddresses for an update, in which a stored address may stay whatever its form.
+func validateAddressesAfter(s spec, stored []string) {
 	ips, families := s.At("clusterIPs"), s.At("ipFamilies")
 	switch ip := s.At("clusterIP"); {
 	case !ip.Set() && ips.Set():
@@ -62,7 +65,7 @@ func validateAddresses(s spec, stored rule.Seen) {
 	valid := true
 	for i := range ips.Len() {
 		if i > 0 || !s.headless() {
-			valid = (stored[ips.Item(i).Str()] || ips.Item(i).Match(rule.IP)) && valid
+			valid = (ips.Item(i).Is(stored...) || ips.Item(i).Match(rule.IP)) && valid
 		} else if ips.Len() > 1 {
 			ips.Invalid("'None' must be the first and only value")
 			valid = false
