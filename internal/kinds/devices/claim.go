@@ -1,6 +1,7 @@
 package devices
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -20,7 +21,7 @@ func claim() kind.Kind {
 	return guardAdminAccess(declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{table.Of("State", state), table.Age()}}, declare.Rules{
 		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
 		Prepare: func(o, old kind.Object) {
-			prepareClaim(jsonx.Map(o, "spec"))
+			prepareClaim(jsonx.Map(o, "spec"), jsonx.Map(old, "spec"))
 			prepareStatus(o, old)
 		},
 		Validate: func(o, _ rule.Value) { validateClaim(o.At("spec"), celenv.New) },
@@ -41,7 +42,7 @@ func claimTemplate() kind.Kind {
 	k.Namespaced, k.NoGeneration = true, true
 	return guardAdminAccess(declare.Kind(k, kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
 		Default:  func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
-		Prepare:  func(o, _ kind.Object) { prepareClaim(jsonx.Map(o, "spec", "spec")) },
+		Prepare:  func(o, old kind.Object) { prepareClaim(jsonx.Map(o, "spec", "spec"), jsonx.Map(old, "spec", "spec")) },
 		Validate: func(o, _ rule.Value) { validateTemplate(o.At("spec"), celenv.New) },
 		ValidateUpdate: func(o, old rule.Value) {
 			if !o.At("spec").Equal(old.At("spec")) {
@@ -92,7 +93,16 @@ func defaultClaim(spec kind.Object) {
 	}
 }
 
-func prepareClaim(spec kind.Object) {
+// sharesDevices reports whether a stored claim uses the feature of shared devices, which is off. The
+// reference lets distinctAttribute through, and from then on drops none of the feature's other fields.
+func sharesDevices(spec kind.Object) bool {
+	return slices.ContainsFunc(jsonx.Maps(spec, "devices", "constraints"), func(c kind.Object) bool { return c["distinctAttribute"] != nil })
+}
+
+func prepareClaim(spec, old kind.Object) {
+	if sharesDevices(old) {
+		return
+	}
 	for _, choice := range choices(spec) {
 		drop(choice, "capacity")
 	}

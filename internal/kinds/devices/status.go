@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/formats"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -39,11 +40,12 @@ func prepareStatus(claim, old kind.Object) {
 		})
 	}
 	drop(jsonx.Map(status, "allocation"), "allocationTimestamp")
-	for result := range results(rule.Of(claim)).Items() {
-		drop(result.Map(), "shareID", "consumedCapacity", "bindingConditions", "bindingFailureConditions")
-	}
-	for _, device := range jsonx.Maps(status, "devices") {
-		drop(device, "shareID")
+	shares := sharesDevices(jsonx.Map(old, "spec"))
+	for _, device := range append(jsonx.Maps(status, "allocation", "devices", "results"), jsonx.Maps(status, "devices")...) {
+		drop(device, "bindingConditions", "bindingFailureConditions")
+		if !shares {
+			drop(device, "shareID", "consumedCapacity")
+		}
 	}
 }
 
@@ -96,6 +98,11 @@ func validateDeviceID(device rule.Value) {
 	device.At("driver").Driver()
 	validatePoolName(device.At("pool"))
 	device.At("device").Match(rule.Label)
+	if id := device.At("shareID"); id.Set() && len(id.Str()) != len("00000000-0000-0000-0000-000000000000") {
+		id.Invalidf("error validating uid: invalid UUID length: %d", len(id.Str()))
+	} else if id.Set() && !formats.Lookup("uuid")(id.Str()) {
+		id.Invalid("error validating uid: invalid UUID format")
+	}
 }
 
 func validateAllocation(allocation rule.Value, names requestNames) {

@@ -43,6 +43,8 @@ func node() kind.Kind {
 		Validate: func(o, _ rule.Value) {
 			validateNode(o)
 			validateRanges(o.At("spec", "podCIDRs"))
+			swap := o.At("status", "nodeInfo", "swap", "capacity")
+			o.At("metadata", "nodeSwapStatus", "capacity").With(swap.V).AtLeast(1, "must be greater than zero") // the reference's path
 		},
 		ValidateUpdate: validateUpdate,
 		ValidateStatus: validateUpdate,
@@ -62,8 +64,7 @@ func defaultNode(o kind.Object) {
 
 func validateNode(o rule.Value) {
 	validateAnnotations(o.At("metadata", "annotations"))
-	// The reference reports taints and swap under the metadata.
-	o.At("metadata", "nodeSwapStatus", "capacity").With(o.At("status", "nodeInfo", "swap", "capacity").V).AtLeast(1, "must be greater than zero")
+	// The reference reports taints under the metadata.
 	validateTaints(o.At("metadata", "taints").With(o.At("spec", "taints").V))
 	for _, list := range []rule.Value{o.At("status", "capacity"), o.At("status", "allocatable")} {
 		for _, name := range list.Keys() {
