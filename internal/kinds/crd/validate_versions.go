@@ -61,9 +61,6 @@ func (r *checker) checkVersions() {
 // shownVersions returns the versions as errors show them. The last four
 // fields stay null, as they do on the reference if the versions agree on them.
 func shownVersions(versions rule.Value) rule.Value {
-	if !versions.Set() {
-		return versions
-	}
 	shown := []any{}
 	for v := range versions.Items() {
 		shown = append(shown, v.Without("schema", "subresources", "additionalPrinterColumns", "selectableFields"))
