@@ -57,7 +57,7 @@ func (a *allocation) families(context.Context) error {
 		s.At("clusterIPs").Equal(a.old.At("clusterIPs")) && s.At("ipFamilies").Equal(a.old.At("ipFamilies")) {
 		return nil // a second range that came later does not change an existing Service
 	}
-	validateAddresses(s)
+	validateAddresses(s, a.old)
 	if !s.Clean() {
 		return nil
 	}

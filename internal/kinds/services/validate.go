@@ -19,7 +19,7 @@ func validateService(service, old rule.Value) {
 	}
 	s.At("type").OneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")
 	if s.hasClusterIP() {
-		validateAddressesAfter(s, old.At("spec", "clusterIPs").Strings())
+		validateAddresses(s, spec{old.At("spec")})
 	} else {
 		validateAlias(s)
 	}
@@ -42,11 +42,9 @@ func validateService(service, old rule.Value) {
 	warn(s, annotations)
 }
 
-// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other.
-func validateAddresses(s spec) { validateAddressesAfter(s, nil) }
-
-// validateAddressesAfter is validateAddresses for an update, in which a stored address may stay whatever its form.
-func validateAddressesAfter(s spec, stored []string) {
+// validateAddresses checks clusterIP, clusterIPs, ipFamilies and ipFamilyPolicy against each other. A stored address may stay, whatever its form.
+func validateAddresses(s, old spec) {
+	stored := old.At("clusterIPs").Strings()
 	ips, families := s.At("clusterIPs"), s.At("ipFamilies")
 	switch ip := s.At("clusterIP"); {
 	case !ip.Set() && ips.Set():
