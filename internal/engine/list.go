@@ -150,12 +150,12 @@ func (s *selector) overdue(ctx context.Context) error {
 // gather returns up to limit selected entries, converted together, and the last of them if candidates remain.
 func (s *selector) gather(ctx context.Context, candidates iter.Seq[*store.Entry], limit int64) (entries []*store.Entry, last *store.Entry, err error) {
 	var batch []*store.Entry
-	settle := func() error {
+	convertBatch := func() error {
 		if err := s.view.ShowAll(ctx, batch); err != nil {
 			return err
 		}
 		for _, shown := range batch {
-			ok, err := s.matchesFields(shown)
+			ok, err := s.matchesShown(shown)
 			if err != nil {
 				return err
 			}
@@ -171,7 +171,7 @@ func (s *selector) gather(ctx context.Context, candidates iter.Seq[*store.Entry]
 			return nil, nil, err
 		}
 		if limit > 0 && int64(len(entries)+len(batch)) == limit {
-			if err := settle(); err != nil {
+			if err := convertBatch(); err != nil {
 				return nil, nil, err
 			}
 			if int64(len(entries)) == limit {
@@ -182,7 +182,7 @@ func (s *selector) gather(ctx context.Context, candidates iter.Seq[*store.Entry]
 			batch = append(batch, stored)
 		}
 	}
-	err = settle()
+	err = convertBatch()
 	return entries, nil, err
 }
 

@@ -41,7 +41,9 @@ type selector struct {
 	sketch    store.Sketch // of the labels that must have one value
 	keyTerms  []term
 	terms     []term
-	long      bool // whether it has enough terms to make a scan slow
+	// shownLabels stands in for labels if a conversion may change them, so that they are read from the object as it is shown.
+	shownLabels labels.Selector
+	long        bool // whether it has enough terms to make a scan slow
 }
 
 // A term is one requirement of a field selector.
@@ -67,7 +69,12 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 	s := &selector{view: view, namespace: keyOf(view, q.Namespace, "").Namespace}
 	if q.Labels != nil && !q.Labels.Empty() {
 		terms, _ := q.Labels.Requirements()
-		s.labels, s.sketch, s.long = q.Labels, sketchOf(terms), len(terms) > manyTerms
+		s.long = len(terms) > manyTerms
+		if view.Calls() {
+			s.shownLabels = q.Labels
+		} else {
+			s.labels, s.sketch = q.Labels, sketchOf(terms)
+		}
 	}
 	var requirements fields.Requirements
 	if q.Fields != nil {
@@ -77,7 +84,8 @@ func newSelector(view *registry.View, q *Query) (*selector, error) {
 		t := term{value: r.Value, negate: r.Operator == selection.NotEquals}
 		switch {
 		case r.Field == "metadata.name":
-			if t.field = nameField; !t.negate {
+			t.field = nameField
+			if !t.negate {
 				s.name = r.Value
 			}
 		case r.Field == "metadata.namespace" && (view.Resource.Namespaced || !view.Resource.Traits.ExtensionRoutes && len(view.Version.Fields) == 0):
@@ -170,8 +178,11 @@ func unknownField(view *registry.View, name string) error {
 
 // everything reports whether the selector takes every object of its namespace.
 func (s *selector) everything() bool {
-	return s.labels == nil && len(s.keyTerms)+len(s.terms) == 0
+	return s.labels == nil && len(s.keyTerms) == 0 && !s.readsShown()
 }
+
+// readsShown reports whether an entry that may match must still be tested as the view shows it.
+func (s *selector) readsShown() bool { return len(s.terms) > 0 || s.shownLabels != nil }
 
 func (s *selector) mayMatch(stored *store.Entry) bool {
 	if s.sketch != 0 && !stored.MayHave(s.sketch) || s.namespace != "" && stored.Key.Namespace != s.namespace {
@@ -192,7 +203,10 @@ func (s *selector) mayMatch(stored *store.Entry) bool {
 	return s.labels == nil || s.labels.Matches(stored.Labels())
 }
 
-func (s *selector) matchesFields(shown *store.Entry) (bool, error) {
+func (s *selector) matchesShown(shown *store.Entry) (bool, error) {
+	if s.shownLabels != nil && !s.shownLabels.Matches(labels.Set(shown.LabelMap())) {
+		return false, nil
+	}
 	if len(s.terms) == 0 {
 		return true, nil
 	}
@@ -212,7 +226,7 @@ func (s *selector) pick(ctx context.Context, stored *store.Entry) (*store.Entry,
 	if err != nil {
 		return nil, err
 	}
-	if ok, err := s.matchesFields(shown); !ok {
+	if ok, err := s.matchesShown(shown); !ok {
 		return nil, err
 	}
 	return shown, nil

@@ -201,7 +201,7 @@ func (w *Watch) send(ctx context.Context, change store.Change, sink Sink) error 
 	if before != nil && !w.selector.mayMatch(before) {
 		before = nil
 	}
-	if after == nil || len(w.selector.terms) > 0 {
+	if after == nil || w.selector.readsShown() {
 		if before, err = w.selector.pick(ctx, before); err != nil {
 			return err
 		}

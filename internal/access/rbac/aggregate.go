@@ -22,7 +22,7 @@ import (
 
 const (
 	// maxRounds bounds the work for one write, while others write roles too.
-	maxRounds = 4
+	maxRounds = 5
 	// writersLead is the time that the controller leaves a role's own write for the work, so that it is not done twice.
 	writersLead = time.Second
 )
@@ -109,8 +109,7 @@ func (a *Aggregator) aggregate(ctx context.Context) error {
 			for _, e := range expected {
 				next.selectors = append(next.selectors, selectorsOf(e)...)
 			}
-			a.record(next)
-			return nil
+			a.record(next) // the next round ends the work, unless a role was written that the old selectors let pass
 		}
 		rounds++
 	}

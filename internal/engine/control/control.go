@@ -117,7 +117,11 @@ func (l *loop) catchUp() (*store.Snapshot, error) {
 	if err := l.feed.deliver(q.revision, observe); err != nil {
 		return nil, err
 	}
-	return snapshot, q.followed.deliver(q.revision, observe)
+	return snapshot, q.followed.deliver(q.revision, func(c store.Change) {
+		if KeyOf(c).Resource != l.resource { // a feed of all resources repeats the controller's own
+			observe(c)
+		}
+	})
 }
 
 func (l *loop) dispatch(ctx context.Context, snapshot *store.Snapshot) {

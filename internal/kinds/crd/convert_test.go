@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"path"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -150,4 +151,23 @@ func TestAFunctionIsHeldToTheRulesOfAWebhook(t *testing.T) {
 	labelled := s.want(200, "GET", widgetsV2+"/labelled", "")
 	wantField(t, labelled, "metadata.labels", `{"via":"go"}`)
 	wantField(t, labelled, "metadata.generation", "1")
+}
+
+func TestALabelSelectorSeesTheLabelsOfItsVersion(t *testing.T) {
+	relabel := func(_ context.Context, c *kind.Conversion) error {
+		for _, object := range c.Objects {
+			jsonx.Set(object, kind.Object{"version": path.Base(c.To)}, "metadata", "labels")
+		}
+		return nil
+	}
+	s := start(t, apiserver.Config{Definitions: apiserver.Definitions{Conversions: map[string]func(context.Context, *kind.Conversion) error{"widgets.example.com": relabel}}})
+	s.want(201, "POST", crds, definition("widgets", "Widget", ""))
+	s.want(201, "POST", widgets, widget("a, labels: {version: v1}", ""))
+	for query, want := range map[string]int{
+		widgets + "?labelSelector=version=v1": 1, widgetsV2 + "?labelSelector=version=v1": 0, widgetsV2 + "?labelSelector=version=v2": 1,
+	} {
+		if got := len(jsonx.List(s.want(200, "GET", query, ""), "items")); got != want {
+			t.Errorf("%s lists %d objects, want %d", query, got, want)
+		}
+	}
 }

@@ -24,7 +24,7 @@ func object(t *testing.T, text string) kind.Object {
 	return o
 }
 
-func checker(t *testing.T) *bySchema {
+func checker(t *testing.T) Form {
 	root, err := schema.Parse([]byte(`{type: object, properties: {
   spec: {type: object, x-kubernetes-validations: [{rule: "self.size != 7"}], properties: {size: {type: integer, maximum: 9, default: 1}}},
   inner: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true},
