@@ -115,7 +115,7 @@ func (a *attempt) releaseClaims(except []string) {
 // claim makes it a condition of the commit that no other object has what the new object claims and the old one did not.
 func (a *attempt) claim(context.Context) error {
 	claimsOf := a.view.Resource.Claims
-	if claimsOf == nil {
+	if claimsOf == nil || a.DryRun && a.view.Resource.Traits.DryRunClaimsNothing {
 		return nil
 	}
 	var before []string

@@ -120,7 +120,7 @@ func (a *attempt) reset() {
 		a.keepOnly(".status")
 	case sub != nil && sub.Paths != nil:
 		a.keepOnly(sub.Paths...)
-	case sub == nil && a.view.Version.Status:
+	case sub == nil && a.view.Version.Status && !a.view.Resource.Traits.StatusOnUpdate:
 		if status, ok := a.old["status"]; ok {
 			a.object["status"] = a.borrow(status)
 		} else {

@@ -47,6 +47,11 @@ type Traits struct {
 	// ExtensionRoutes answers as the reference's handler of custom resources does, in routing, discovery and errors.
 	ExtensionRoutes bool
 
+	// StatusOnUpdate lets a write to the object itself change the status, although that is a subresource.
+	StatusOnUpdate bool
+	// DryRunClaimsNothing does not refuse a dry run for a claim that another object holds, unless the kind's own functions do.
+	DryRunClaimsNothing bool
+
 	// Uncollected keeps the garbage collector from the kind's objects.
 	Uncollected bool
 	// DeletedFirst has a namespace delete these objects, and wait for them, before any other.

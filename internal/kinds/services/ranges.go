@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -21,6 +22,7 @@ func serviceCIDR(p Pools) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "networking.k8s.io", Name: "ServiceCIDR", Plural: "servicecidrs",
 		UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
+		Traits: traits.Traits{StatusOnUpdate: true},
 		Objects: []kind.Object{{
 			"apiVersion": "networking.k8s.io/v1", "kind": "ServiceCIDR", "metadata": kind.Object{"name": "kubernetes"},
 			"spec": kind.Object{"cidrs": cidrs},

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -55,6 +56,7 @@ func service(p Pools) kind.Kind {
 		CreateOnUpdate: true, UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 		Claims:     claims,
 		Prepare:    p.prepare,
+		Traits:     traits.Traits{DryRunClaimsNothing: true},
 		AfterWrite: afterWrite,
 		Objects:    []kind.Object{p.apiService()},
 	}, kind.Version{
