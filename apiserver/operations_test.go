@@ -31,6 +31,13 @@ func TestHealthPaths(t *testing.T) {
 	}
 	admin.want(200, "GET", "/readyz/shutdown", "")
 	admin.want(404, "GET", "/readyz/nope", "")
+	const components = "/api/v1/componentstatuses"
+	contains(t, admin.want(200, "GET", components, "").text, `"ComponentStatusList"`, `"name":"etcd-0"`, `"status":"True"`)
+	contains(t, admin.want(200, "GET", components+"?fieldSelector=metadata.name=other", "").text, `"items":[]`)
+	contains(t, admin.want(200, "GET", components, "", "Accept", "application/vnd.kubernetes.protobuf").text, "etcd-0")
+	if admin.apply(`{apiVersion: v1, kind: ComponentStatus, metadata: {name: a}}`) == nil {
+		t.Error("a manifest stored a ComponentStatus")
+	}
 }
 
 func TestOperatorsPathsNeedTheirRights(t *testing.T) {

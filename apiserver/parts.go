@@ -24,6 +24,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/plugins/quota"
 	"github.com/coracle-k8s/coracle/internal/plugins/webhook"
 	"github.com/coracle-k8s/coracle/internal/serve/fairness"
+	"github.com/coracle-k8s/coracle/internal/serve/health"
 	"github.com/coracle-k8s/coracle/internal/serve/metrics"
 )
 
@@ -43,6 +44,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 		}),
 		policy.Part(env),
 		s.fairness.Part(env),
+		health.Part(s.store.Health),
 		crd.Part(env, crd.Options{Conversions: maps.Clone(c.Conversions), Plain: c.V1beta1CRDs}),
 		s.aggregator.Part(),
 		namespaceplugins.Part(env),

@@ -107,8 +107,10 @@ func TestDeprecatedAPIsShowInTheMetricsAndTheAuditLog(t *testing.T) {
 			t.Errorf("the log has %s", text)
 		}
 		c.want(200, "GET", "/apis/apiextensions.k8s.io/v1beta1/customresourcedefinitions", "")
-		contains(t, strings.Join(trail.take(), ""), `"k8s.io/deprecated":"true","k8s.io/removed-release":"1.22"}`)
+		c.want(200, "GET", "/api/v1/componentstatuses", "")
+		contains(t, strings.Join(trail.take(), ""), `"k8s.io/deprecated":"true","k8s.io/removed-release":"1.22"}`, `"k8s.io/deprecated":"true"}`)
 		contains(t, c.want(200, "GET", "/metrics", "").text,
+			`apiserver_requested_deprecated_apis{group="",removed_release="",resource="componentstatuses",subresource="",version="v1"} 1`,
 			`removed_release="1.22",resource="customresourcedefinitions"`)
 	})
 }

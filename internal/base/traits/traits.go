@@ -4,6 +4,7 @@ package traits
 
 import (
 	"cmp"
+	"context"
 	"strings"
 )
 
@@ -51,6 +52,8 @@ type Traits struct {
 	StatusOnUpdate bool
 	// DryRunClaimsNothing does not refuse a dry run for a claim that another object holds, unless the kind's own functions do.
 	DryRunClaimsNothing bool
+	// Computed gives the objects of a kind that stores none, and can only be read.
+	Computed func(ctx context.Context) []map[string]any
 
 	// Uncollected keeps the garbage collector from the kind's objects.
 	Uncollected bool

@@ -52,7 +52,7 @@ func resourceList(c *registry.Catalog, v *Version) object {
 		k := r.Kind
 		o := object{"name": k.Plural, "singularName": r.singular(), "namespaced": k.Namespaced, "kind": k.Name}
 		r.addTraits(o)
-		if k.Review == nil {
+		if k.Review == nil && k.Traits.Computed == nil {
 			o["storageVersionHash"] = storageVersionHash(c, k)
 		}
 		list = append(list, o)

@@ -24,6 +24,8 @@ func (r Resource) Verbs() []string {
 	switch {
 	case r.Kind.Review != nil:
 		return []string{"create"}
+	case r.Kind.Traits.Computed != nil:
+		return []string{"get", "list"}
 	case r.terminating:
 		return []string{"delete", "deletecollection", "get", "list", "watch"}
 	case r.Kind.Traits.ExtensionRoutes:

@@ -1,4 +1,4 @@
-// Package health serves /healthz, /livez and /readyz.
+// Package health serves /healthz, /livez and /readyz, and the kind ComponentStatus.
 package health
 
 import (

@@ -58,7 +58,10 @@ func (b *builder) addPaths(v *discovery.Version, r discovery.Resource) {
 	if k.Namespaced {
 		collection.path, collection.noun = v.Path()+"/namespaces/{namespace}/"+k.Plural, "Namespaced"+k.Name
 	}
-	b.addOperation(collection, b.operation("create", collection.subject))
+	stored := k.Traits.Computed == nil
+	if stored {
+		b.addOperation(collection, b.operation("create", collection.subject))
+	}
 	if !slices.Contains(verbs, "list") {
 		return
 	}
@@ -83,7 +86,9 @@ func (b *builder) addPaths(v *discovery.Version, r discovery.Resource) {
 		if verb == "delete" && k.ReturnDeleted {
 			op.reply = item.subject.model
 		}
-		b.addOperation(item, op)
+		if stored || verb == "get" {
+			b.addOperation(item, op)
+		}
 	}
 	for _, s := range r.Subresources() {
 		b.addSubresource(item, s)

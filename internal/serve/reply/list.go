@@ -139,6 +139,9 @@ func (e *Encoder) finishItem(dst []byte, start int) ([]byte, error) {
 func appendListHead(dst []byte, apiVersion, name string, meta *metav1.ListMeta, custom bool) []byte {
 	dst = jsonx.AppendString(append(dst, `{"apiVersion":`...), apiVersion)
 	dst = jsonx.AppendString(append(dst, `,"kind":`...), name)
+	if !custom && *meta == (metav1.ListMeta{}) { // its objects are not stored
+		return append(dst, `,"metadata":{},`...)
+	}
 	dst = jsonx.AppendString(append(dst, `,"metadata":{"resourceVersion":`...), meta.ResourceVersion)
 	if custom || meta.Continue != "" {
 		dst = jsonx.AppendString(append(dst, `,"continue":`...), meta.Continue)

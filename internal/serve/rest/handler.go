@@ -152,6 +152,12 @@ func (c *call) route() (func(*call) error, error) {
 		return nil, apierrors.NewNotFound(resource.GroupResource(), c.Name)
 	case c.Subresource != "", resource.Review != nil:
 		return nil, engine.NoSuchResource()
+	case resource.Traits.Computed != nil && c.Verb == "get":
+		return (*call).getComputed, nil
+	case resource.Traits.Computed != nil && c.Verb == "list":
+		return (*call).listComputed, nil
+	case resource.Traits.Computed != nil:
+		verbs = nil
 	case resource.Traits.ExtensionRoutes:
 		verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
 	case c.Named:
