@@ -154,7 +154,8 @@ func protobufReadings(t testing.TB, count int, use func(name string, read func()
 		use(r.name, func() {
 			ctx, cancel := context.WithCancel(t.Context())
 			reply := &sink{want: size * r.objects, cancel: cancel}
-			if c.ServeHTTP(reply, request.WithContext(ctx)); reply.Code != http.StatusOK || reply.got < reply.want {
+			c.ServeHTTP(reply, request.WithContext(ctx))
+			if reply.Code != http.StatusOK || reply.got < reply.want {
 				t.Fatalf("%s: got %d with %d bytes, want %d", r.name, reply.Code, reply.got, reply.want)
 			}
 		})

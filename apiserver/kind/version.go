@@ -83,7 +83,8 @@ type Subresource struct {
 
 	// Connect answers the Verbs (get, create and so on) of a subresource that would reach
 	// into a container or a node, after admission, with the error that says why it cannot.
-	// The Request's OldObject is the parent. Like a watch, such a request has no timeout.
+	// Nil answers 204. The Request's OldObject is the parent, and its Object the options.
+	// Like a watch, such a request has no timeout.
 	Connect func(ctx context.Context, r *Request) error
 	Verbs   []string
 	// Options is the kind that discovery shows for Connect, such as PodExecOptions.

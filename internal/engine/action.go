@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -100,8 +100,8 @@ func (a *attempt) answer(object kind.Object) (*Result, error) {
 	return result, nil
 }
 
-// Connect returns the error with which a subresource such as exec is answered.
-// Options are the request's, for admission; nil leaves admission out.
+// Connect returns the error with which a subresource such as exec is answered, or nil for an answer without content.
+// Options are the request's. Admission sees them, unless the subresource can only be read, as a log can.
 func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) error {
 	a, err := e.begin(ctx, w, w.Namespace, w.Name)
 	if err != nil {
@@ -109,7 +109,7 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) err
 	}
 	defer a.end()
 	sub := a.view.Subresource(w.Subresource)
-	if options != nil {
+	if sub.Options != "" && slices.Contains(sub.Verbs, "create") {
 		a.clientView = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})
 		w.Change, a.admission.Object = Create{}, options
 		options["apiVersion"], options["kind"] = a.view.APIVersion, sub.Options
@@ -124,12 +124,9 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) err
 		return notFound(a.view, w.Name)
 	}
 	r := a.request()
-	r.Subresource = w.Subresource
+	r.Subresource, r.Object = w.Subresource, options
 	if r.OldObject, err = a.view.Read(ctx, parent); err == nil {
 		err = sub.Connect(ctx, r)
-	}
-	if err == nil {
-		err = errors.New("the subresource " + sub.Name + " gave no answer")
 	}
 	return err
 }

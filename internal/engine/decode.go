@@ -75,6 +75,9 @@ func (a *attempt) checkType(object kind.Object) (name, apiVersion string, err er
 	if strings.LastIndexByte(apiVersion, '/') == 0 { // the core group, written out
 		apiVersion = apiVersion[1:]
 	}
+	if name == resource.Name && apiVersion == resource.Traits.FormerAPIVersion {
+		apiVersion = a.clientView.APIVersion
+	}
 	object["kind"], object["apiVersion"] = name, apiVersion
 	if name == resource.Name && apiVersion == a.clientView.APIVersion {
 		return name, apiVersion, nil

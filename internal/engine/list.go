@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -151,7 +152,12 @@ func (s *selector) overdue(ctx context.Context) error {
 func (s *selector) gather(ctx context.Context, candidates iter.Seq[*store.Entry], limit int64) (entries []*store.Entry, last *store.Entry, err error) {
 	var batch []*store.Entry
 	convertBatch := func() error {
-		if err := s.view.ShowAll(ctx, batch); err != nil {
+		err := s.view.ShowAll(ctx, batch)
+		if err != nil && slices.ContainsFunc(batch, s.isUnlikely) {
+			batch = slices.DeleteFunc(batch, s.isUnlikely)
+			err = s.view.ShowAll(ctx, batch)
+		}
+		if err != nil {
 			return err
 		}
 		for _, shown := range batch {

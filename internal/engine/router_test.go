@@ -140,7 +140,8 @@ func TestAWriteWakesOnlyTheWatchersThatItMayConcern(t *testing.T) {
 				t.Errorf("%s: an idle watcher's bookmark is %d, want %d", name, got, want)
 			}
 			m.put("n8", "n8", `"app":"shop","id":"n8","n8":""`, "n8")
-			if wakes(); len(lookouts[8].events) != 1 {
+			wakes()
+			if len(lookouts[8].events) != 1 {
 				t.Errorf("%s: after a long sleep the events are %v", name, lookouts[8].events)
 			}
 		})

@@ -217,12 +217,21 @@ func (s *selector) matchesShown(shown *store.Entry) (bool, error) {
 	return !slices.ContainsFunc(s.terms, func(t term) bool { return !t.holds(values[t.field]) }), nil
 }
 
+// isUnlikely reports whether an entry would be selected only if a conversion changed its labels. While conversions
+// fail it is left out, so that a query for other objects is still answered, as the reference answers it from its cache.
+func (s *selector) isUnlikely(stored *store.Entry) bool {
+	return s.shownLabels != nil && !s.shownLabels.Matches(labels.Set(stored.LabelMap()))
+}
+
 // pick returns a stored entry as the view shows it, or nil if it is nil or not selected.
 func (s *selector) pick(ctx context.Context, stored *store.Entry) (*store.Entry, error) {
 	if stored == nil || !s.mayMatch(stored) {
 		return nil, nil
 	}
 	shown, err := s.view.Show(ctx, stored)
+	if err != nil && s.isUnlikely(stored) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (a *attempt) validate(ctx context.Context) error {
 	if wrongType := a.validateType(); wrongType != nil {
 		inner = wrongType
 	} else {
-		if resource.Traits.FinalizerDomains && !resource.PlainFinalizers {
+		if resource.Traits.FinalizerDomains && !resource.PlainFinalizers && a.metadataCheck() != traits.NotAgain {
 			inner = append(inner, objectmeta.FinalizerDomains(meta, path)...)
 		}
 		inner = a.view.Validate(ctx, r, inner)

@@ -96,7 +96,8 @@ func (r *rig) follow(ctx context.Context, of *collection, last uint64, opened fu
 			if version <= last || id >= writers || deliveries[id].serial.Load() != int64(serial) {
 				return fmt.Errorf("an unexpected event after revision %d: %.300q", last, event)
 			}
-			if last = version; deliveries[id].awaited.Add(-1) == 0 {
+			last = version
+			if deliveries[id].awaited.Add(-1) == 0 {
 				deliveries[id].done <- struct{}{}
 			}
 			return nil

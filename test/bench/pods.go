@@ -127,7 +127,8 @@ func fieldAt(message []byte, numbers ...uint64) []byte {
 		if n <= 0 || m <= 0 || size > uint64(len(message)-n-m) {
 			return nil
 		}
-		if message = message[n+m:]; tag>>3 == numbers[0] {
+		message = message[n+m:]
+		if tag>>3 == numbers[0] {
 			message, numbers = message[:size], numbers[1:]
 		} else {
 			message = message[size:]

@@ -30,7 +30,8 @@ func rowsOf(selected []benchmark) []row {
 	var own, cpu []row
 	for _, b := range selected {
 		r := row{b.name, b.unit, b.name, false}
-		if own = append(own, r); r.isRate() {
+		own = append(own, r)
+		if r.isRate() {
 			cpu = append(cpu, row{b.name + "/cpu", "µs each", b.name, true})
 		}
 	}
@@ -92,7 +93,8 @@ func printTable(rows []row, columns []column) {
 	for _, r := range rows {
 		cells, shares := []string{r.unit}, []string{}
 		for _, c := range columns {
-			if cells = append(cells, figure(r.value(c))); r.isRate() {
+			cells = append(cells, figure(r.value(c)))
+			if r.isRate() {
 				shares = append(shares, fmt.Sprintf("%2.0f%%", 100*c.results[r.workload].clientShare))
 			}
 		}

@@ -27,6 +27,8 @@ type Traits struct {
 	FinalizerDomains bool
 	// WarnsOnlyIfValid drops the warnings of a validation that fails.
 	WarnsOnlyIfValid bool
+	// FormerAPIVersion is one that is not served, but in which a body may still come, with the same fields.
+	FormerAPIVersion string
 	// ValidatesScale checks a Scale as an object of its own, and reads absent replicas as zero.
 	ValidatesScale bool
 	// UpdateChecks says how the kind checks the metadata of an update, and StatusChecks that of a write to the status.

@@ -105,7 +105,8 @@ func TestChangesDuringAnActionLeadToOneMore(t *testing.T) {
 		for range 100 {
 			write()
 		}
-		if time.Sleep(time.Hour); len(runs) != 2 {
+		time.Sleep(time.Hour)
+		if len(runs) != 2 {
 			t.Errorf("the action ran %d times, want 2", len(runs))
 		}
 	})

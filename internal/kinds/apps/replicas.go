@@ -40,7 +40,7 @@ func replicaSet(specs podspec.Rules) kind.Kind {
 
 func replicationController(specs podspec.Rules) kind.Kind {
 	k := named("ReplicationController", "replicationcontrollers", "rc")
-	k.Group = ""
+	k.Group, k.Traits.KeyPrefix = "", "controllers"
 	k.BeforeDelete = func(_ context.Context, d *kind.Deletion) error {
 		declare.OrphanByDefault(d)
 		return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -18,7 +19,7 @@ import (
 func cronJob(specs podspec.Rules) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "batch", Name: "CronJob", Plural: "cronjobs", ShortNames: []string{"cj"}, Categories: []string{"all"},
-		Namespaced: true, UnconditionalUpdate: true,
+		Namespaced: true, UnconditionalUpdate: true, Traits: traits.Traits{StatusChecks: traits.NotAgain},
 	}, kind.Version{
 		Status: true,
 		Columns: append([]kind.Column{

@@ -22,7 +22,8 @@ func install(b *testing.B, s *apiserver.Server, token string, n, fields int) {
 	request, reply := httptest.NewRequest("POST", crds, bytes.NewReader(body)), httptest.NewRecorder()
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+token)
-	if s.ServeHTTP(reply, request); reply.Code != 201 {
+	s.ServeHTTP(reply, request)
+	if reply.Code != 201 {
 		b.Fatal(reply.Body)
 	}
 }

@@ -3,17 +3,20 @@ package pods
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -46,10 +49,74 @@ func portForwardOptions(query url.Values, options kind.Object) {
 	}
 }
 
+// logOptions keeps the parameters as text, for readLog to check. Admission does not see them.
+func logOptions(query url.Values, options kind.Object) {
+	for _, name := range []string{"container", "sinceSeconds", "sinceTime", "tailLines", "limitBytes", "stream"} {
+		if query.Has(name) {
+			options[name] = query.Get(name)
+		}
+	}
+}
+
 // readLog answers with no content for a pod that has no node yet.
 func readLog(ctx context.Context, r *kind.Request) error {
-	if jsonx.String(r.OldObject, "spec", "nodeName") == "" {
-		return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusSuccess, Code: http.StatusNoContent}}
+	if err := checkLogOptions(r); err != nil {
+		return err
+	}
+	if err := checkContainer(r); err != nil || jsonx.String(r.OldObject, "spec", "nodeName") == "" {
+		return err
+	}
+	return reachNode(ctx, r)
+}
+
+func checkLogOptions(r *kind.Request) error {
+	var report rule.Report
+	options := rule.Root(r.Object, &report)
+	for _, name := range options.Present("sinceSeconds", "tailLines", "limitBytes") {
+		n, err := strconv.ParseInt(options.At(name).Str(), 10, 64)
+		if err != nil {
+			return apierrors.NewBadRequest(err.Error())
+		}
+		r.Object[name] = n
+	}
+	if since := options.At("sinceTime"); since.Given() {
+		if _, err := time.Parse(time.RFC3339, since.Str()); err != nil {
+			return apierrors.NewBadRequest(err.Error())
+		}
+	}
+	options.At("tailLines").NonNegative()
+	options.At("limitBytes").AtLeast(1, "must be greater than 0")
+	if options.Has("sinceSeconds") && options.Has("sinceTime") {
+		options.Entry("").Forbidden("at most one of `sinceTime` or `sinceSeconds` may be specified")
+	} else {
+		options.At("sinceSeconds").AtLeast(1, "must be greater than 0")
+	}
+	options.At("stream").Absent("may not be specified")
+	if len(report.Errors) > 0 {
+		return status.Invalid(schema.GroupKind{Kind: "PodLogOptions"}, r.Name, report.Errors)
+	}
+	return nil
+}
+
+// checkContainer wants the options to name one of the pod's containers, unless it has only one.
+func checkContainer(r *kind.Request) error {
+	spec, name := rule.Of(r.OldObject).At("spec"), jsonx.String(r.Object, "container")
+	var names []string
+	for c := range podspec.Containers(spec) {
+		names = append(names, c.At("name").Str())
+	}
+	switch {
+	case name == "" && spec.At("containers").Len() != 1:
+		return apierrors.NewBadRequest(fmt.Sprintf("a container name must be specified for pod %s, choose one of: %s", r.Name, names))
+	case name != "" && !slices.Contains(names, name):
+		return apierrors.NewBadRequest(fmt.Sprintf("container %s is not valid for pod %s", name, r.Name))
+	}
+	return nil
+}
+
+func enterContainer(ctx context.Context, r *kind.Request) error {
+	if err := checkContainer(r); err != nil {
+		return err
 	}
 	return reachNode(ctx, r)
 }

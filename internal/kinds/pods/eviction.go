@@ -17,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -27,7 +28,7 @@ const maxDisrupted = 2000
 
 func eviction() kind.Kind {
 	return declare.Kind(kind.Kind{
-		Group: "policy", Name: "Eviction", Plural: "evictions", Namespaced: true,
+		Group: "policy", Name: "Eviction", Plural: "evictions", Namespaced: true, Traits: traits.Traits{FormerAPIVersion: "policy/v1beta1"},
 	}, kind.Version{}, declare.Rules{})
 }
 

@@ -35,6 +35,7 @@ func defaultPod(pod kind.Object) {
 	defaultPodResources(spec)
 	declare.Pair(status, "podIP", "podIPs", "ip")
 	for _, c := range containerStatuses(status) {
+		podspec.DropEmpty(jsonx.Map(c, "resources"), "limits", "requests", "claims")
 		rule.RoundUp(jsonx.Map(c, "allocatedResources"), jsonx.Map(c, "resources", "limits"), jsonx.Map(c, "resources", "requests"))
 	}
 }

@@ -42,11 +42,25 @@ func Default(pod kind.Object) {
 		}
 	}
 	rule.RoundUp(jsonx.Map(spec, "overhead"), jsonx.Map(spec, "resources", "limits"), jsonx.Map(spec, "resources", "requests"))
+	DropEmpty(jsonx.Map(spec, "resources"), "limits", "requests")
+	ordinary := len(jsonx.List(spec, "initContainers")) + len(jsonx.List(spec, "containers"))
 	for c := range Containers(rule.Of(spec)) {
 		defaultContainer(c.Map())
+		if ordinary--; ordinary >= 0 { // an ephemeral container is refused even empty lists
+			DropEmpty(jsonx.Map(c.Map(), "resources"), "limits", "requests", "claims")
+		}
 	}
 	for _, volume := range jsonx.Maps(spec, "volumes") {
 		defaultVolume(volume)
+	}
+}
+
+// DropEmpty removes the lists and maps at some keys if they are empty. The codec keeps those that some rule refuses.
+func DropEmpty(holder kind.Object, keys ...string) {
+	for _, key := range keys {
+		if !rule.Of(holder).At(key).Given() {
+			delete(holder, key)
+		}
 	}
 }
 
@@ -100,6 +114,7 @@ func defaultVolume(volume kind.Object) {
 func DropDisabled(pod kind.Object) {
 	spec := jsonx.Map(pod, "spec")
 	delete(spec, "hostnameOverride")
+	DropEmpty(spec, "overhead") // admission has seen it
 	for _, c := range append(jsonx.Maps(spec, "containers"), jsonx.Maps(spec, "ephemeralContainers")...) {
 		delete(c, "restartPolicy")
 	}

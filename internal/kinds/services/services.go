@@ -56,7 +56,7 @@ func service(p Pools) kind.Kind {
 		CreateOnUpdate: true, UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 		Claims:     claims,
 		Prepare:    p.prepare,
-		Traits:     traits.Traits{DryRunClaimsNothing: true},
+		Traits:     traits.Traits{DryRunClaimsNothing: true, KeyPrefix: "services/specs"},
 		AfterWrite: afterWrite,
 		Objects:    []kind.Object{p.apiService()},
 	}, kind.Version{

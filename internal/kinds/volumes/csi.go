@@ -13,9 +13,11 @@ import (
 )
 
 func attachment() kind.Kind {
+	quirks := traits.StatusOwnsNoMetadata()
+	quirks.UpdateChecks, quirks.StatusChecks = traits.AsNew, traits.AsNew
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "VolumeAttachment", Plural: "volumeattachments", ReturnDeleted: true, NoGeneration: true,
-		Traits: traits.StatusOwnsNoMetadata(),
+		Traits: quirks,
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
@@ -136,7 +138,10 @@ func validateDriver(o, _ rule.Value) {
 }
 
 func csiNode() kind.Kind {
-	return declare.Kind(kind.Kind{Group: storageGroup, Name: "CSINode", Plural: "csinodes", ReturnDeleted: true, NoGeneration: true}, kind.Version{
+	return declare.Kind(kind.Kind{
+		Group: storageGroup, Name: "CSINode", Plural: "csinodes", ReturnDeleted: true, NoGeneration: true,
+		Traits: traits.Traits{UpdateChecks: traits.AsNew},
+	}, kind.Version{
 		Columns: []kind.Column{
 			table.As("integer", table.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), table.Age(),
 		},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -19,7 +20,7 @@ const optionsAnnotation = "volume.beta.kubernetes.io/mount-options"
 func volume() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "PersistentVolume", Plural: "persistentvolumes", ShortNames: []string{"pv"},
-		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
+		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true, Traits: traits.Traits{UpdateChecks: traits.AsNew},
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{

@@ -103,9 +103,18 @@ func (f *Field) holdsZero(v any) bool {
 }
 
 // keepsEmpty reports whether an empty list or map is more than an absent one. That is so in a few
-// fields of a CustomResourceDefinition, which the reference stores in JSON or refuses even when empty.
+// fields of a CustomResourceDefinition, which the reference stores in JSON or refuses even when empty,
+// and of a Pod or a claim, whose kinds drop them wherever the reference does not refuse them.
 func (n *normalizer) keepsEmpty(t *Type, f *Field) bool {
 	switch f.Name {
+	case "limits", "claims":
+		return t.ShortName() == "ResourceRequirements"
+	case "requests":
+		return t.ShortName() == "ResourceRequirements" || t.ShortName() == "VolumeResourceRequirements"
+	case "ports", "resizePolicy":
+		return t.ShortName() == "EphemeralContainer"
+	case "overhead":
+		return t.ShortName() == "PodSpec"
 	case "dependencies":
 		return t.ShortName() == "JSONSchemaProps"
 	case "allOf", "anyOf", "oneOf", "enum", "definitions", "patternProperties", "x-kubernetes-list-map-keys":

@@ -96,7 +96,8 @@ func setPriority(ctx context.Context, r *admit.Request) (err error) {
 	if own, ok := spec["preemptionPolicy"]; ok && own != policy {
 		return fmt.Errorf("the string value of PreemptionPolicy (%s) must not be provided in pod spec; priority admission controller computed %s from the given PriorityClass name", own, policy)
 	}
-	if spec["priority"], spec["preemptionPolicy"] = value, policy; class != nil {
+	spec["priority"], spec["preemptionPolicy"] = value, policy
+	if class != nil {
 		spec["priorityClassName"] = nameOf(class)
 	}
 	return nil
@@ -129,7 +130,10 @@ func runtimeClassOf(ctx context.Context, r *admit.Request) (object, error) {
 	return class, err
 }
 
-var errOverhead = errors.New("pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
+var (
+	errOverhead   = errors.New("pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
+	errNoOverhead = errors.New("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
+)
 
 // sameOverhead compares two lists of resources by amount.
 func sameOverhead(a, b any) bool {
@@ -138,12 +142,15 @@ func sameOverhead(a, b any) bool {
 
 func useRuntimeClass(ctx context.Context, r *admit.Request) error {
 	class, err := runtimeClassOf(ctx, r)
+	if own := jsonx.Map(r.Object, "spec", "overhead"); err == nil && own != nil && len(own) == 0 && class["overhead"] == nil {
+		return errNoOverhead // it is dropped before checkOverhead could see it
+	}
 	if class == nil {
 		return err
 	}
 	spec := jsonx.Ensure(r.Object, "spec")
 	if overhead := jsonx.Get(class, "overhead", "podFixed"); overhead != nil {
-		if spec["overhead"] != nil && !sameOverhead(spec["overhead"], overhead) {
+		if len(jsonx.Map(spec, "overhead")) > 0 && !sameOverhead(spec["overhead"], overhead) {
 			return errOverhead
 		}
 		spec["overhead"] = overhead
@@ -197,7 +204,7 @@ func checkOverhead(ctx context.Context, r *admit.Request) error {
 	case err != nil:
 		return err
 	case class["overhead"] == nil && own != nil:
-		return errors.New("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
+		return errNoOverhead
 	case !sameOverhead(own, jsonx.Get(class, "overhead", "podFixed")):
 		return errOverhead
 	}

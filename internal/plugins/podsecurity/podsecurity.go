@@ -120,7 +120,8 @@ func admitNamespace(ctx context.Context, r *admit.Request) error {
 		}
 		warnings = append(warnings, strings.Join([]string{who, reasons}, ": "))
 	}
-	if slices.Sort(warnings); len(warnings) > 0 {
+	slices.Sort(warnings)
+	if len(warnings) > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("existing pods in namespace %q violate the new PodSecurity enforce level %q", r.Name, policy.enforce))
 	}
 	r.Warnings = append(r.Warnings, warnings...)

@@ -63,7 +63,8 @@ func policyOf(namespace object) (p policy, errs field.ErrorList) {
 	}
 	p = policy{read("enforce", restricted), read("audit", privileged), read("warn", privileged)}
 	if labels[labelPrefix+"warn"] == nil {
-		if p.warn.level = p.enforce.level; labels[labelPrefix+"warn-version"] == nil {
+		p.warn.level = p.enforce.level
+		if labels[labelPrefix+"warn-version"] == nil {
 			p.warn.version = p.enforce.version
 		}
 	}

@@ -103,7 +103,8 @@ func (f *footprint) addPod(pod object) {
 		}
 	}
 	for name, quantity := range requests {
-		if f.uses["requests."+name] = quantity; !strings.Contains(name, "/") {
+		f.uses["requests."+name] = quantity
+		if !strings.Contains(name, "/") {
 			f.uses[name] = quantity
 		}
 	}
@@ -144,7 +145,8 @@ func (f *footprint) addService(spec object) {
 			nodePorts++
 		}
 	}
-	if f.uses["services.nodeports"] = usage.Count(nodePorts); balancer {
+	f.uses["services.nodeports"] = usage.Count(nodePorts)
+	if balancer {
 		f.uses["services.loadbalancers"] = usage.Count(1)
 	}
 }

@@ -20,6 +20,7 @@ const (
 func newKind(name, plural string, rules declare.Rules, columns ...kind.Column) kind.Kind {
 	rules.StatusKeeps, rules.ValidateStatus = declare.AllMetadata(), validateConditions
 	k := kind.Kind{Group: group, Name: name, Plural: plural, UnconditionalUpdate: true, Traits: traits.StatusOwnsNoMetadata()}
+	k.Traits.UpdateChecks = traits.AsNew
 	return declare.Kind(k, kind.Version{Status: true, Columns: columns}, rules)
 }
 

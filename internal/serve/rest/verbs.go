@@ -2,7 +2,6 @@ package rest
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -132,22 +131,17 @@ func (c *call) post() error {
 	return c.reply(result, err)
 }
 
-// connect answers a subresource that has Connect. Admission sees its options, unless it can only be read, as a log can.
+// connect answers a subresource that has Connect.
 func (c *call) connect() error {
-	var options kind.Object
-	if c.sub.Options != "" && slices.Contains(c.sub.Verbs, "create") {
-		options = kind.Object{}
-		if c.sub.ReadOptions != nil {
-			c.sub.ReadOptions(c.Query, options)
-		}
+	options := kind.Object{}
+	if c.sub.ReadOptions != nil {
+		c.sub.ReadOptions(c.Query, options)
 	}
 	w := &engine.Write{Ref: c.ref, User: c.User}
 	err := c.engine.Connect(c.r.Context(), w, options)
 	c.passOnRemarks(w)
-	var answer *apierrors.StatusError
-	if errors.As(err, &answer) && answer.ErrStatus.Code == http.StatusNoContent { // such a reply may have no body
+	if err == nil {
 		c.w.WriteHeader(http.StatusNoContent)
-		return nil
 	}
 	return err
 }

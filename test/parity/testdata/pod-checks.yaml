@@ -334,6 +334,29 @@
     body: {status: {nominatedNodeName: b}}
     only: [status]
 
+- name: pod-log-options
+  steps:
+  - post: "$CORE/pods"
+    body: {metadata: {name: p}, spec: {containers: [{name: a, image: a}]}}
+    only: []
+  - post: "$CORE/pods"
+    body: {metadata: {name: two}, spec: {containers: [{name: a, image: a}, {name: b, image: a}], initContainers: [{name: i, image: a}]}}
+    only: []
+  - get: "$CORE/pods/p/log?container=b"
+  - get: "$CORE/pods/two/log"
+  - get: "$CORE/pods/two/log?container=i"
+  - get: "$CORE/pods/p/log?tailLines=-1&limitBytes=0&sinceSeconds=0"
+  - get: "$CORE/pods/p/log?sinceSeconds=1&sinceTime=2020-01-02T03:04:05Z"
+  - get: "$CORE/pods/p/log?tailLines=x"
+  - get: "$CORE/pods/p/log?stream=x"
+  - get: "$CORE/pods/none/log"
+  - get: "$CORE/pods/p/exec"
+  - get: "$CORE/pods/two/exec?stdout=true"
+  - get: "$CORE/pods/p/exec?container=b"
+  - get: "$CORE/pods/p/attach"
+  - get: "$CORE/pods/p/portforward"
+  - get: "$CORE/pods/p/proxy"
+
 - name: pod-eviction-options
   steps:
   - post: "$CORE/pods"
@@ -401,6 +424,12 @@
     type: strategic
     body: {spec: {resources: {limits: {cpu: 9}}}}
     only: [metadata.generation, spec.resources, spec.initContainers.*.resizePolicy, spec.containers.*.resizePolicy]
+
+- name: eviction-in-the-old-version
+  steps:
+  - {post: $CORE/pods, body: {metadata: {name: p}, spec: {containers: [{name: app, image: "shop:1"}]}}, only: []}
+  - {post: $CORE/pods/p/eviction, body: {apiVersion: policy/v1beta1, kind: Eviction, metadata: {name: p}}}
+  - {get: $CORE/pods/p, only: []}
 
 - name: log-of-an-unscheduled-pod
   steps:
@@ -529,6 +558,30 @@
   - patch: "$CORE/pods/p/ephemeralcontainers?dryRun=All"
     body: {spec: {ephemeralContainers: [{name: e, image: a, resources: {claims: [{name: a}]}, lifecycle: {}, restartPolicy: Always, ports: [{containerPort: 0}], livenessProbe: {}, volumeMounts: [{name: a, mountPath: a, subPath: a}]}, {name: a, image: a, targetContainerName: e}, {image: " a"}]}}
     only: []
+
+- name: pod-empty-resources
+  steps:
+  - post: "$CORE/pods?dryRun=All"
+    body: {metadata: {name: p}, spec: {overhead: {}, containers: [{name: a, image: a}]}}
+    only: []
+  - post: "$CORE/pods?dryRun=All"
+    body: {metadata: {name: p}, spec: {resources: {claims: []}, containers: [{name: a, image: a}]}}
+    only: []
+  - post: "$CORE/pods"
+    body: {metadata: {name: p}, spec: {resources: {limits: {}, requests: {}}, containers: [{name: a, image: a, resources: {limits: {}, requests: {}, claims: []}}]}}
+    only: [spec.resources, spec.containers.0.resources]
+  - patch: "$CORE/pods/p/ephemeralcontainers?dryRun=All"
+    body: {spec: {ephemeralContainers: [{name: e, image: a, resources: {requests: {}}}]}}
+    only: []
+  - patch: "$CORE/pods/p/ephemeralcontainers?dryRun=All"
+    body: {spec: {ephemeralContainers: [{name: e, image: a, ports: [], resizePolicy: []}]}}
+    only: []
+  - patch: "$CORE/pods/p/status?dryRun=All"
+    body: {status: {containerStatuses: [{name: a, resources: {limits: {}}}]}}
+    only: [status.containerStatuses]
+  - post: "$CORE/podtemplates?dryRun=All"
+    body: {metadata: {name: t}, template: {metadata: {}, spec: {overhead: {}, containers: [{name: a, image: a}]}}}
+    only: [template.spec]
 
 - name: pod-resize-claims
   steps:

@@ -140,3 +140,153 @@
   - put: "/apis/batch/v1/namespaces/$NS/jobs/j/status"
     body: {metadata: {name: j}, status: {active: 1}}
     only: [metadata.labels, status]
+
+- name: metadata-of-updates
+  steps:
+  - post: "$CORE/pods"
+    body: {metadata: {name: $NS}, spec: {containers: [{name: a, image: a}]}}
+    only: []
+  - patch: "$CORE/pods/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "$CORE/pods/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "$CORE/pods/$NS/resize?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "$CORE/pods/$NS/ephemeralcontainers?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "$CORE/podtemplates"
+    body: {metadata: {name: $NS}, template: {spec: {containers: [{name: a, image: a}]}}}
+    only: []
+  - patch: "$CORE/podtemplates/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "$CORE/replicationcontrollers"
+    body: {metadata: {name: $NS}, spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "$CORE/replicationcontrollers/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "$CORE/replicationcontrollers/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/apps/v1/namespaces/$NS/deployments"
+    body: {metadata: {name: $NS}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/deployments/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/deployments/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/apps/v1/namespaces/$NS/replicasets"
+    body: {metadata: {name: $NS}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/replicasets/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/replicasets/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/apps/v1/namespaces/$NS/daemonsets"
+    body: {metadata: {name: $NS}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/daemonsets/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/daemonsets/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/apps/v1/namespaces/$NS/statefulsets"
+    body: {metadata: {name: $NS}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/statefulsets/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/statefulsets/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/apps/v1/namespaces/$NS/controllerrevisions"
+    body: {metadata: {name: $NS}, data: {}}
+    only: []
+  - patch: "/apis/apps/v1/namespaces/$NS/controllerrevisions/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/batch/v1/namespaces/$NS/jobs"
+    body: {metadata: {name: $NS}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}
+    only: []
+  - patch: "/apis/batch/v1/namespaces/$NS/jobs/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/batch/v1/namespaces/$NS/jobs/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/batch/v1/namespaces/$NS/cronjobs"
+    body: {metadata: {name: $NS}, spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}}}
+    only: []
+  - patch: "/apis/batch/v1/namespaces/$NS/cronjobs/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/batch/v1/namespaces/$NS/cronjobs/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "$CORE/persistentvolumeclaims"
+    body: {metadata: {name: $NS}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2}}}}
+    only: []
+  - patch: "$CORE/persistentvolumeclaims/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "$CORE/persistentvolumeclaims/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/api/v1/persistentvolumes"
+    body: {metadata: {name: $NS}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1}, hostPath: {path: a}}}
+    only: []
+  - patch: "/api/v1/persistentvolumes/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/api/v1/persistentvolumes/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/storageclasses"
+    body: {metadata: {name: $NS}, provisioner: a}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/storageclasses/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/volumeattributesclasses"
+    body: {metadata: {name: $NS}, driverName: a, parameters: {a: b}}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/volumeattributesclasses/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/csidrivers"
+    body: {metadata: {name: $NS}, spec: {}}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/csidrivers/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/csinodes"
+    body: {metadata: {name: $NS}, spec: {}}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/csinodes/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/namespaces/$NS/csistoragecapacities"
+    body: {metadata: {name: $NS}, storageClassName: a}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/namespaces/$NS/csistoragecapacities/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - post: "/apis/storage.k8s.io/v1/volumeattachments"
+    body: {metadata: {name: $NS}, spec: {attacher: a, nodeName: a, source: {persistentVolumeName: a}}}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/volumeattachments/$NS?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
+  - patch: "/apis/storage.k8s.io/v1/volumeattachments/$NS/status?dryRun=All"
+    body: {metadata: {generateName: "%", deletionGracePeriodSeconds: 2, finalizers: [a, "b/"], labels: {"a/": b}}}
+    only: []
