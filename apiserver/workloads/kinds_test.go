@@ -1,12 +1,14 @@
 package workloads_test
 
 import (
+	"context"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
@@ -81,16 +83,23 @@ func checkDefaults(t *testing.T, k kind.Kind, v kind.Version, object kind.Object
 	}
 }
 
+// blankObjects is a Client that finds an empty object under every name.
+type blankObjects struct{ admission.Client }
+
+func (blankObjects) Get(context.Context, admission.Ref) (kind.Object, error) {
+	return kind.Object{}, nil
+}
+
 func checkReaders(t *testing.T, k kind.Kind, v kind.Version, object, old kind.Object) {
 	before := string(jsonx.Append(nil, []any{object, old}))
-	k.Validate(t.Context(), &kind.Request{Object: object, Version: v.Name})
+	k.Validate(t.Context(), &kind.Request{Client: blankObjects{}, Object: object, Version: v.Name})
 	subresources := []string{"", "status"}
 	if k.Name == "Pod" {
 		subresources = append(subresources, "resize", "ephemeralcontainers")
 	}
 	for _, subresource := range subresources {
 		if old != nil {
-			k.Validate(t.Context(), &kind.Request{Object: object, OldObject: old, Version: v.Name, Subresource: subresource})
+			k.Validate(t.Context(), &kind.Request{Client: blankObjects{}, Object: object, OldObject: old, Version: v.Name, Subresource: subresource})
 		}
 	}
 	for _, column := range v.Columns {

@@ -205,7 +205,8 @@ func TestServeRefusesAndLeavesTheDataAlone(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "data")
 			must(0, os.CopyFS(dir, os.DirFS(original)))
-			args := []string{"serve", "--secure-port=0", "--data-dir=" + dir}
+			// Each start here has another port, which it would rightly record in the endpoints of default/kubernetes.
+			args := []string{"serve", "--secure-port=0", "--endpoint-reconciler-type=none", "--data-dir=" + dir}
 			if tc.prepare != nil {
 				tc.prepare(t, filepath.Join(dir, databaseFile))
 			} else {

@@ -90,7 +90,7 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 // holdsZero reports whether a field with the value is as good as absent. An empty list or
 // map is, because the reference answers with what it has stored, in protobuf.
 func (f *Field) holdsZero(v any) bool {
-	if f.Pointer {
+	if f.Pointer || f.Type.wrapped { // protobuf tells an empty wrapped list from an absent one
 		return false
 	}
 	switch f.Type.Form {
@@ -147,7 +147,7 @@ func (n *normalizer) absent(f *Field) any {
 	switch {
 	case f.defaulted():
 		return f.Default
-	case f.Pointer:
+	case f.Pointer, f.Type.wrapped:
 		return nil
 	}
 	return n.zero(f.Type)
