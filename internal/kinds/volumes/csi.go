@@ -38,7 +38,7 @@ func attachment() kind.Kind {
 		},
 		ValidateStatus: func(o, _ rule.Value) { o.Repeat(1, func() { validateAttachmentStatus(o.At("status")) }) },
 		StatusKeeps:    declare.AllMetadata(),
-		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
+		Repeats:        declare.Repeats{Metadata: 1, StatusMetadata: 1, Validate: 1},
 	})
 }
 

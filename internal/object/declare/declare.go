@@ -46,8 +46,9 @@ type Rules struct {
 
 // Repeats counts how many more times each error of an update is listed, by [rule.Value.Repeat].
 type Repeats struct {
-	Metadata int // an error in the metadata, which the server has listed already
-	Validate int // an error that [Rules.Validate] finds
+	Metadata       int // an error in the metadata, which the server has listed already
+	StatusMetadata int // the same, in a write to the status
+	Validate       int // an error that [Rules.Validate] finds
 }
 
 // AllMetadata is what [Rules.StatusKeeps] holds for a status that changes no metadata.
@@ -107,6 +108,7 @@ func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 	return Check(r, func(object, old rule.Value) {
 		if r.Subresource == "status" && old.Set() {
+			rules.repeatMetadata(object, rules.Repeats.StatusMetadata)
 			if rules.ValidateStatus != nil {
 				rules.ValidateStatus(object, old)
 			}
@@ -116,9 +118,7 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 		if old.Set() {
 			repeats = rules.Repeats
 		}
-		if repeats.Metadata > 0 {
-			object.Repeat(repeats.Metadata-1, func() { rules.checkMetadata(object.At("metadata")) })
-		}
+		rules.repeatMetadata(object, repeats.Metadata)
 		if rules.Validate != nil {
 			object.Repeat(repeats.Validate, func() { rules.Validate(object, old) })
 		}
@@ -141,6 +141,12 @@ func (rules *Rules) checkMetadata(metadata rule.Value) {
 
 // maxErrors bounds the work on an object that is full of mistakes.
 const maxErrors = 10_000
+
+func (rules *Rules) repeatMetadata(object rule.Value, times int) {
+	if times > 0 {
+		object.Repeat(times-1, func() { rules.checkMetadata(object.At("metadata")) })
+	}
+}
 
 // Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
 func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
