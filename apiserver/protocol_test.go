@@ -100,7 +100,9 @@ func TestDeprecatedAPIsShowInTheMetricsAndTheAuditLog(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		trail := &auditTrail{}
 		config := apiserver.Config{Audit: apiserver.Audit{Log: trail, Policy: []byte(`{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Metadata}]}`)}}
-		config.V1beta1CRDs = func(map[string]any) (apiserver.SchemaValidator, error) { return nil, errors.New("no definition is written") }
+		config.V1beta1CRDs = func(map[string]any) (apiserver.SchemaValidator, error) {
+			return nil, errors.New("no definition is written")
+		}
 		c := boot(t, config)
 		c.want(200, "GET", configMaps, "")
 		if text := strings.Join(trail.take(), ""); strings.Contains(text, "deprecated") {

@@ -27,10 +27,10 @@ func (t *tree) checkKustomization(dir string, k *types.Kustomization) error {
 		return unsupported("it has a Helm chart, and no program is run")
 	}
 	others := slices.Concat(k.Components, k.Crds, k.Configurations, []string{k.OpenAPI["path"]})
-	for _, p := range k.PatchesStrategicMerge {
+	for _, p := range k.PatchesStrategicMerge { //nolint:staticcheck // kustomize still reads the deprecated field
 		others = append(others, string(p))
 	}
-	for _, p := range slices.Concat(k.Patches, k.PatchesJson6902) {
+	for _, p := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // likewise
 		others = append(others, p.Path)
 	}
 	for _, r := range k.Replacements {
@@ -44,7 +44,7 @@ func (t *tree) checkKustomization(dir string, k *types.Kustomization) error {
 		data = append(data, dataFiles(g.KvPairSources)...)
 	}
 	return cmp.Or(
-		t.note(dir, use{resources: true}, slices.Concat(k.Resources, k.Bases)),
+		t.note(dir, use{resources: true}, slices.Concat(k.Resources, k.Bases)), //nolint:staticcheck // kustomize still reads the deprecated field
 		t.note(dir, use{data: true}, data),
 		t.note(dir, use{}, others),
 		t.notePlugins(dir, slices.Concat(k.Generators, k.Transformers, k.Validators)),

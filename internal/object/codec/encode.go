@@ -90,7 +90,7 @@ func (e *encoder) scalar(number uint64, scalars []byte) {
 }
 
 func (e *encoder) integer(number uint64, x int64) {
-	e.scalar(number, binary.AppendUvarint(binary.AppendUvarint(e.scalars, number<<3|wireVarint), uint64(x)))
+	e.scalar(number, binary.AppendUvarint(binary.AppendUvarint(e.scalars, protowire.EncodeTag(protowire.Number(number), protowire.VarintType)), uint64(x)))
 }
 
 func (e *encoder) bytes(number uint64, data []byte) {

@@ -39,7 +39,7 @@ func (s *Space) CheckVersions(ctx context.Context) error {
 }
 
 func (s *Space) versionOf(ctx context.Context, endpoint string) (*version.Version, error) {
-	connection, err := s.Client.Dial(endpoint)
+	connection, err := s.Dial(endpoint)
 	if err != nil {
 		return nil, err
 	}
