@@ -58,11 +58,8 @@ func parsePolicies(text []byte) (policies, error) {
 }
 
 func parsePolicy(line []byte) (policy, error) {
-	// Names are compared byte by byte, so this one would look right and match nobody.
-	if !norm.NFC.IsNormal(line) {
-		return policy{}, errors.New(`a letter and its accent are two characters: save the file in Unicode's form NFC, or write the accent as in \u0301 if the name has it so`)
-	}
-	value, duplicates, err := jsonx.DecodeStrict(line)
+	// Names are compared byte by byte, so one that was saved with a separate accent would match nobody. An escape stays as it is.
+	value, duplicates, err := jsonx.DecodeStrict(norm.NFC.Bytes(line))
 	if err != nil {
 		return policy{}, fmt.Errorf("want one whole JSON object on each line: %w", err)
 	}

@@ -21,11 +21,16 @@ func policyFile(specs ...string) string {
 	return policyStart + strings.Join(specs, "}\n"+policyStart) + "}\n"
 }
 
-func TestAnABACNameWithADecomposedAccentMustBeEscaped(t *testing.T) {
-	if _, err := auth.ReadABACFile(writeFile(t, policyFile("{\"user\": \"jose\u0301\"}"))); err == nil || !strings.Contains(err.Error(), "NFC") {
-		t.Errorf("ReadABACFile = %v, want an error that names the form", err)
+func TestAnABACNameIsComposedUnlessItIsEscaped(t *testing.T) {
+	for written, want := range map[string]string{"jose\u0301": "jos\u00e9", `jose\u0301`: "jose\u0301"} {
+		policies := must(auth.ReadABACFile(writeFile(t, policyFile(`{"user": "`+written+`", "nonResourcePath": "*"}`))))
+		for _, name := range []string{"jos\u00e9", "jose\u0301"} {
+			d := must(policies.Authorize(t.Context(), &auth.Request{User: auth.User{Name: name}, Verb: "get", Path: "/version"}))
+			if (d.Verdict == auth.Allow) != (name == want) {
+				t.Errorf("a policy for %+q gives %+q the verdict %v", written, name, d.Verdict)
+			}
+		}
 	}
-	must(auth.ReadABACFile(writeFile(t, policyFile(`{"user": "josé"}`, `{"user": "jose\u0301"}`))))
 }
 
 func TestABAC(t *testing.T) {
