@@ -144,7 +144,7 @@ func (a *Aggregator) update(ctx context.Context, all []*store.Entry) ([]*store.E
 			})
 		}
 	}
-	errs := control.Each(ctx, writes, func(ctx context.Context, write control.Action) error { return write(ctx) })
+	errs := control.All(ctx, writes)
 	return after, errors.Join(errs...)
 }
 

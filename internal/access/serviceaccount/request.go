@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -50,7 +51,7 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 
 	now, metadata := r.Now, jsonx.Ensure(r.Object, "metadata")
 	metadata["name"], metadata["namespace"], metadata["uid"] = r.Name, r.Namespace, account.UID()
-	metadata["creationTimestamp"] = now.UTC().Format(time.RFC3339)
+	metadata["creationTimestamp"] = source.Timestamp(now)
 	end := now.Add(t.completeSpec(r))
 	token := ""
 	if !r.DryRun {
@@ -60,7 +61,7 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 			IssuedAt: jwt.NewNumericDate(now), NotBefore: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(end),
 		}})
 	}
-	r.Object["status"] = map[string]any{"token": token, "expirationTimestamp": end.UTC().Format(time.RFC3339)}
+	r.Object["status"] = map[string]any{"token": token, "expirationTimestamp": source.Timestamp(end)}
 	return r.Object, err
 }
 

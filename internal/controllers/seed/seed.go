@@ -66,7 +66,7 @@ func (s *Seeder) Write(ctx context.Context) error {
 			})
 		}
 	}
-	return cmp.Or(control.Each(ctx, writes, func(ctx context.Context, write func(context.Context) error) error { return write(ctx) })...)
+	return cmp.Or(control.All(ctx, writes)...)
 }
 
 // Controller returns the controller that calls Write after each reload.

@@ -94,3 +94,8 @@ func Each[T any](ctx context.Context, items []T, action func(ctx context.Context
 	workers.Wait()
 	return errs
 }
+
+// All is Each for a list of actions.
+func All[A ~func(context.Context) error](ctx context.Context, actions []A) []error {
+	return Each(ctx, actions, func(ctx context.Context, action A) error { return action(ctx) })
+}

@@ -50,7 +50,7 @@ func (l *Layer) register(ctx context.Context) error {
 	if len(writes) == 0 {
 		l.registered.Store(&now)
 	}
-	errs := control.Each(ctx, writes, func(ctx context.Context, write control.Action) error { return write(ctx) })
+	errs := control.All(ctx, writes)
 	return errors.Join(slices.DeleteFunc(errs, control.LostRace)...)
 }
 
