@@ -3,6 +3,8 @@
 
 export GOFLAGS += -trimpath
 TOOLS := $(CURDIR)/.tools
+# The linter's cache holds absolute paths, so one that another checkout has filled gives wrong results.
+export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache/$(subst /,-,$(CURDIR))
 REFERENCE ?= $(TOOLS)/reference/bin
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULE := github.com/coracle-k8s/coracle

@@ -29,6 +29,8 @@ type Config struct {
 
 	// Kinds are served besides the ones that every server has, such as those of package workloads.
 	Kinds []kind.Kind
+	// Parts add what a server does not link unless it is asked for, such as the nodes of package cluster.
+	Parts []kind.Part
 
 	// Admission plugins are asked in order, before the built-in ones.
 	Admission []admission.Plugin

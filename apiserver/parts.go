@@ -52,7 +52,7 @@ func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Par
 		gc.Part(c.Delegation.Authentication != nil || c.Delegation.Authorization != nil),
 		namespace.Part(s.emptyRemote),
 		account.Part(),
-		part.OfKinds(env, c.Kinds),
+		part.Chosen(env, c.Kinds, c.Parts),
 	)
 	return part.Join(whole, expiry.Part(whole.Kinds))
 }

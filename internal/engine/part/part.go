@@ -67,17 +67,23 @@ type Builder struct {
 	Build func(env *Env) Part
 }
 
-// OfKinds returns kinds that a program has declared, with all that they bring.
-func OfKinds(env *Env, kinds []kind.Kind) Part {
+// Chosen returns the kinds and the parts that a program has asked for, with all that the kinds bring.
+func Chosen(env *Env, kinds []kind.Kind, more []kind.Part) Part {
 	parts, built := []Part{{Kinds: kinds}}, map[kind.Part]bool{}
+	build := func(p kind.Part) {
+		if b, ok := p.(*Builder); ok && !built[b] {
+			parts, built[b] = append(parts, b.Build(env)), true
+		}
+	}
 	for i := range kinds {
 		k := &kinds[i]
 		for _, named := range k.Plugins {
 			parts[0].Plugins = append(parts[0].Plugins, admit.Adapt(named))
 		}
-		if b, ok := k.Part.(*Builder); ok && !built[b] {
-			parts, built[b] = append(parts, b.Build(env)), true
-		}
+		build(k.Part)
+	}
+	for _, p := range more {
+		build(p)
 	}
 	return Join(parts...)
 }
