@@ -60,7 +60,8 @@ type ServiceAccounts struct {
 	// KeysURL is where the issuer's discovery document says that its keys
 	// are. Empty means /openid/v1/jwks at the host that was asked.
 	KeysURL string
-	// RootCA is the PEM that token Secrets get as ca.crt. Empty leaves that out.
+	// RootCA is the PEM by which pods verify the server. Token Secrets get it as ca.crt, unless
+	// it is empty, and so do the ConfigMaps kube-root-ca.crt of package controllers.
 	RootCA []byte
 }
 

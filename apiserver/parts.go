@@ -79,7 +79,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	s.fairness = fairness.New(s.store, c.Limits.Reads, c.Limits.Writes)
 	s.metrics, s.aggregator = &metrics.Metrics{Store: s.store, Fairness: s.fairness}, s.newAggregator()
 
-	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers}, clientCA)
+	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers, RootCA: c.ServiceAccounts.RootCA}, clientCA)
 	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
 		return whole, err
 	}

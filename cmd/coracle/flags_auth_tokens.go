@@ -29,7 +29,7 @@ func (f *serviceAccountFlags) bind(fs *pflag.FlagSet) {
 	fs.StringArrayVar(&f.keyFiles, "service-account-key-file", nil, "further keys or certificates that verify tokens; may be repeated")
 	fs.DurationVar(&f.MaxExpiration, "service-account-max-token-expiration", 0, "longest life of a requested token, an hour or more; 0 is no limit")
 	fs.StringVar(&f.KeysURL, "service-account-jwks-uri", "", "URL of the keys in the issuer's discovery document; by default this server's")
-	fs.StringVar(&f.rootCAFile, "root-ca-file", "", "what token Secrets get as ca.crt; by default what verifies the serving certificate")
+	fs.StringVar(&f.rootCAFile, "root-ca-file", "", "what token Secrets and the ConfigMaps kube-root-ca.crt get as ca.crt; by default what verifies the serving certificate")
 }
 
 func (f *serviceAccountFlags) apply(a *apiserver.Access) (err error) {

@@ -108,6 +108,7 @@ func (f *serveFlags) apply(s *setup) error {
 	case f.limits.RequestTimeout <= 0:
 		return errors.New("--request-timeout must be above zero")
 	}
+	s.config.Parts = append(s.config.Parts, f.controllerParts()...)
 	s.config.Controllers, s.config.Limits = f.controllers, f.limits
 	if len(f.controllers) == 0 {
 		s.config.Controllers = []string{"-*"}

@@ -31,6 +31,8 @@ type Controller struct {
 	Name string
 	// Essential controllers do what the reference's own process does, and cannot be switched off.
 	Essential bool
+	// OnRequest controllers run only if they are named: "*" does not select them.
+	OnRequest bool
 	// With names a controller that cannot finish its work without this one, so that selecting it selects both.
 	With string
 	// Resource is the one whose changes it observes. Empty means all.
@@ -46,6 +48,8 @@ type Env struct {
 	Callouts *callout.Client
 	// Selection says which controllers will run.
 	Selection Selection
+	// RootCA is the PEM by which pods verify the server. It may be empty.
+	RootCA []byte
 }
 
 // Join returns the sum of some parts.
@@ -65,6 +69,17 @@ type Builder struct {
 	kind.Part
 
 	Build func(env *Env) Part
+}
+
+// OnRequest returns a part like p, whose controllers run only if they are named.
+func OnRequest(p kind.Part) kind.Part {
+	return &Builder{Build: func(env *Env) Part {
+		built := Chosen(env, nil, []kind.Part{p})
+		for i := range built.Controllers {
+			built.Controllers[i].OnRequest = true
+		}
+		return built
+	}}
 }
 
 // Chosen returns the kinds and the parts that a program has asked for, with all that the kinds bring.

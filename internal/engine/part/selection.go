@@ -17,18 +17,28 @@ func (s Selection) Has(name string) bool {
 	return (byDefault || slices.Contains(s, name)) && !slices.Contains(s, "-"+name)
 }
 
-// Choose returns the controllers that are to run. A name that is not among them is an error.
+func (s Selection) selects(c Controller) bool {
+	if c.OnRequest && !slices.Contains(s, c.Name) {
+		return false
+	}
+	return s.Has(c.Name) || c.With != "" && s.Has(c.With) && !slices.Contains(s, "-"+c.Name)
+}
+
+// Choose returns the controllers that are to run. One that several parts bring runs once.
+// A name that is not among them is an error.
 func (s Selection) Choose(all []Controller) (chosen []Controller, err error) {
 	var names []string
 	for _, c := range all {
 		if !c.Essential {
 			names = append(names, c.Name)
 		}
-		if c.Essential || s.Has(c.Name) || c.With != "" && s.Has(c.With) && !slices.Contains(s, "-"+c.Name) {
+		repeated := slices.ContainsFunc(chosen, func(other Controller) bool { return other.Name == c.Name && other.Resource == c.Resource })
+		if c.Essential || s.selects(c) && !repeated {
 			chosen = append(chosen, c)
 		}
 	}
 	slices.Sort(names)
+	names = slices.Compact(names)
 	for _, item := range s {
 		if name := strings.TrimPrefix(item, "-"); name != "*" && !slices.Contains(names, name) {
 			return nil, fmt.Errorf("there is no controller %q; there are %s", name, strings.Join(names, ", "))

@@ -1,0 +1,16 @@
+package main
+
+import (
+	"github.com/coracle-k8s/coracle/apiserver/controllers"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+)
+
+// controllerParts returns the controllers that the command has besides those of every server.
+func (f *serveFlags) controllerParts() []kind.Part {
+	rootCA := controllers.RootCA()
+	if f.certFile != "" && f.auth.serviceAccounts.rootCAFile == "" { // the server does not know who signed its certificate
+		rootCA = part.OnRequest(rootCA)
+	}
+	return []kind.Part{rootCA}
+}
