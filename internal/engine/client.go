@@ -38,17 +38,26 @@ type Client struct {
 	engine *Engine
 	author string
 	level  Level
+	// user is whom admission sees, and manager owns the fields.
+	user    auth.User
+	manager string
 }
 
 // As returns the Client of an author, which is a part of the server such as "garbagecollector".
 func (e *Engine) As(author string, level Level) *Client {
-	return &Client{engine: e, author: author, level: level}
+	user := auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}}
+	return &Client{engine: e, author: author, level: level, user: user, manager: serverManager}
+}
+
+// AsUser returns a Client that admission takes for a user, and whose fields a manager owns. No authorizer is asked.
+func (c *Client) AsUser(user auth.User, manager string) *Client {
+	return &Client{engine: c.engine, author: c.author, level: c.level, user: user, manager: manager}
 }
 
 func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
 	return &Write{
-		Ref: ref, Change: change, Manager: serverManager, FieldValidation: metav1.FieldValidationIgnore, author: c.author, level: c.level,
-		User: auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}},
+		Ref: ref, Change: change, User: c.user, Manager: c.manager,
+		FieldValidation: metav1.FieldValidationIgnore, author: c.author, level: c.level,
 	}
 }
 

@@ -100,7 +100,7 @@ func (c *Client) rewrite(ctx context.Context, stored *store.Entry, change *apply
 	if resource == nil {
 		return nil, NoSuchResource()
 	}
-	change.Version, change.Manager, change.Now = resource.View("").Version, serverManager, c.engine.Source.Now()
+	change.Version, change.Manager, change.Now = resource.View("").Version, c.manager, c.engine.Source.Now()
 	resource.Tracker().Update(ctx, change)
 	maps.Copy(change.Object, rest)
 	const roomForGrowth = 2 << 10

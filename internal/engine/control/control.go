@@ -108,16 +108,16 @@ func Run(ctx context.Context, env Env, resource string, c Controller) {
 // catchUp brings the controller to the latest snapshot, and returns it.
 func (l *loop) catchUp() (*store.Snapshot, error) {
 	snapshot, q := l.Store.Snapshot(), l.queue
-	q.revision = snapshot.Revision()
+	q.snapshot = snapshot
 	if l.feed == nil {
-		l.feed, q.followed = newFeed(l.Store, l.resource, q.revision), nil
+		l.feed, q.followed = newFeed(l.Store, l.resource, snapshot.Revision()), nil
 		l.controller.Reset(snapshot, q)
 	}
 	observe := func(c store.Change) { l.controller.Observe(c, q) }
-	if err := l.feed.deliver(q.revision, observe); err != nil {
+	if err := l.feed.deliver(snapshot.Revision(), observe); err != nil {
 		return nil, err
 	}
-	return snapshot, q.followed.deliver(q.revision, func(c store.Change) {
+	return snapshot, q.followed.deliver(snapshot.Revision(), func(c store.Change) {
 		if KeyOf(c).Resource != l.resource { // a feed of all resources repeats the controller's own
 			observe(c)
 		}

@@ -47,8 +47,14 @@ func RefTo(key storage.Key) admission.Ref {
 
 // Edit returns the action that changes an object, unless it has changed since the controller judged it.
 func (env Env) Edit(judged *store.Entry, change func(object kind.Object)) Action {
+	return env.EditSubresource(judged, "", change)
+}
+
+// EditSubresource is Edit through a subresource, such as status.
+func (env Env) EditSubresource(judged *store.Entry, subresource string, change func(object kind.Object)) Action {
 	return func(ctx context.Context) error {
 		ref := RefTo(judged.Key)
+		ref.Subresource = subresource
 		_, err := env.Client.Update(ctx, ref, func(object kind.Object) error {
 			if jsonx.String(object, "metadata", "resourceVersion") != strconv.FormatInt(judged.Revision, 10) {
 				return apierrors.NewConflict(schema.GroupResource{Group: ref.Group, Resource: ref.Resource}, ref.Name,

@@ -13,7 +13,7 @@ import (
 type Queue struct {
 	ctx      context.Context
 	store    *store.Store
-	revision int64 // that the controller is at, or is being brought to
+	snapshot *store.Snapshot
 	followed *feed
 
 	// The waiting keys are in lanes, one for each resource in each namespace, and the lanes take
@@ -37,11 +37,14 @@ func newQueue(ctx context.Context, s *store.Store) *Queue {
 	}
 }
 
+// Snapshot returns the state that the controller is at or, during Observe, is being brought to.
+func (q *Queue) Snapshot() *store.Snapshot { return q.snapshot }
+
 // Follow has the controller observe a second resource too, or all if it is empty, from the next snapshot that it plans on.
 // It ends the following of any other.
 func (q *Queue) Follow(resource string) {
 	if q.followed == nil || q.followed.resource != resource {
-		q.followed = newFeed(q.store, resource, q.revision)
+		q.followed = newFeed(q.store, resource, q.snapshot.Revision())
 	}
 }
 

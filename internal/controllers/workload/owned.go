@@ -1,0 +1,182 @@
+package workload
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// TypeOf returns the apiVersion and the kind of a stored object.
+func TypeOf(e *store.Entry) (apiVersion, kindName string) {
+	in := jsonx.Scanner{Text: e.Data}
+	for name := range in.Members() {
+		switch name {
+		case "apiVersion":
+			apiVersion, _ = in.Value().(string)
+		case "kind":
+			kindName, _ = in.Value().(string)
+		default:
+			return apiVersion, kindName
+		}
+	}
+	return apiVersion, kindName
+}
+
+// ControllerOf returns the owner that controls an object. Its UID is empty if there is none.
+func ControllerOf(e *store.Entry) store.Owner {
+	for _, owner := range e.Owners() {
+		if owner.Controller {
+			return owner
+		}
+	}
+	return store.Owner{}
+}
+
+// ControllerRef returns the reference by which an object controls another.
+func ControllerRef(owner *store.Entry) metav1.OwnerReference {
+	apiVersion, kindName := TypeOf(owner)
+	return metav1.OwnerReference{
+		APIVersion: apiVersion, Kind: kindName, Name: owner.Key.Name, UID: types.UID(owner.UID()),
+		Controller: new(true), BlockOwnerDeletion: new(true),
+	}
+}
+
+// A Family indexes the children of one kind of owner, such as the Pods of ReplicaSets. A
+// controller that observes all resources passes its calls of Reset and Observe on to it.
+type Family struct {
+	// Kind and Resource are the owners'.
+	Kind, Resource string
+	// Children is the resource of what they own.
+	Children string
+	// Selector returns which children an owner may have. If it is nil, nothing is adopted or released.
+	Selector func(owner *store.Entry) labels.Selector
+
+	children map[group]map[string]*store.Entry // by name
+}
+
+// A group is the children of one owner or, without a UID, the orphans of a namespace.
+type group struct{ namespace, uid string }
+
+// Reset indexes the children, and queues every owner.
+func (f *Family) Reset(s *store.Snapshot, q *control.Queue) {
+	f.children = map[group]map[string]*store.Entry{}
+	for e := range s.Range(f.Children, "", storage.Key{}) {
+		f.add(e)
+	}
+	q.AddAll(s, f.Resource)
+}
+
+// Observe queues an owner that has changed, whose child has changed, or that may adopt an orphan that has changed.
+func (f *Family) Observe(c store.Change, q *control.Queue) {
+	switch key := control.KeyOf(c); key.Resource {
+	case f.Resource:
+		q.Add(key)
+	case f.Children:
+		if c.Before != nil {
+			f.remove(c.Before)
+			f.queueOwner(c.Before, q)
+		}
+		if c.After != nil {
+			f.add(c.After)
+			f.queueOwner(c.After, q)
+			f.queueAdopters(c, q)
+		}
+	}
+}
+
+func (f *Family) groupOf(child *store.Entry) (group, bool) {
+	owner := ControllerOf(child)
+	return group{child.Key.Namespace, owner.UID}, owner.Kind == f.Kind || owner.UID == "" && f.Selector != nil
+}
+
+func (f *Family) add(child *store.Entry) {
+	if g, ok := f.groupOf(child); ok {
+		if f.children[g] == nil {
+			f.children[g] = map[string]*store.Entry{}
+		}
+		f.children[g][child.Key.Name] = child
+	}
+}
+
+func (f *Family) remove(child *store.Entry) {
+	g, _ := f.groupOf(child)
+	delete(f.children[g], child.Key.Name)
+	if len(f.children[g]) == 0 {
+		delete(f.children, g)
+	}
+}
+
+func (f *Family) queueOwner(child *store.Entry, q *control.Queue) {
+	if owner := ControllerOf(child); owner.Kind == f.Kind {
+		q.Add(storage.Key{Resource: f.Resource, Namespace: child.Key.Namespace, Name: owner.Name})
+	}
+}
+
+func (f *Family) queueAdopters(c store.Change, q *control.Queue) {
+	if f.Selector == nil || ControllerOf(c.After).UID != "" {
+		return
+	}
+	if c.Before != nil && ControllerOf(c.Before).UID == "" && maps.Equal(c.Before.LabelMap(), c.After.LabelMap()) {
+		return
+	}
+	for owner := range q.Snapshot().Range(f.Resource, c.After.Key.Namespace, storage.Key{}) {
+		if f.Selector(owner).Matches(c.After.Labels()) {
+			q.Add(owner.Key)
+		}
+	}
+}
+
+// Of returns the children that an owner controls, by name.
+func (f *Family) Of(owner *store.Entry) []*store.Entry {
+	return slices.SortedFunc(maps.Values(f.children[group{owner.Key.Namespace, owner.UID()}]), func(a, b *store.Entry) int {
+		return strings.Compare(a.Key.Name, b.Key.Name)
+	})
+}
+
+// Claim returns the action that adopts the orphans which an owner selects, and releases the children which it does
+// not select. It returns nil if there are none, and only then is [Family.Of] all that the owner should count.
+func (f *Family) Claim(a Actor, owner *store.Entry) control.Action {
+	if f.Selector == nil || owner.Terminating() {
+		return nil
+	}
+	selector := f.Selector(owner)
+	var edits []control.Action
+	for _, child := range f.children[group{owner.Key.Namespace, owner.UID()}] {
+		if !selector.Matches(child.Labels()) {
+			edits = append(edits, a.Edit(child, func(object kind.Object) { dropOwner(object, owner.UID()) }))
+		}
+	}
+	for _, orphan := range f.children[group{namespace: owner.Key.Namespace}] {
+		if !orphan.Terminating() && selector.Matches(orphan.Labels()) {
+			edits = append(edits, a.Edit(orphan, func(object kind.Object) {
+				dropOwner(object, owner.UID())
+				meta := jsonx.Map(object, "metadata")
+				meta["ownerReferences"] = append(jsonx.List(meta, "ownerReferences"), JSON(ControllerRef(owner)))
+			}))
+		}
+	}
+	if edits == nil {
+		return nil
+	}
+	return func(ctx context.Context) error { return cmp.Or(control.All(ctx, edits)...) }
+}
+
+func dropOwner(object kind.Object, uid string) {
+	meta := jsonx.Map(object, "metadata")
+	meta["ownerReferences"] = slices.DeleteFunc(jsonx.List(meta, "ownerReferences"), func(item any) bool {
+		reference, _ := item.(kind.Object)
+		return reference["uid"] == uid
+	})
+}
