@@ -83,6 +83,11 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
 		return whole, err
 	}
+	for _, check := range whole.Checks {
+		if err := check(); err != nil {
+			return whole, err
+		}
+	}
 	if e.Admission, err = s.admission(whole.Plugins); err != nil {
 		return whole, err
 	}

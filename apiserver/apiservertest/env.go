@@ -87,7 +87,7 @@ func (e *Env) start(s *settings) error {
 	config := s.config()
 	shared := config.Snapshot == nil && len(s.configure) == 0
 	if shared {
-		f, err := prepared(config, m)
+		f, err := prepared(config, m, s.nodes)
 		if err != nil {
 			return err
 		}

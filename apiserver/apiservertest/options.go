@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/cluster"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 )
 
@@ -19,6 +21,7 @@ type settings struct {
 	snapshot    *apiserver.Snapshot
 	webhooks    http.Handler
 	controllers []string
+	nodes       int
 	configure   []func(*apiserver.Config)
 	err         error
 }
@@ -34,7 +37,7 @@ func Manifests(paths ...string) Option {
 }
 
 // From starts the server with the objects of a snapshot, in a time that does not grow with their number.
-// Other options are not part of a snapshot: give [Webhooks] again if its objects name any.
+// Other options are not part of a snapshot: give [Nodes] again, and [Webhooks] if its objects name any.
 func From(snapshot *apiserver.Snapshot) Option {
 	return Option{func(s *settings) {
 		s.snapshot = snapshot
@@ -54,6 +57,10 @@ func Webhooks(handler http.Handler) Option {
 		}
 	}}
 }
+
+// Nodes makes the server a simulated cluster with the nodes node-1 to node-n: Deployments get Pods,
+// Pods become Ready and Jobs end, although no container runs. Zero leaves the cluster off.
+func Nodes(n int) Option { return Option{func(s *settings) { s.nodes = n }} }
 
 // WithoutControllers switches off the named controllers, such as "garbagecollector"
 // and "namespace". With no name it switches off all, which is how envtest behaves.
@@ -77,6 +84,9 @@ func (s *settings) config() apiserver.Config {
 	c := apiserver.Config{
 		Kinds: workloads.Kinds(workloads.Options{}), Snapshot: s.snapshot,
 		Controllers: s.controllers, DisablePlugins: []string{"ServiceAccount"},
+	}
+	if s.nodes != 0 {
+		c.Parts = []kind.Part{cluster.Part(cluster.Options{Nodes: s.nodes})}
 	}
 	if s.webhooks != nil {
 		c.ServiceHandlers = map[string]http.Handler{anyService: s.webhooks}

@@ -57,13 +57,14 @@ type fixture struct {
 type fixtureKey struct {
 	manifests *manifests
 	webhooks  bool
+	nodes     int
 	// year keeps a bubble, whose clock starts in 2000, from seeing objects that were made in its future.
 	year int
 }
 
-// prepared returns the state of a new server with the default Config that has applied some manifests.
-func prepared(config apiserver.Config, m *manifests) (fixture, error) {
-	made := fixture{fixtureKey: fixtureKey{m, hasServices(&config), time.Now().Year()}}
+// prepared returns the state of a new server with the default Config, and perhaps nodes, that has applied some manifests.
+func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error) {
+	made := fixture{fixtureKey: fixtureKey{m, hasServices(&config), nodes, time.Now().Year()}}
 	recent.mu.Lock()
 	known := recent.fixtures
 	recent.mu.Unlock()

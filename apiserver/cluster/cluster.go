@@ -3,13 +3,22 @@
 package cluster
 
 import (
+	"fmt"
+
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
+	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
 
+// MaxNodes is the most nodes that a cluster starts with.
+const MaxNodes = 10000
+
 // Options are the settings of a cluster.
 type Options struct {
-	// Nodes is how many nodes there are at first: node-1, node-2 and so on.
+	// Nodes is how many nodes there are at first: node-1, node-2 and so on, up to [MaxNodes]. A start
+	// makes only those that no earlier start has made, so a node that was changed or deleted stays so.
 	Nodes int
 }
 
@@ -17,13 +26,38 @@ type Options struct {
 func Part(o Options) kind.Part {
 	return &part.Builder{Build: func(env *part.Env) part.Part {
 		return part.Join(
-		// Workloads.
+			part.Part{Checks: []func() error{o.check, func() error { return checkKinds(env) }}},
+			rootca.Part(env),
 
-		// Jobs, budgets and Services.
+			// Workloads.
 
-		// Scheduling and storage.
+			// Jobs, budgets and Services.
 
-		// Nodes.
+			// Scheduling and storage.
+
+			// Nodes.
+			kubelet.Part(env, o.Nodes),
 		)
 	}}
+}
+
+func (o Options) check() error {
+	if o.Nodes < 0 || o.Nodes > MaxNodes {
+		return fmt.Errorf("a cluster starts with 0 to %d nodes, not %d", MaxNodes, o.Nodes)
+	}
+	return nil
+}
+
+// checkKinds wants the resources that the controllers write, and that not every server has.
+func checkKinds(env *part.Env) error {
+	for _, resource := range []string{
+		workload.Pods, workload.Nodes, workload.Services, workload.Endpoints, workload.EndpointSlices, workload.Claims, workload.Volumes,
+		workload.StorageClasses, workload.ReplicationControllers, workload.ReplicaSets, workload.Deployments, workload.StatefulSets,
+		workload.DaemonSets, workload.ControllerRevisions, workload.Jobs, workload.CronJobs, workload.Budgets,
+	} {
+		if env.Registry.FindStored(env.Store.Snapshot(), resource) == nil {
+			return fmt.Errorf("a cluster needs the resource %s: add workloads.Kinds to the Config's Kinds", resource)
+		}
+	}
+	return nil
 }

@@ -11,11 +11,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 )
 
 // workloadFlags are the settings of pods, Services and their kin.
 type workloadFlags struct {
+	nodes           int
 	serviceRanges   string
 	nodePorts       string
 	allowPrivileged bool
@@ -26,6 +28,7 @@ type workloadFlags struct {
 }
 
 func (f *workloadFlags) bind(fs *pflag.FlagSet) {
+	fs.IntVar(&f.nodes, "nodes", 0, "simulate a cluster with this many nodes, on which workloads come alive and no container runs")
 	fs.StringVar(&f.serviceRanges, "service-cluster-ip-range", "10.0.0.0/24", "the `range` of Services' cluster IPs, or one of each family with a comma between")
 	fs.StringVar(&f.nodePorts, "service-node-port-range", "30000-32767", "the `range` of Services' node ports, as FIRST-LAST or FIRST+COUNT")
 	fs.IPVar(&f.advertised, "advertise-address", nil, "IP address in the endpoints of the Service default/kubernetes; by default --bind-address")
@@ -52,6 +55,12 @@ func (f *workloadFlags) apply(s *setup) error {
 	var ok bool
 	if o.FirstNodePort, o.LastNodePort, ok = parsePortRange(f.nodePorts); !ok {
 		return fmt.Errorf("--service-node-port-range: %q is not a range of ports such as 30000-32767", f.nodePorts)
+	}
+	if f.nodes < 0 || f.nodes > cluster.MaxNodes {
+		return fmt.Errorf("--nodes: %d is not between 0 and %d", f.nodes, cluster.MaxNodes)
+	}
+	if f.nodes > 0 {
+		s.config.Parts = append(s.config.Parts, cluster.Part(cluster.Options{Nodes: f.nodes}))
 	}
 	s.config.Kinds = append(s.config.Kinds, workloads.Kinds(o)...)
 	return nil

@@ -36,6 +36,7 @@ func newServeCommand() *cobra.Command {
 		Long: `Run the API server. It keeps its database, its CA and an administrator's kubeconfig
 in the data folder. Flags that kube-apiserver has keep its names.`,
 		Example: `  coracle serve
+  coracle serve --nodes=3
   coracle serve --in-memory --secure-port=0 -f config/crd
   coracle serve --data-dir=/var/lib/coracle --token-auth-file=tokens.csv`,
 		Args: cobra.NoArgs,

@@ -20,6 +20,8 @@ type Part struct {
 	Controllers []Controller
 	// Routes are served, with all below them, after authorization.
 	Routes map[string]http.Handler
+	// Checks run once the kinds of all parts are declared, and before anything is written. An error stops the start.
+	Checks []func() error
 	// Seeds write the objects that a server must have. They run beside each other before the server
 	// takes requests, and again whenever its Store has loaded another state.
 	Seeds []func(ctx context.Context) error
@@ -58,6 +60,7 @@ func Join(parts ...Part) Part {
 	for _, p := range parts {
 		whole.Kinds, whole.Plugins = append(whole.Kinds, p.Kinds...), append(whole.Plugins, p.Plugins...)
 		whole.Controllers, whole.Seeds = append(whole.Controllers, p.Controllers...), append(whole.Seeds, p.Seeds...)
+		whole.Checks = append(whole.Checks, p.Checks...)
 		maps.Copy(whole.Routes, p.Routes)
 	}
 	return whole

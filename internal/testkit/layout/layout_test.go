@@ -169,3 +169,19 @@ func TestTheLibraryIsLight(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAClusterLinksItsControllers(t *testing.T) {
+	sources(t) // for the test cache
+	list := exec.Command("go", "list", "-deps", "./apiserver", "./apiserver/workloads")
+	list.Dir, list.Stderr = root, t.Output()
+	out, err := list.Output()
+	if err != nil || len(out) == 0 {
+		t.Fatalf("go list: %v", err)
+	}
+	// Every controller of the cluster is built on package workload.
+	for _, pkg := range []string{"apiserver/cluster", "internal/controllers/workload"} {
+		if slices.Contains(strings.Fields(string(out)), module+pkg) {
+			t.Errorf("apiserver or workloads links %s", pkg)
+		}
+	}
+}

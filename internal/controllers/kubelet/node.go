@@ -1,0 +1,127 @@
+package kubelet
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
+)
+
+// NodeAnnotation brings a Node alive, or silences its kubelet.
+const NodeAnnotation = "coracle.test/node"
+
+// The values of NodeAnnotation.
+const (
+	nodeReady = "ready"
+	nodeLost  = "lost"
+)
+
+// The reasons that the node lifecycle controller gives to the conditions of a node whose kubelet is silent.
+const (
+	ReasonSilent      = "NodeStatusUnknown"
+	ReasonNeverPosted = "NodeStatusNeverUpdated"
+)
+
+// Alive reports whether a node, which may be nil, has a simulated kubelet that is at work.
+func Alive(node *corev1.Node) bool {
+	return node != nil && !Lost(node) && (node.Annotations[NodeAnnotation] == nodeReady || isRegistered(node))
+}
+
+// Lost reports whether a node, which may be nil, has a simulated kubelet that is silent.
+func Lost(node *corev1.Node) bool { return node != nil && node.Annotations[NodeAnnotation] == nodeLost }
+
+// isRegistered reports whether a simulated kubelet has written the node's status. A copy under another name is not.
+func isRegistered(node *corev1.Node) bool { return node.Status.NodeInfo.MachineID == machineID(node) }
+
+func machineID(node *corev1.Node) string { return "coracle-" + node.Name }
+
+func identity(node string) workload.Identity {
+	return workload.Identity{
+		User:    auth.User{Name: "system:node:" + node, Groups: []string{"system:nodes", "system:authenticated"}},
+		Manager: "kubelet", Component: "kubelet", Host: node,
+	}
+}
+
+func defaultLabels(node string) map[string]string {
+	return map[string]string{corev1.LabelHostname: node, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64"}
+}
+
+// Condition returns one of a node's conditions, or nil.
+func Condition(status *corev1.NodeStatus, t corev1.NodeConditionType) *corev1.NodeCondition {
+	if i := slices.IndexFunc(status.Conditions, func(c corev1.NodeCondition) bool { return c.Type == t }); i >= 0 {
+		return &status.Conditions[i]
+	}
+	return nil
+}
+
+// Healthy returns the conditions that a kubelet reports, as they are when all is well.
+func Healthy() []corev1.NodeCondition {
+	return []corev1.NodeCondition{
+		{Type: corev1.NodeMemoryPressure, Status: corev1.ConditionFalse, Reason: "KubeletHasSufficientMemory", Message: "kubelet has sufficient memory available"},
+		{Type: corev1.NodeDiskPressure, Status: corev1.ConditionFalse, Reason: "KubeletHasNoDiskPressure", Message: "kubelet has no disk pressure"},
+		{Type: corev1.NodePIDPressure, Status: corev1.ConditionFalse, Reason: "KubeletHasSufficientPID", Message: "kubelet has sufficient PID available"},
+		{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", Message: "kubelet is posting ready status"},
+	}
+}
+
+// registered returns the status with which a kubelet starts. It keeps the room and the addresses that the node was given.
+func registered(node *corev1.Node, address, version string, now metav1.Time) corev1.NodeStatus {
+	status := *node.Status.DeepCopy()
+	status.Capacity = withDefaults(status.Capacity, corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("32"), corev1.ResourceMemory: resource.MustParse("128Gi"),
+		corev1.ResourceEphemeralStorage: resource.MustParse("1Ti"), corev1.ResourcePods: resource.MustParse("250"),
+	})
+	status.Allocatable = withDefaults(status.Allocatable, status.Capacity)
+	for _, a := range []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: address}, {Type: corev1.NodeHostName, Address: node.Name}} {
+		if addressOf(&status, a.Type) == "" {
+			status.Addresses = append(status.Addresses, a)
+		}
+	}
+	status.DaemonEndpoints.KubeletEndpoint.Port = 10250
+	status.NodeInfo = withSystem(status.NodeInfo, node, version)
+	heal(&status, now, func(*corev1.NodeCondition) bool { return true })
+	return status
+}
+
+func withSystem(info corev1.NodeSystemInfo, node *corev1.Node, version string) corev1.NodeSystemInfo {
+	labels := withDefaults(node.Labels, defaultLabels(node.Name))
+	info.MachineID, info.OSImage, info.ContainerRuntimeVersion = machineID(node), "Coracle", "coracle://"+version[1:]
+	info.OperatingSystem, info.Architecture = labels[corev1.LabelOSStable], labels[corev1.LabelArchStable]
+	if info.KubeletVersion == "" {
+		info.KubeletVersion = version
+	}
+	return info
+}
+
+// heal sets the conditions that are missing or stale to what a healthy kubelet reports, and says whether there were any.
+func heal(status *corev1.NodeStatus, now metav1.Time, stale func(*corev1.NodeCondition) bool) (healed bool) {
+	for _, want := range Healthy() {
+		want.LastHeartbeatTime, want.LastTransitionTime = now, now
+		if c := Condition(status, want.Type); c == nil {
+			status.Conditions, healed = append(status.Conditions, want), true
+		} else if stale(c) {
+			*c, healed = want, true
+		}
+	}
+	return healed
+}
+
+func addressOf(status *corev1.NodeStatus, t corev1.NodeAddressType) string {
+	for _, a := range status.Addresses {
+		if a.Type == t {
+			return a.Address
+		}
+	}
+	return ""
+}
+
+func withDefaults[M ~map[K]V, K comparable, V any](given, defaults M) M {
+	all := maps.Clone(defaults)
+	maps.Copy(all, given)
+	return all
+}
