@@ -31,6 +31,9 @@ type Record struct {
 type State struct {
 	Revision int64 // above zero, even if there are no objects
 	Objects  []Record
+	// Exclusive is a Backend's promise to its Follower that nobody else writes
+	// the objects. A server then leaves out some guards against other replicas.
+	Exclusive bool
 }
 
 // Errors of a Backend, which may wrap them.

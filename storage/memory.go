@@ -37,7 +37,7 @@ func (m *memory) Follow(ctx context.Context, f Follower) error {
 		return errors.New("storage: the backend already serves a server")
 	}
 	m.follower = f
-	f.Reset(State{Revision: m.revision})
+	f.Reset(State{Revision: m.revision, Exclusive: true})
 	return nil
 }
 

@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/controllers/deployment"
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
+	"github.com/coracle-k8s/coracle/internal/controllers/replicaset"
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -30,6 +32,7 @@ func Part(o Options) kind.Part {
 			rootca.Part(env),
 
 			// Workloads.
+			replicaset.Part(), deployment.Part(),
 
 			// Jobs, budgets and Services.
 

@@ -72,6 +72,7 @@ func (b *backend) Follow(_ context.Context, f storage.Follower) error {
 	case b.wake != nil:
 		return errors.New("bolt: the database already serves a server")
 	}
+	b.loaded.Base.Exclusive = true // the file is locked
 	f.Reset(b.loaded.Base)
 	if len(b.loaded.History) > 0 {
 		f.Apply(b.loaded.Revision(), b.loaded.History)

@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -29,24 +30,43 @@ func NewPod(owner *store.Entry, template kind.Object) kind.Object {
 	return kind.Object{"metadata": meta, "spec": template["spec"]}
 }
 
-// CreatePods makes an owner's Pods, and records an Event for each. It makes one first and then twice as many each time,
-// and stops after a batch with an error, so that a refusal costs little. Known is what [Family.Of] gave for the plan.
+// CreatePods makes an owner's Pods, and records an Event for each. Known are all the Pods that the owner had for the plan.
+//
+// An owner that has reached a bound of [Growth] gets an Event and no Pods. That is no error, as only a change of its Pods can help.
+// If another replica of the server has acted for the owner since the plan, the error is a lost race.
 func (a Actor) CreatePods(ctx context.Context, owner *store.Entry, known []*store.Entry, pods []kind.Object) error {
-	for size := 1; len(pods) > 0; size *= 2 {
-		size = min(size, len(pods))
-		err := cmp.Or(control.Each(ctx, pods[:size], func(ctx context.Context, pod kind.Object) error {
-			name, err := a.Create(ctx, Pods, owner.Key.Namespace, pod)
-			if err == nil {
-				a.Record(ctx, owner, Event{Reason: "SuccessfulCreate", Message: "Created pod: " + name})
-			} else if !control.LostRace(err) {
-				a.Record(ctx, owner, Event{Warning: true, Reason: "FailedCreate", Message: fmt.Sprintf("Error creating: %v", err)})
-			}
-			return err
-		})...)
-		if err != nil {
+	if len(pods) == 0 || !a.MayGrow(ctx, owner, known) {
+		return nil
+	}
+	return SlowStart(ctx, pods, func(ctx context.Context, pod kind.Object) error {
+		name, err := a.Create(ctx, Pods, owner.Key.Namespace, pod)
+		if err == nil {
+			a.Record(ctx, owner, Event{Reason: "SuccessfulCreate", Message: "Created pod: " + name})
+		} else if !control.LostRace(err) && !apierrors.HasStatusCause(err, status.NamespaceTerminating) {
+			a.Record(ctx, owner, Event{Warning: true, Reason: "FailedCreate", Message: fmt.Sprintf("Error creating: %v", err)})
+		}
+		return err
+	})
+}
+
+// MayGrow reports whether an owner with some Pods may have more. If not, it records an Event that says why.
+func (a Actor) MayGrow(ctx context.Context, owner *store.Entry, pods []*store.Entry) bool {
+	limit := GrowthOf(pods).Limit()
+	if limit != nil {
+		a.Record(ctx, owner, Event{Warning: true, Reason: TooManyPods, Message: limit.Error()})
+	}
+	return limit == nil
+}
+
+// SlowStart runs an action for one item first, and then for twice as many each time.
+// It stops after a batch with an error, so that a refusal costs little.
+func SlowStart[T any](ctx context.Context, items []T, action func(ctx context.Context, item T) error) error {
+	for size := 1; len(items) > 0; size *= 2 {
+		size = min(size, len(items))
+		if err := cmp.Or(control.Each(ctx, items[:size], action)...); err != nil {
 			return err
 		}
-		pods = pods[size:]
+		items = items[size:]
 	}
 	return nil
 }
@@ -62,8 +82,18 @@ func (a Actor) DeletePod(ctx context.Context, pod *store.Entry) error {
 
 // DeletePods deletes some of an owner's Pods, and records an Event for each.
 func (a Actor) DeletePods(ctx context.Context, owner *store.Entry, pods []*store.Entry) error {
+	return a.deletePodsAs(ctx, a, owner, pods)
+}
+
+// DeleteSurplus is DeletePods for a choice among an owner's active Pods. If
+// another replica of the server has deleted others since, the error is a lost race.
+func (a Actor) DeleteSurplus(ctx context.Context, owner *store.Entry, active, chosen []*store.Entry) error {
+	return a.deletePodsAs(ctx, a, owner, chosen)
+}
+
+func (a Actor) deletePodsAs(ctx context.Context, deleter Actor, owner *store.Entry, pods []*store.Entry) error {
 	return cmp.Or(control.Each(ctx, pods, func(ctx context.Context, pod *store.Entry) error {
-		err := a.DeletePod(ctx, pod)
+		err := deleter.DeletePod(ctx, pod)
 		if err == nil {
 			a.Record(ctx, owner, Event{Reason: "SuccessfulDelete", Message: "Deleted pod: " + pod.Key.Name})
 		} else if !control.LostRace(err) {

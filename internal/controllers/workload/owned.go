@@ -3,6 +3,8 @@ package workload
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -53,6 +55,32 @@ func ControllerRef(owner *store.Entry) metav1.OwnerReference {
 	}
 }
 
+// Generation returns a stored object's metadata.generation.
+func Generation(e *store.Entry) int64 {
+	in := jsonx.Scanner{Text: e.Data}
+	if !seek(&in, "metadata", "generation") {
+		return 0
+	}
+	generation, _ := in.Value().(int64)
+	return generation
+}
+
+// SelectorOf returns the label selector at an object's spec.selector. One that is absent or invalid selects nothing.
+func SelectorOf(e *store.Entry) labels.Selector {
+	type key struct{}
+	selector, err := store.Memo(e, key{}, func() (labels.Selector, error) {
+		var stated *metav1.LabelSelector
+		if err := json.Unmarshal(jsonx.Append(nil, Field(e, "spec", "selector")), &stated); err != nil {
+			return nil, err
+		}
+		return metav1.LabelSelectorAsSelector(stated)
+	})
+	if err != nil || selector.Empty() {
+		return labels.Nothing()
+	}
+	return selector
+}
+
 // A Family indexes the children of one kind of owner, such as the Pods of ReplicaSets. A
 // controller that observes all resources passes its calls of Reset and Observe on to it.
 type Family struct {
@@ -62,16 +90,22 @@ type Family struct {
 	Children string
 	// Selector returns which children an owner may have. If it is nil, nothing is adopted or released.
 	Selector func(owner *store.Entry) labels.Selector
+	// Named, unless it is nil, reports whether a child has a name that the owner's children may have.
+	Named func(owner, child string) bool
 
 	children map[group]map[string]*store.Entry // by name
+	// claimed has the selectors of the owners that have nothing to adopt or release, so that Claim need not look.
+	claimed map[group]labels.Selector
 }
 
 // A group is the children of one owner or, without a UID, the orphans of a namespace.
 type group struct{ namespace, uid string }
 
+func childrenOf(owner *store.Entry) group { return group{owner.Key.Namespace, owner.UID()} }
+
 // Reset indexes the children, and queues every owner.
 func (f *Family) Reset(s *store.Snapshot, q *control.Queue) {
-	f.children = map[group]map[string]*store.Entry{}
+	f.children, f.claimed = map[group]map[string]*store.Entry{}, map[group]labels.Selector{}
 	for e := range s.Range(f.Children, "", storage.Key{}) {
 		f.add(e)
 	}
@@ -83,14 +117,17 @@ func (f *Family) Observe(c store.Change, q *control.Queue) {
 	switch key := control.KeyOf(c); key.Resource {
 	case f.Resource:
 		q.Add(key)
+		if c.Before != nil && (c.After == nil || Generation(c.Before) != Generation(c.After)) {
+			delete(f.claimed, childrenOf(c.Before))
+		}
 	case f.Children:
 		if c.Before != nil {
 			f.remove(c.Before)
-			f.queueOwner(c.Before, q)
+			f.QueueOwner(c.Before, q)
 		}
 		if c.After != nil {
 			f.add(c.After)
-			f.queueOwner(c.After, q)
+			f.QueueOwner(c.After, q)
 			f.queueAdopters(c, q)
 		}
 	}
@@ -107,7 +144,15 @@ func (f *Family) add(child *store.Entry) {
 			f.children[g] = map[string]*store.Entry{}
 		}
 		f.children[g][child.Key.Name] = child
+		if selector := f.claimed[g]; selector != nil && !f.fits(ControllerOf(child).Name, selector, child) {
+			delete(f.claimed, g)
+		}
 	}
+}
+
+// fits reports whether an owner with a name and a selector may have a child.
+func (f *Family) fits(owner string, selector labels.Selector, child *store.Entry) bool {
+	return selector.Matches(child.Labels()) && (f.Named == nil || f.Named(owner, child.Key.Name))
 }
 
 func (f *Family) remove(child *store.Entry) {
@@ -118,7 +163,8 @@ func (f *Family) remove(child *store.Entry) {
 	}
 }
 
-func (f *Family) queueOwner(child *store.Entry, q *control.Queue) {
+// QueueOwner queues the controller of a child, if it is of the family.
+func (f *Family) QueueOwner(child *store.Entry, q *control.Queue) {
 	if owner := ControllerOf(child); owner.Kind == f.Kind {
 		q.Add(storage.Key{Resource: f.Resource, Namespace: child.Key.Namespace, Name: owner.Name})
 	}
@@ -133,6 +179,7 @@ func (f *Family) queueAdopters(c store.Change, q *control.Queue) {
 	}
 	for owner := range q.Snapshot().Range(f.Resource, c.After.Key.Namespace, storage.Key{}) {
 		if f.Selector(owner).Matches(c.After.Labels()) {
+			delete(f.claimed, childrenOf(owner))
 			q.Add(owner.Key)
 		}
 	}
@@ -140,26 +187,31 @@ func (f *Family) queueAdopters(c store.Change, q *control.Queue) {
 
 // Of returns the children that an owner controls, by name.
 func (f *Family) Of(owner *store.Entry) []*store.Entry {
-	return slices.SortedFunc(maps.Values(f.children[group{owner.Key.Namespace, owner.UID()}]), func(a, b *store.Entry) int {
+	return slices.SortedFunc(maps.Values(f.children[childrenOf(owner)]), func(a, b *store.Entry) int {
 		return strings.Compare(a.Key.Name, b.Key.Name)
 	})
+}
+
+// All yields the children that the owner with a UID controls, in any order.
+func (f *Family) All(namespace, uid string) iter.Seq[*store.Entry] {
+	return maps.Values(f.children[group{namespace, uid}])
 }
 
 // Claim returns the action that adopts the orphans which an owner selects, and releases the children which it does
 // not select. It returns nil if there are none, and only then is [Family.Of] all that the owner should count.
 func (f *Family) Claim(a Actor, owner *store.Entry) control.Action {
-	if f.Selector == nil || owner.Terminating() {
+	if f.Selector == nil || owner.Terminating() || f.claimed[childrenOf(owner)] != nil {
 		return nil
 	}
 	selector := f.Selector(owner)
 	var edits []control.Action
-	for _, child := range f.children[group{owner.Key.Namespace, owner.UID()}] {
-		if !selector.Matches(child.Labels()) {
+	for _, child := range f.children[childrenOf(owner)] {
+		if !f.fits(owner.Key.Name, selector, child) {
 			edits = append(edits, a.Edit(child, func(object kind.Object) { dropOwner(object, owner.UID()) }))
 		}
 	}
 	for _, orphan := range f.children[group{namespace: owner.Key.Namespace}] {
-		if !orphan.Terminating() && selector.Matches(orphan.Labels()) {
+		if !orphan.Terminating() && f.fits(owner.Key.Name, selector, orphan) {
 			edits = append(edits, a.Edit(orphan, func(object kind.Object) {
 				dropOwner(object, owner.UID())
 				meta := jsonx.Map(object, "metadata")
@@ -168,9 +220,26 @@ func (f *Family) Claim(a Actor, owner *store.Entry) control.Action {
 		}
 	}
 	if edits == nil {
+		f.claimed[childrenOf(owner)] = selector
 		return nil
 	}
-	return func(ctx context.Context) error { return cmp.Or(control.All(ctx, edits)...) }
+	return func(ctx context.Context) error {
+		// An owner that is being deleted must not take back what the garbage collector has just orphaned.
+		latest, err := a.Store.Sync(ctx)
+		if err != nil {
+			return err
+		}
+		if !unchanged(owner, latest) {
+			return storage.ErrConflict
+		}
+		return cmp.Or(control.All(ctx, edits)...)
+	}
+}
+
+// unchanged reports whether a snapshot still has an owner with the same spec. A deletion counts as a change of the spec.
+func unchanged(owner *store.Entry, s *store.Snapshot) bool {
+	now := s.Get(owner.Key)
+	return now != nil && now.UID() == owner.UID() && Generation(now) == Generation(owner)
 }
 
 func dropOwner(object kind.Object, uid string) {

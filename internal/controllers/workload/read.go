@@ -76,6 +76,15 @@ func Read[T any, P Object[T]](e *store.Entry) *T {
 // Field decodes the object at a path in a stored object, such as a template. The caller may change it.
 func Field(e *store.Entry, path ...string) kind.Object {
 	in := jsonx.Scanner{Text: e.Data}
+	if !seek(&in, path...) {
+		return nil
+	}
+	object, _ := in.Value().(kind.Object)
+	return object
+}
+
+// seek moves a scanner to the value at a path, and reports whether there is one.
+func seek(in *jsonx.Scanner, path ...string) bool {
 next:
 	for _, step := range path {
 		for name := range in.Members() {
@@ -83,10 +92,9 @@ next:
 				continue next
 			}
 		}
-		return nil
+		return false
 	}
-	object, _ := in.Value().(kind.Object)
-	return object
+	return true
 }
 
 // JSON returns a value of k8s.io/api as a JSON value.

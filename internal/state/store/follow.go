@@ -11,6 +11,7 @@ import (
 type follower struct{ *Store }
 
 func (f follower) Reset(state storage.State) {
+	f.shared.Store(!state.Exclusive)
 	previous, empty := f.Snapshot(), emptySnapshot()
 	reload := previous.revision != 0
 	if reload {

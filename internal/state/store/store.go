@@ -54,12 +54,17 @@ type Store struct {
 	inherited   int64                    // the revision of the snapshot that a fork starts from
 	replaced    *Slot                    // the marker of replaced entries, with the cache of their slots
 
+	shared atomic.Bool // whether other processes may write to the Backend
+
 	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
 
 	mu      sync.Mutex // guards the fields below
 	history history
 	closed  bool
 }
+
+// Exclusive reports whether every write goes through this Store, so that there are no other replicas.
+func (s *Store) Exclusive() bool { return !s.shared.Load() }
 
 // Open loads the Backend. Close closes it, and so does Open if it fails.
 func Open(ctx context.Context, backend storage.Backend, options Options) (*Store, error) {

@@ -1,0 +1,161 @@
+// Package replicaset keeps the number of Pods that a ReplicaSet or a ReplicationController asks for.
+package replicaset
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// Part brings the controllers of both kinds.
+func Part() part.Part {
+	return part.Part{Controllers: []part.Controller{
+		{Name: "replicaset", New: func(env control.Env) control.Controller {
+			return &controller{
+				Actor: workload.NewActor(env, workload.Account("replicaset-controller")), read: workload.Read[appsv1.ReplicaSet],
+				pods: workload.Family{Kind: "ReplicaSet", Resource: workload.ReplicaSets, Children: workload.Pods, Selector: workload.SelectorOf},
+			}
+		}},
+		{Name: "replicationcontroller", New: func(env control.Env) control.Controller {
+			return &controller{
+				Actor: workload.NewActor(env, workload.Account("replication-controller")), read: asReplicaSet,
+				pods: workload.Family{Kind: "ReplicationController", Resource: workload.ReplicationControllers, Children: workload.Pods, Selector: equalitySelector},
+			}
+		}},
+	}}
+}
+
+type controller struct {
+	workload.Actor
+	read func(*store.Entry) *appsv1.ReplicaSet
+	pods workload.Family
+	// censuses are those of the sets that have been planned since their spec last changed.
+	censuses map[storage.Key]*census
+}
+
+func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
+	c.censuses = map[storage.Key]*census{}
+	c.pods.Reset(s, q)
+}
+
+func (c *controller) Observe(change store.Change, q *control.Queue) {
+	c.pods.Observe(change, q)
+	if control.KeyOf(change).Resource == workload.Pods {
+		c.count(change.Before, -1)
+		c.count(change.After, 1)
+	}
+}
+
+func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
+	e := s.Get(key)
+	if e == nil {
+		delete(c.censuses, key)
+		q.Cancel(key)
+		return nil
+	}
+	if claim := c.pods.Claim(c.Actor, e); claim != nil {
+		return claim
+	}
+	set := c.read(e)
+	if set.Spec.Replicas == nil {
+		return nil
+	}
+	counts := c.censusOf(e, set)
+	availability := workload.Availability{Now: c.Source.Now()}
+	next := counts.status(set, &availability)
+	c.PlanAt(q, key, availability.Next)
+
+	switch missing := int(*set.Spec.Replicas - next.Replicas); {
+	case missing == 0 || e.Terminating():
+		return c.report(e, next, nil)
+	case missing < 0:
+		known, surplus := c.surplus(s, e, min(-missing, workload.Burst))
+		return c.scale(e, next, -missing, "FailedDelete", func(ctx context.Context) error { return c.DeleteSurplus(ctx, e, known, surplus) })
+	case counts.growth.Limit() != nil:
+		return c.stopGrowing(e, next, counts)
+	default:
+		known := slices.Collect(c.pods.All(key.Namespace, e.UID()))
+		return c.scale(e, next, missing, "FailedCreate", func(ctx context.Context) error {
+			pod := workload.NewPod(e, workload.Field(e, "spec", "template"))
+			pods := make([]kind.Object, min(missing, workload.Burst))
+			for i := range pods {
+				pods[i] = jsonx.CloneObject(pod)
+			}
+			return c.CreatePods(ctx, e, known, pods)
+		})
+	}
+}
+
+// scale returns the action that makes or deletes some of the Pods that are missing or too many, and reports a failure.
+func (c *controller) scale(e *store.Entry, next appsv1.ReplicaSetStatus, difference int, reason string, change control.Action) control.Action {
+	return func(ctx context.Context) error {
+		err := change(ctx)
+		switch {
+		case apierrors.HasStatusCause(err, status.NamespaceTerminating):
+			return nil
+		case control.LostRace(err):
+			return err
+		case err == nil && difference <= workload.Burst:
+			return nil // The next plan follows at once, and writes a status that has these Pods.
+		}
+		var failure *appsv1.ReplicaSetCondition
+		if err != nil {
+			failure = c.failure(reason, err)
+		}
+		if report := c.report(e, next, failure); report != nil {
+			err = cmp.Or(err, report(ctx))
+		}
+		return err
+	}
+}
+
+// stopGrowing says why a set gets no more Pods, unless they only wait for their turn at the scheduler or their nodes.
+func (c *controller) stopGrowing(e *store.Entry, next appsv1.ReplicaSetStatus, counts *census) control.Action {
+	if !counts.growth.Stuck() {
+		return c.report(e, next, nil)
+	}
+	limit := counts.growth.Limit()
+	report := c.report(e, next, c.failure(workload.TooManyPods, limit))
+	if slices.ContainsFunc(c.read(e).Status.Conditions, isFailure) {
+		return report
+	}
+	return workload.InOrder(report, func(ctx context.Context) error {
+		c.Record(ctx, e, workload.Event{Warning: true, Reason: workload.TooManyPods, Message: limit.Error()})
+		return nil
+	})
+}
+
+func (c *controller) failure(reason string, err error) *appsv1.ReplicaSetCondition {
+	return &appsv1.ReplicaSetCondition{
+		Type: appsv1.ReplicaSetReplicaFailure, Status: corev1.ConditionTrue, Reason: reason, Message: err.Error(), LastTransitionTime: c.Now(),
+	}
+}
+
+func isFailure(c appsv1.ReplicaSetCondition) bool { return c.Type == appsv1.ReplicaSetReplicaFailure }
+
+// report returns the action that writes a status, or nil if the set has it. The first of a series of failures is the one that shows.
+func (c *controller) report(e *store.Entry, next appsv1.ReplicaSetStatus, failure *appsv1.ReplicaSetCondition) control.Action {
+	if failure == nil {
+		next.Conditions = slices.DeleteFunc(slices.Clone(next.Conditions), isFailure)
+	} else if !slices.ContainsFunc(next.Conditions, isFailure) {
+		next.Conditions = append(slices.Clone(next.Conditions), *failure)
+	}
+	if equality.Semantic.DeepEqual(next, c.read(e).Status) {
+		return nil
+	}
+	return c.SetStatus(e, next)
+}

@@ -1,0 +1,59 @@
+package workload
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/coracle-k8s/coracle/internal/state/store"
+)
+
+// An owner gets no more Pods while it has this many, however many it asks for.
+const (
+	// MaxUnstarted bounds the Pods that are pending, or that failed before any container was made.
+	MaxUnstarted = 5000
+	// MaxPods bounds them all, for nodes that take whatever comes.
+	MaxPods = 100_000
+)
+
+// TooManyPods is the reason of the Events and conditions which say that an owner has reached a bound.
+const TooManyPods = "TooManyPods"
+
+// Growth counts an owner's Pods against the bounds.
+type Growth struct{ all, unstarted, refused int }
+
+// GrowthOf counts some Pods.
+func GrowthOf(pods []*store.Entry) (g Growth) {
+	for _, pod := range pods {
+		g.Add(Pod(pod), 1)
+	}
+	return g
+}
+
+// Add counts a Pod if sign is 1, and takes it out if sign is -1.
+func (g *Growth) Add(pod *corev1.Pod, sign int) {
+	g.all += sign
+	rejected := pod.Status.Phase == corev1.PodFailed && len(pod.Status.ContainerStatuses) == 0
+	if !rejected && pod.Status.Phase != corev1.PodPending {
+		return
+	}
+	g.unstarted += sign
+	if scheduled := PodCondition(pod, corev1.PodScheduled); rejected || scheduled != nil && scheduled.Status == corev1.ConditionFalse {
+		g.refused += sign
+	}
+}
+
+// Limit returns the bound that the owner has reached, or nil.
+func (g Growth) Limit() error {
+	switch {
+	case g.all >= MaxPods:
+		return fmt.Errorf("no more pods are created, as one owner may have only %d", MaxPods)
+	case g.unstarted >= MaxUnstarted:
+		return fmt.Errorf("no more pods are created while %d or more have not started", MaxUnstarted)
+	}
+	return nil
+}
+
+// Stuck reports whether the owner is at a bound that it will not leave by itself.
+// One that has only outrun the scheduler and the nodes goes on when they have caught up.
+func (g Growth) Stuck() bool { return g.all >= MaxPods || g.unstarted >= MaxUnstarted && g.refused > 0 }
