@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
 	"github.com/coracle-k8s/coracle/internal/controllers/replicaset"
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
+	"github.com/coracle-k8s/coracle/internal/controllers/scheduler"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
@@ -37,6 +38,7 @@ func Part(o Options) kind.Part {
 			// Jobs, budgets and Services.
 
 			// Scheduling and storage.
+			scheduler.Part(),
 
 			// Nodes.
 			kubelet.Part(env, o.Nodes),
