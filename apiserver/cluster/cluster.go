@@ -6,11 +6,13 @@ import (
 	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/controllers/daemonset"
 	"github.com/coracle-k8s/coracle/internal/controllers/deployment"
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
 	"github.com/coracle-k8s/coracle/internal/controllers/replicaset"
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
 	"github.com/coracle-k8s/coracle/internal/controllers/scheduler"
+	"github.com/coracle-k8s/coracle/internal/controllers/statefulset"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
@@ -33,7 +35,7 @@ func Part(o Options) kind.Part {
 			rootca.Part(env),
 
 			// Workloads.
-			replicaset.Part(), deployment.Part(),
+			replicaset.Part(), deployment.Part(), statefulset.Part(), daemonset.Part(),
 
 			// Jobs, budgets and Services.
 

@@ -1,7 +1,6 @@
 package deployment
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,8 +65,5 @@ func (c *controller) rollBack(r *rollout, revision int64) control.Action {
 			}
 		}
 	})
-	return workload.InOrder(edit, func(ctx context.Context) error {
-		c.Record(ctx, r.entry, event)
-		return nil
-	})
+	return workload.InOrder(edit, c.Recording(r.entry, event))
 }

@@ -133,10 +133,7 @@ func (c *controller) stopGrowing(e *store.Entry, next appsv1.ReplicaSetStatus, c
 	if slices.ContainsFunc(c.read(e).Status.Conditions, isFailure) {
 		return report
 	}
-	return workload.InOrder(report, func(ctx context.Context) error {
-		c.Record(ctx, e, workload.Event{Warning: true, Reason: workload.TooManyPods, Message: limit.Error()})
-		return nil
-	})
+	return workload.InOrder(report, c.Recording(e, workload.Event{Warning: true, Reason: workload.TooManyPods, Message: limit.Error()}))
 }
 
 func (c *controller) failure(reason string, err error) *appsv1.ReplicaSetCondition {

@@ -1,13 +1,13 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -28,6 +28,22 @@ func InOrder(steps ...control.Action) control.Action {
 	}
 }
 
+// Regardless is InOrder that goes on after a failure, and returns the first.
+func Regardless(first, second control.Action) control.Action {
+	if first == nil || second == nil {
+		return InOrder(first, second)
+	}
+	return func(ctx context.Context) error { return cmp.Or(first(ctx), second(ctx)) }
+}
+
+// Recording returns the action that records an Event.
+func (a Actor) Recording(about *store.Entry, e Event) control.Action {
+	return func(ctx context.Context) error {
+		a.Record(ctx, about, e)
+		return nil
+	}
+}
+
 // PlanAt has a key planned when the server's clock shows a time. The zero time cancels that.
 func (a Actor) PlanAt(q *control.Queue, key storage.Key, at time.Time) {
 	if at.IsZero() {
@@ -35,29 +51,4 @@ func (a Actor) PlanAt(q *control.Queue, key storage.Key, at time.Time) {
 	} else {
 		q.AddAt(key, time.Now().Add(at.Sub(a.Source.Now())))
 	}
-}
-
-// An Availability tells which of an owner's Pods are available at one moment, and when that may change by itself.
-type Availability struct {
-	Now             time.Time
-	MinReadySeconds int32
-	// Next is the earliest time at which one of the Pods that were asked about becomes available. It may be zero.
-	Next time.Time
-}
-
-// Of reports whether a Pod has been ready for long enough.
-func (v *Availability) Of(pod *corev1.Pod) bool {
-	at, ready := AvailableAt(pod, v.MinReadySeconds)
-	return ready && v.Reached(at)
-}
-
-// Reached reports whether a time has come. If not, Next is no later than it.
-func (v *Availability) Reached(at time.Time) bool {
-	if !at.After(v.Now) {
-		return true
-	}
-	if v.Next.IsZero() || at.Before(v.Next) {
-		v.Next = at
-	}
-	return false
 }
