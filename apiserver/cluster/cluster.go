@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
 	"github.com/coracle-k8s/coracle/internal/controllers/scheduler"
 	"github.com/coracle-k8s/coracle/internal/controllers/statefulset"
+	"github.com/coracle-k8s/coracle/internal/controllers/volume"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
@@ -41,6 +42,7 @@ func Part(o Options) kind.Part {
 
 			// Scheduling and storage.
 			scheduler.Part(),
+			volume.Part(env),
 
 			// Nodes.
 			kubelet.Part(env, o.Nodes),
