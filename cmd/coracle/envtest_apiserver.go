@@ -93,7 +93,7 @@ func (f *standInFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.useCertDir(); err != nil {
 		return fmt.Errorf("--cert-dir: %w", err)
 	}
-	return serve(ctx, &f.serveFlags, cmd.OutOrStdout(), cmd.ErrOrStderr())
+	return serve(ctx, &f.serveFlags, cmd)
 }
 
 func commaList(text string) []string {

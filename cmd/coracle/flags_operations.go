@@ -28,7 +28,7 @@ func (f *operationFlags) bind(fs *pflag.FlagSet) {
 
 func (f *operationFlags) apply(s *setup) (err error) {
 	if f.profiling {
-		s.config.Paths = map[string]http.Handler{"/debug/pprof": http.HandlerFunc(serveProfile)}
+		s.config.Paths["/debug/pprof"] = http.HandlerFunc(serveProfile)
 	}
 	switch {
 	case f.policyFile == "" && f.log.Filename == "":

@@ -36,7 +36,7 @@ func (f *serveFlags) identify(s *setup) (*identity, error) {
 	id := &identity{ca: ca, trusted: pki.CertificatePEM(ca)}
 	var serving tls.Certificate
 	if f.certFile == "" {
-		serving, err = pki.Serving(&ca, ownNames(f.bindAddress)...)
+		serving, err = pki.Serving(&ca, append(ownNames(f.bindAddress), f.certNames...)...)
 	} else if serving, err = configfile.ReadKeyPair(f.certFile, f.keyFile); err != nil {
 		err = fmt.Errorf("--tls-cert-file %s with --tls-private-key-file %s: %w", f.certFile, f.keyFile, err)
 	} else {

@@ -38,7 +38,8 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "coracle",
 		Short: "A Kubernetes API server that starts in milliseconds and keeps its data in one file",
-		Example: `  coracle serve
+		Example: `  coracle up
+  coracle serve
   coracle validate --crds config/crd config/samples
   KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...`,
 		SilenceErrors: true, SilenceUsage: true,
@@ -46,10 +47,11 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return exitError{2, fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())}
 	})
+	addGroup(root, "A local cluster:", newUpCommand(), newDownCommand(), newResetCommand(), newListCommand())
 	addGroup(root, "Serving:", newServeCommand(), newKubeconfigCommand(), newEnvtestCommand())
 	addGroup(root, "Checking, with no server:", newValidateCommand(), newCostCommand())
 	addGroup(root, "Data:", newBackupCommand(), newRestoreCommand(), newCompactCommand())
-	root.AddCommand(newVersionCommand())
+	root.AddCommand(newVersionCommand(), newBackgroundCommand())
 	root.Version = versionText()
 	root.SetVersionTemplate("{{.Version}}\n")
 	for _, cmd := range root.Commands() {

@@ -135,7 +135,9 @@ var recordFlags = flag.Bool("record-flags", false, "add new flags to testdata/fl
 func TestNoFlagIsRemoved(t *testing.T) {
 	var present []string
 	for _, cmd := range append(newRootCommand().Commands(), newEtcdStandIn(), newAPIServerStandIn()) {
-		present = append(present, flagLines(cmd)...)
+		if !cmd.Hidden {
+			present = append(present, flagLines(cmd)...)
+		}
 	}
 	const path = "testdata/flags.txt"
 	recorded := strings.FieldsFunc(string(must(os.ReadFile(path))), func(r rune) bool { return r == '\n' || r == '\r' })

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
+	"maps"
 	"net"
+	"net/http"
 	"os"
 	"strconv"
 	"strings"
@@ -41,7 +42,7 @@ in the data folder. Flags that kube-apiserver has keep its names.`,
   coracle serve --data-dir=/var/lib/coracle --token-auth-file=tokens.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return serve(cmd.Context(), f, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return serve(cmd.Context(), f, cmd)
 		},
 	}
 	f.bindAll(cmd)
@@ -50,21 +51,22 @@ in the data folder. Flags that kube-apiserver has keep its names.`,
 }
 
 // serve takes the port and reads every flag before it touches the data.
-func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err error) {
+func serve(ctx context.Context, f *serveFlags, cmd *cobra.Command) (err error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort(f.bindAddress, strconv.Itoa(int(f.port))))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }() // Serve closes it too, but may not be reached
 	f.workloads.listening = listener.Addr().(*net.TCPAddr).AddrPort()
-	s := &setup{}
+	s := &setup{config: apiserver.Config{Paths: map[string]http.Handler{}}}
+	maps.Copy(s.config.Paths, f.paths)
 	defer func() {
 		for _, cleanup := range s.cleanups {
 			err = errors.Join(err, cleanup())
 		}
 	}()
 	s.config.Middleware = withTunedHeap()
-	s.config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: f.logLevel()}))
+	s.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: f.logLevel()}))
 	identity, err := f.configure(s)
 	if err != nil {
 		if s.config.Storage != nil {
@@ -86,9 +88,11 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 	if len(f.manifests) > 0 {
-		if err := applyManifests(ctx, server, s.config.Logger, f.manifests); err != nil {
+		stop, err := f.applyManifests(ctx, server, s.config.Logger, cmd.InOrStdin())
+		if err != nil {
 			return err
 		}
+		defer stop()
 	}
 	if f.noDataDir {
 		return server.Serve(ctx, listener)
@@ -107,7 +111,7 @@ func serve(ctx context.Context, f *serveFlags, stdout, stderr io.Writer) (err er
 		return err
 	}
 	// A closed standard output must not stop the server.
-	_, _ = fmt.Fprintf(stdout, "Coracle is serving on %s. To use it:\n  export KUBECONFIG=%s\n  kubectl get namespaces\n", url, shellQuote(kubeconfig))
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Coracle is serving on %s. To use it:\n  export KUBECONFIG=%s\n  kubectl get namespaces\n", url, shellQuote(kubeconfig))
 	return server.Serve(ctx, listener)
 }
 

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 )
@@ -31,12 +34,16 @@ type serveFlags struct {
 	port                 uint16
 	inMemory             bool
 	manifests            []string
+	watch                bool
+	certNames            []string
 	certFile, keyFile    string
 	verbosity            int
 	controllers          []string
 	limits               apiserver.Limits
 	// noDataDir is set under envtest, which makes its own credentials. The CA stays in memory, and no kubeconfig is written.
 	noDataDir bool
+	// paths are served besides the server's own.
+	paths map[string]http.Handler
 
 	auth        authFlags
 	admission   admissionFlags
@@ -84,7 +91,9 @@ func (f *serveFlags) bindAll(cmd *cobra.Command) {
 func (f *serveFlags) bind(fs *pflag.FlagSet) {
 	fs.StringVar(&f.dataDir, "data-dir", defaultDataDir, "folder for the database, the CA and the kubeconfig")
 	fs.BoolVar(&f.inMemory, "in-memory", false, "keep no objects when the server ends")
-	fs.StringArrayVarP(&f.manifests, "filename", "f", nil, "file or folder of manifests to apply before serving; may be repeated")
+	fs.StringArrayVarP(&f.manifests, "filename", "f", nil, "file or folder of manifests to apply before serving, or - for standard input; may be repeated")
+	fs.BoolVar(&f.watch, "watch", false, "apply the manifests again when a file changes")
+	fs.StringSliceVar(&f.certNames, "tls-san", nil, "further host names or IP addresses for the generated serving certificate")
 	fs.StringVar(&f.bindAddress, "bind-address", "127.0.0.1", "IP address to listen on")
 	fs.Uint16Var(&f.port, "secure-port", 6443, "port to listen on; 0 picks a free one")
 	fs.StringVar(&f.certFile, "tls-cert-file", "", "serving certificate and its chain; by default the data folder's CA makes one")
@@ -105,8 +114,19 @@ func (f *serveFlags) apply(s *setup) error {
 		return fmt.Errorf("--bind-address: %q is not an IP address", f.bindAddress)
 	case (f.certFile == "") != (f.keyFile == ""):
 		return errors.New("--tls-cert-file and --tls-private-key-file go together")
+	case f.certFile != "" && len(f.certNames) > 0:
+		return errors.New("--tls-san adds to the generated certificate, so it excludes --tls-cert-file")
+	case f.watch && !slices.ContainsFunc(f.manifests, func(path string) bool { return path != "-" }):
+		return errors.New("--watch needs a file or a folder: name one with -f")
 	case f.limits.RequestTimeout <= 0:
 		return errors.New("--request-timeout must be above zero")
+	}
+	for i, name := range f.certNames {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if net.ParseIP(name) == nil && validation.IsDNS1123Subdomain(strings.TrimPrefix(name, "*.")) != nil {
+			return fmt.Errorf("--tls-san: %q is neither a host name nor an IP address", f.certNames[i])
+		}
+		f.certNames[i] = name
 	}
 	s.config.Parts = append(s.config.Parts, f.controllerParts()...)
 	s.config.Controllers, s.config.Limits = f.controllers, f.limits

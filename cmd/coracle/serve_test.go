@@ -228,3 +228,15 @@ func TestShellQuote(t *testing.T) {
 		}
 	}
 }
+
+func TestServeAddsNamesToItsCertificate(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	startServing(t, dir, "--tls-san=API.example.test, 192.0.2.7")
+	for _, name := range []string{"api.example.test", "192.0.2.7", "localhost"} {
+		config := must(readKubeconfig(filepath.Join(dir, kubeconfigFile)))
+		config.ServerName = name // the connection still goes to loopback
+		apiClient{t, config.Host, must(rest.HTTPClientFor(config))}.expect(200, "GET", configMaps, "")
+	}
+	startCoracle(t, "serve", "--secure-port=0", "--data-dir="+t.TempDir(), "--tls-san=https://a").refuses(t, "--tls-san")
+}
