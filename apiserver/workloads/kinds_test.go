@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -60,6 +61,7 @@ func TestAnyObject(t *testing.T) {
 					}
 					checkDefaults(t, k, v, object)
 					checkReaders(t, k, v, object, old)
+					checkStatusPrepare(t, k, v, object)
 					old = object
 				}
 			})
@@ -80,6 +82,22 @@ func checkDefaults(t *testing.T, k kind.Kind, v kind.Version, object kind.Object
 	}
 	if texts[0] != texts[1] {
 		t.Fatalf("a second Default changed\n%s\nto\n%s", texts[0], texts[1])
+	}
+}
+
+// The engine shares the rest of the stored object with a write to the status.
+func checkStatusPrepare(t *testing.T, k kind.Kind, v kind.Version, object kind.Object) {
+	r := &kind.Request{Client: blankObjects{}, Object: jsonx.CloneObject(object), Version: v.Name}
+	if k.Prepare == nil || !v.Status || k.Claims != nil || k.Prepare(t.Context(), r) != nil { // a claim needs a server
+		return
+	}
+	stored := r.Object
+	r.Object, r.OldObject, r.Subresource = jsonx.CloneObject(stored), stored, "status"
+	if err := k.Prepare(t.Context(), r); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := rule.Of(r.Object).Without("metadata", "status"), rule.Of(stored).Without("metadata", "status"); !jsonx.Equal(got, want) {
+		t.Fatalf("preparing the status changed\n%s\nto\n%s", jsonx.Append(nil, want), jsonx.Append(nil, got))
 	}
 }
 

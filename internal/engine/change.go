@@ -195,7 +195,7 @@ func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if _, err := jsonx.Normalize(object); err != nil {
 		return nil, err
 	}
-	if _, err := a.clientView.Conform(ctx, object); err != nil {
+	if _, err := a.clientView.ConformChange(ctx, object, a.fixedParts()); err != nil {
 		return nil, apierrors.NewBadRequest(err.Error())
 	}
 	a.track(ctx, object)

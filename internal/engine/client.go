@@ -69,6 +69,11 @@ func (c *Client) run(ctx context.Context, w *Write) (_ *Result, err error) {
 
 // Create implements [admission.Client].
 func (c *Client) Create(ctx context.Context, ref admission.Ref, object kind.Object) (kind.Object, error) {
+	return objectOf(c.Post(ctx, ref, object))
+}
+
+// Post is Create that does not decode its result.
+func (c *Client) Post(ctx context.Context, ref admission.Ref, object kind.Object) (*Result, error) {
 	view, err := c.engine.mustView(ctx, &ref)
 	if err != nil {
 		return nil, err
@@ -84,16 +89,21 @@ func (c *Client) Create(ctx context.Context, ref admission.Ref, object kind.Obje
 	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
 	w := c.newWrite(ref, Create{sent})
 	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
-		return objectOf(c.engine.Act(ctx, w, sent))
+		return c.engine.Act(ctx, w, sent)
 	}
 	if ref.Subresource != "" {
 		return nil, NoSuchResource()
 	}
-	return objectOf(c.run(ctx, w))
+	return c.run(ctx, w)
 }
 
 // Update implements [admission.Client].
 func (c *Client) Update(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (kind.Object, error) {
+	return objectOf(c.Edit(ctx, ref, change))
+}
+
+// Edit is Update that does not decode its result.
+func (c *Client) Edit(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (*Result, error) {
 	view, err := c.engine.mustView(ctx, &ref)
 	if err != nil {
 		return nil, err
@@ -102,7 +112,7 @@ func (c *Client) Update(ctx context.Context, ref admission.Ref, change func(kind
 	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil {
 		w.level = max(w.level, Validated) // this is the work of an action, which has been admitted
 	}
-	return objectOf(c.run(ctx, w))
+	return c.run(ctx, w)
 }
 
 // Apply is a server-side apply that takes the fields in conflict.

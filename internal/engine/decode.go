@@ -63,7 +63,7 @@ func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []st
 // conformSent prunes and defaults an object that a client has made, and notes whether that drops an empty field.
 func (a *attempt) conformSent(ctx context.Context, object kind.Object) (unknown []string, err error) {
 	empty := a.clientView.EmptyFields(object)
-	unknown, err = a.clientView.Conform(ctx, object)
+	unknown, err = a.clientView.ConformChange(ctx, object, a.fixedParts())
 	a.sentEmpty = empty.Dropped()
 	return unknown, err
 }

@@ -71,7 +71,7 @@ func (a *attempt) prepare(ctx context.Context) error {
 		a.object = r.Object
 	}
 	if resource.Prepare != nil || resource.Traits.RoundTrips {
-		if err := a.view.Tidy(a.object); err != nil {
+		if err := a.view.TidyChange(a.object, a.fixedParts()); err != nil {
 			return apierrors.NewInternalError(err)
 		}
 	}
@@ -88,6 +88,15 @@ func (a *attempt) prepare(ctx context.Context) error {
 func (a *attempt) trusted() bool { return a.level == Trusted && a.stored != nil }
 
 func (a *attempt) onStatus() bool { return a.Subresource == "status" && a.view.Version.Status }
+
+// fixedParts returns the stored object if the attempt keeps all of it but the status and the metadata, and otherwise nil.
+// That is so for the status of a built-in kind, whose Prepare changes nothing else. The rest then needs no copy and no pruning.
+func (a *attempt) fixedParts() kind.Object {
+	if a.onStatus() && a.view.Resource.Traits.RoundTrips {
+		return a.old
+	}
+	return nil
+}
 
 func dropServerFields(object kind.Object) {
 	meta := metaOf(object)
@@ -135,7 +144,9 @@ func (a *attempt) keepOnly(paths ...string) {
 	sent := a.object
 	a.object = make(kind.Object, len(a.old)+1)
 	for name, value := range a.old {
-		if name != "metadata" {
+		if a.fixedParts() != nil {
+			a.object[name] = value
+		} else if name != "metadata" {
 			a.object[name] = a.borrow(value)
 		}
 	}

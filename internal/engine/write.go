@@ -28,7 +28,7 @@ import (
 //     Otherwise nothing is written, and the whole attempt is made again on the new state.
 //   - What depends on a whole collection, such as a free address or the rest of a quota, is checked again
 //     at the commit. Other writes to the collection do not make the attempt fail: see shared.go.
-//   - Nothing changes stored, old or admission.OldObject once readOld has set them.
+//   - Nothing changes stored, old or admission.OldObject once readOld has set them. The new state may share parts of old.
 //   - From computeNew through mutate, the new state is admission.Object, as the client sees it.
 //     From then on it is object, which is complete, valid and at the request's version by admit.
 //   - Only encode sees the storage version.

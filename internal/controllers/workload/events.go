@@ -60,14 +60,14 @@ func (a Actor) Record(ctx context.Context, about *store.Entry, e Event) {
 	if o.count > 1 && !apierrors.IsNotFound(a.repeat(ctx, ref, event, o.count)) {
 		return
 	}
-	if _, err := a.Client.Create(ctx, admission.Ref{Group: ref.Group, Resource: Events, Namespace: ref.Namespace}, event); apierrors.IsAlreadyExists(err) {
+	if _, err := a.Client.Post(ctx, admission.Ref{Group: ref.Group, Resource: Events, Namespace: ref.Namespace}, event); apierrors.IsAlreadyExists(err) {
 		_ = a.repeat(ctx, ref, event, o.count)
 	}
 }
 
 // repeat brings a stored Event up to a count.
 func (a Actor) repeat(ctx context.Context, ref admission.Ref, event kind.Object, count int64) error {
-	_, err := a.Client.Update(ctx, ref, func(stored kind.Object) error {
+	_, err := a.Client.Edit(ctx, ref, func(stored kind.Object) error {
 		plain, _ := jsonx.Int(stored, "count")
 		inSeries, _ := jsonx.Int(stored, "series", "count")
 		for _, name := range [...]string{"count", "lastTimestamp", "message", "series"} {

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -62,8 +63,15 @@ func (v *View) Subresource(name string) *kind.Subresource {
 
 // Conform prunes and defaults an object, in place.
 func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []string, err error) {
-	empty := v.EmptyFields(object)
-	if unknown, err = v.Form.Prune(object); err != nil {
+	return v.ConformChange(ctx, object, nil)
+}
+
+// ConformChange is Conform that does not prune again the parts that equal those of a stored object, which may be nil.
+func (v *View) ConformChange(ctx context.Context, object, stored kind.Object) (unknown []string, err error) {
+	empty, putBack := v.EmptyFields(object), setAside(object, stored)
+	unknown, err = v.Form.Prune(object)
+	putBack()
+	if err != nil {
 		return nil, err
 	}
 	if err := v.Form.Default(object); err != nil {
@@ -73,9 +81,24 @@ func (v *View) Conform(ctx context.Context, object kind.Object) (unknown []strin
 	if v.fitForGo(object) && v.Resource.Default != nil {
 		empty.restore()
 		v.Resource.Default(ctx, &kind.Request{Object: object, Version: v.Version.Name})
-		err = v.Tidy(object)
+		err = v.TidyChange(object, stored)
 	}
 	return unknown, err
+}
+
+// setAside takes out of an object the parts, such as a spec, that equal those of the stored one.
+func setAside(object, stored kind.Object) (putBack func()) {
+	if stored == nil {
+		return func() {}
+	}
+	aside := kind.Object{}
+	for name, value := range object {
+		if !jsonx.IsHeader(name) && name != "status" && stored[name] != nil && jsonx.Equal(value, stored[name]) {
+			aside[name] = value
+			delete(object, name)
+		}
+	}
+	return func() { maps.Copy(object, aside) }
 }
 
 // fitForGo readies an object for the functions of a kind that is written in Go, and reports whether it has its schema's types.
@@ -122,7 +145,11 @@ func (v *View) Redefault(ctx context.Context, object kind.Object) error {
 }
 
 // Tidy makes an object well-formed again after Go code has changed it.
-func (v *View) Tidy(object kind.Object) error {
+func (v *View) Tidy(object kind.Object) error { return v.TidyChange(object, nil) }
+
+// TidyChange is Tidy that passes over the parts that equal those of a stored object, which may be nil.
+func (v *View) TidyChange(object, stored kind.Object) error {
+	defer setAside(object, stored)()
 	if _, err := jsonx.Normalize(object); err != nil {
 		return err
 	}
