@@ -4,18 +4,15 @@ import (
 	"fmt"
 	"strconv"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
 // Parse reads a schema from JSON or YAML. Unknown keywords are dropped; [Schema.Check] finds the forbidden ones.
 func Parse(data []byte) (*Schema, error) {
 	value, err := jsonx.Decode(data)
 	if err != nil {
-		if data, err = yaml.YAMLToJSON(data); err == nil {
-			value, err = jsonx.Decode(data)
-		}
+		value, err = manifest.DecodeYAML(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("schema: %w", err)

@@ -19,10 +19,10 @@ const (
 	minCached = 1 << 10
 )
 
-// decodeYAMLOnce is decodeYAML through the cache. Each caller gets a value of its own.
+// decodeYAMLOnce is DecodeYAML through the cache. Each caller gets a value of its own.
 func decodeYAMLOnce(text []byte) (any, error) {
 	if len(text) < minCached {
-		return decodeYAML(text)
+		return DecodeYAML(text)
 	}
 	hash := sha256.Sum256(text)
 	if data, ok := definitions.Get(hash); ok {
@@ -30,7 +30,7 @@ func decodeYAMLOnce(text []byte) (any, error) {
 			return value, nil
 		}
 	}
-	value, err := decodeYAML(text)
+	value, err := DecodeYAML(text)
 	if object, _ := value.(map[string]any); err != nil || jsonx.String(object, "kind") != "CustomResourceDefinition" {
 		return value, err
 	}

@@ -129,7 +129,7 @@ func (r *reader) plainList(file string) (resources []any, err error) {
 	if text, err = Text(text); err != nil {
 		return nil, err
 	}
-	value, err := decodeYAML(text)
+	value, err := DecodeYAML(text)
 	if err != nil {
 		return nil, err
 	}

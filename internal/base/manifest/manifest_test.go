@@ -121,7 +121,7 @@ func TestYAMLIsReadAsKubectlReadsIt(t *testing.T) {
 				continue
 			}
 			want, _ := jsonx.Decode(data)
-			if got, err := decodeYAML([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			if got, err := DecodeYAML([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s reads as %#v, %v, want %#v", text, got, err, want)
 			}
 		}
@@ -200,7 +200,7 @@ func TestKustomizationsWithoutABuilder(t *testing.T) {
 
 func TestDefinitionsAreParsedOnce(t *testing.T) {
 	text := []byte("kind: CustomResourceDefinition\nspec: {numbers: [1.0, 1.5, 1e30], flags: [" + strings.Repeat("yes, ", 500) + "]}")
-	want, _ := decodeYAML(text)
+	want, _ := DecodeYAML(text)
 	for range 3 {
 		got, err := decodeYAMLOnce(text)
 		if err != nil || !reflect.DeepEqual(got, want) {

@@ -15,9 +15,9 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
-// decodeYAML gives the value that kubectl would send for one document. It uses the parser
+// DecodeYAML gives the value that kubectl would send for one document. It uses the parser
 // of sigs.k8s.io/yaml directly, to bound what aliases expand to before any copy is made.
-func decodeYAML(text []byte) (any, error) {
+func DecodeYAML(text []byte) (any, error) {
 	var value any
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&value); err != nil && !errors.Is(err, io.EOF) {

@@ -55,7 +55,7 @@ func (env Env) EditSubresource(judged *store.Entry, subresource string, change f
 	return func(ctx context.Context) error {
 		ref := RefTo(judged.Key)
 		ref.Subresource = subresource
-		_, err := env.Client.Update(ctx, ref, func(object kind.Object) error {
+		_, err := env.Client.Edit(ctx, ref, func(object kind.Object) error {
 			if jsonx.String(object, "metadata", "resourceVersion") != strconv.FormatInt(judged.Revision, 10) {
 				return apierrors.NewConflict(schema.GroupResource{Group: ref.Group, Resource: ref.Resource}, ref.Name,
 					errors.New("it has changed since the controller judged it"))
@@ -86,11 +86,16 @@ func (env Env) Delete(judged *store.Entry, policy metav1.DeletionPropagation) Ac
 
 // Each runs an action for each item, [Workers] at once so that they share commits, and returns their errors in order.
 func Each[T any](ctx context.Context, items []T, action func(ctx context.Context, item T) error) []error {
+	return eachBy(ctx, Workers, items, action)
+}
+
+// eachBy is Each with any number at once.
+func eachBy[T any](ctx context.Context, atOnce int, items []T, action func(ctx context.Context, item T) error) []error {
 	errs := make([]error, len(items))
 	var workers sync.WaitGroup
-	for first := range min(Workers, len(items)) {
+	for first := range min(atOnce, len(items)) {
 		workers.Go(func() {
-			for i := first; i < len(items); i += Workers {
+			for i := first; i < len(items); i += atOnce {
 				if errs[i] = ctx.Err(); errs[i] == nil {
 					errs[i] = Action(func(ctx context.Context) error { return action(ctx, items[i]) }).Try(ctx)
 				}

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -37,25 +37,17 @@ func (p Preset) Intact(stored *store.Entry) bool {
 // WritePresets creates the presets that are missing, and calls mend for those
 // that have been changed. The writes are concurrent, so that they share a commit.
 func (env Env) WritePresets(ctx context.Context, all []Preset, mend func(context.Context, *engine.Client, Preset, *store.Entry) error) error {
-	snapshot, errs := env.Store.Snapshot(), make([]error, len(all))
-	var writes sync.WaitGroup
-	for i, p := range all {
-		stored := snapshot.Get(p.Key)
-		if p.Intact(stored) {
-			continue
+	snapshot := env.Store.Snapshot()
+	due := slices.DeleteFunc(slices.Clone(all), func(p Preset) bool { return p.Intact(snapshot.Get(p.Key)) })
+	return cmp.Or(eachBy(ctx, len(due), due, func(ctx context.Context, p Preset) (err error) {
+		if stored := snapshot.Get(p.Key); stored == nil {
+			err = env.Client.CreateFrom(ctx, p.Key, p.Template, nil)
+		} else {
+			err = mend(ctx, env.Client, p, stored)
 		}
-		writes.Go(func() {
-			var err error
-			if stored == nil {
-				err = env.Client.CreateFrom(ctx, p.Key, p.Template, nil)
-			} else {
-				err = mend(ctx, env.Client, p, stored)
-			}
-			if err != nil && !LostRace(err) { // if another replica was first, it has done the same
-				errs[i] = fmt.Errorf("writing %s %s: %w", p.Key.Resource, p.Key.Name, err)
-			}
-		})
-	}
-	writes.Wait()
-	return cmp.Or(errs...)
+		if err == nil || LostRace(err) { // if another replica was first, it has done the same
+			return nil
+		}
+		return fmt.Errorf("writing %s %s: %w", p.Key.Resource, p.Key.Name, err)
+	})...)
 }

@@ -67,7 +67,7 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 		if h.reinvoke {
 			p.seen[h] = p.changes
 		}
-		annotate(r, "mutation.webhook.admission.k8s.io/"+place, h.audit(`"mutated":`+fmt.Sprint(p.changes > before)))
+		annotate(r, "mutation.webhook.admission.k8s.io/"+place, h.audit(mutationNote{Mutated: new(p.changes > before)}))
 	}()
 	answer, err := p.ask(ctx, h, shown)
 	if err != nil {
@@ -93,7 +93,7 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 	if err != nil {
 		return p.reject(r, h, apierrors.NewInternalError(err), true)
 	}
-	annotate(r, "patch.webhook.admission.k8s.io/"+place, h.audit(`"patch":`+compact(answer.Patch)+`,"patchType":"JSONPatch"`))
+	annotate(r, "patch.webhook.admission.k8s.io/"+place, h.audit(mutationNote{Patch: answer.Patch, PatchType: "JSONPatch"}))
 	return nil
 }
 
@@ -120,12 +120,18 @@ func (p *pass) patch(ctx context.Context, shown *match.Shown, operations *patch.
 	return p.redefault(ctx, r.Object)
 }
 
-// audit returns the JSON of an audit annotation about a hook.
-func (h *hook) audit(more string) string {
-	return fmt.Sprintf(`{"configuration":%s,"webhook":%s,%s}`, jsonx.AppendString(nil, h.configuration), jsonx.AppendString(nil, h.name), more)
+// A mutationNote is an audit annotation about one call of a hook.
+type mutationNote struct {
+	Configuration string          `json:"configuration"`
+	Webhook       string          `json:"webhook"`
+	Mutated       *bool           `json:"mutated,omitempty"`
+	Patch         json.RawMessage `json:"patch,omitempty"`
+	PatchType     string          `json:"patchType,omitempty"`
 }
 
-func compact(text []byte) string {
-	short, _ := json.Marshal(json.RawMessage(text)) // it has been parsed already
-	return string(short)
+// audit completes a note about the hook, and returns its JSON.
+func (h *hook) audit(note mutationNote) string {
+	note.Configuration, note.Webhook = h.configuration, h.name
+	text, _ := json.Marshal(note) // the patch has been parsed already
+	return string(text)
 }

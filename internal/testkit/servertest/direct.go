@@ -1,7 +1,6 @@
 package servertest
 
 import (
-	"context"
 	"slices"
 	"testing"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
 
 // A Direct is a server with the client that its plugins get, which suits the tests
@@ -19,17 +20,17 @@ type Direct struct {
 	Client admission.Client
 }
 
-// StartDirect is Start with one more plugin, which hands over its client when a Lease is written.
+// StartDirect is Start with one more part, which hands over its client.
 func StartDirect(t testing.TB, config apiserver.Config) *Direct {
 	t.Helper()
 	d := &Direct{}
-	config.Admission = append(slices.Clip(config.Admission), admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
-		if r.Name == "handshake" && d.Client == nil {
-			d.Client = r.Client
+	config.Parts = append(slices.Clip(config.Parts), &part.Builder{Build: func(env *part.Env) part.Part {
+		if d.Client == nil { // the copy on which manifests are tried is built later
+			d.Client = env.As("test", engine.Admitted)
 		}
-		return nil
-	}))
-	d.Server = Start(t, config, `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: handshake, namespace: kube-system}}`)
+		return part.Part{}
+	}})
+	d.Server = Start(t, config)
 	return d
 }
 
