@@ -14,7 +14,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress soak corpus kinds record roles bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus kinds record roles cluster-test cluster-record cluster-check bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -58,6 +58,18 @@ kinds: build $(REFERENCE)/etcd
 CASES ?= testdata/*.yaml
 record: $(REFERENCE)/etcd
 	cd test/parity && go run . record -reference $(REFERENCE) $(CASES)
+
+# The scenarios of the simulated cluster: all of them, or those of TOPICS="NAME...". See test/cluster/README.md.
+SCENARIOS = $(or $(TOPICS:%=cluster/testdata/%.yaml),cluster/testdata/*.yaml)
+CLUSTER = cd test && go run -modfile $(TOOLS)/oldest.mod ./cluster
+cluster-test: $(TOOLS)/oldest.mod
+	cd test && go test -modfile $< -vet=off -run 'TestScenarios/$(RUN)' ./cluster
+
+cluster-record: $(TOOLS)/oldest.mod $(REFERENCE)/etcd
+	$(CLUSTER) record -reference $(REFERENCE) $(ARGS) $(SCENARIOS)
+
+cluster-check: $(TOOLS)/oldest.mod build
+	$(CLUSTER) check -coracle ../bin/coracle $(ARGS) $(SCENARIOS)
 
 # Records the reference's default roles and bindings.
 roles: $(REFERENCE)/etcd

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -130,6 +131,14 @@ func (s *Server) Restart() error {
 		"--kubeconfig="+s.Kubeconfig(), "--secure-port=0", "--leader-elect=false",
 		"--kube-api-qps=1000", "--kube-api-burst=2000",
 		"--controllers=garbagecollector,namespace,clusterrole-aggregation,serviceaccount")
+}
+
+// RunCluster starts the kube-scheduler in dir and then the kube-controller-manager, each with further flags.
+func (s *Server) RunCluster(dir string, scheduler, controllers []string) error {
+	flags := []string{"--kubeconfig=" + s.Kubeconfig(), "--secure-port=0", "--leader-elect=false"}
+	return errors.Join(
+		s.run(filepath.Join(dir, "kube-scheduler"), slices.Concat(flags, scheduler)...),
+		s.run(filepath.Join(dir, "kube-controller-manager"), slices.Concat(flags, controllers)...))
 }
 
 func (s *Server) runReference(flags []string) error {
