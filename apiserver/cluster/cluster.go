@@ -6,9 +6,14 @@ import (
 	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/controllers/cronjob"
 	"github.com/coracle-k8s/coracle/internal/controllers/daemonset"
 	"github.com/coracle-k8s/coracle/internal/controllers/deployment"
+	"github.com/coracle-k8s/coracle/internal/controllers/disruption"
+	"github.com/coracle-k8s/coracle/internal/controllers/endpoints"
+	"github.com/coracle-k8s/coracle/internal/controllers/job"
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
+	"github.com/coracle-k8s/coracle/internal/controllers/loadbalancer"
 	"github.com/coracle-k8s/coracle/internal/controllers/replicaset"
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
 	"github.com/coracle-k8s/coracle/internal/controllers/scheduler"
@@ -39,6 +44,7 @@ func Part(o Options) kind.Part {
 			replicaset.Part(), deployment.Part(), statefulset.Part(), daemonset.Part(),
 
 			// Jobs, budgets and Services.
+			job.Part(), cronjob.Part(), disruption.Part(), endpoints.Part(), loadbalancer.Part(),
 
 			// Scheduling and storage.
 			scheduler.Part(),
