@@ -36,7 +36,9 @@ func Part() part.Part {
 		{Name: "job", Resource: workload.Jobs, New: func(env control.Env) control.Controller {
 			return &controller{
 				Actor: workload.NewActor(env, workload.Account("job-controller")),
-				pods:  workload.Family{Kind: "Job", Resource: workload.Jobs, Children: workload.Pods, Selector: workload.SelectorOf},
+				pods: workload.Family{
+					Kind: "Job", Resource: workload.Jobs, Children: workload.Pods, Selector: workload.SelectorOf, Finalizer: batchv1.JobTrackingFinalizer,
+				},
 			}
 		}},
 		{Name: "ttl-after-finished", Resource: workload.Jobs, New: func(env control.Env) control.Controller {

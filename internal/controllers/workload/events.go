@@ -16,7 +16,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/base/source"
-	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -63,19 +62,6 @@ func (a Actor) Record(ctx context.Context, about *store.Entry, e Event) {
 	}
 	if _, err := a.Client.Post(ctx, admission.Ref{Group: ref.Group, Resource: Events, Namespace: ref.Namespace}, event); apierrors.IsAlreadyExists(err) {
 		_ = a.repeat(ctx, ref, event, o.count)
-	}
-}
-
-// Recording returns the action that records some Events about an object, or nil if there are none.
-func (a Actor) Recording(about *store.Entry, events ...Event) control.Action {
-	if len(events) == 0 {
-		return nil
-	}
-	return func(ctx context.Context) error {
-		for _, e := range events {
-			a.Record(ctx, about, e)
-		}
-		return nil
 	}
 }
 

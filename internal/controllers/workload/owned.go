@@ -92,6 +92,8 @@ type Family struct {
 	Selector func(owner *store.Entry) labels.Selector
 	// Named, unless it is nil, reports whether a child has a name that the owner's children may have.
 	Named func(owner, child string) bool
+	// Finalizer, unless it is empty, is put on each child that is adopted.
+	Finalizer string
 
 	children map[group]map[string]*store.Entry // by name
 	// claimed has the selectors of the owners that have nothing to adopt or release, so that Claim need not look.
@@ -216,6 +218,9 @@ func (f *Family) Claim(a Actor, owner *store.Entry) control.Action {
 				dropOwner(object, owner.UID())
 				meta := jsonx.Map(object, "metadata")
 				meta["ownerReferences"] = append(jsonx.List(meta, "ownerReferences"), JSON(ControllerRef(owner)))
+				if f.Finalizer != "" && !slices.Contains(orphan.Finalizers(), f.Finalizer) {
+					meta["finalizers"] = append(jsonx.List(meta, "finalizers"), f.Finalizer)
+				}
 			}))
 		}
 	}

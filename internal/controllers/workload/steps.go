@@ -36,10 +36,15 @@ func Regardless(first, second control.Action) control.Action {
 	return func(ctx context.Context) error { return cmp.Or(first(ctx), second(ctx)) }
 }
 
-// Recording returns the action that records an Event.
-func (a Actor) Recording(about *store.Entry, e Event) control.Action {
+// Recording returns the action that records some Events, or nil if there are none.
+func (a Actor) Recording(about *store.Entry, events ...Event) control.Action {
+	if len(events) == 0 {
+		return nil
+	}
 	return func(ctx context.Context) error {
-		a.Record(ctx, about, e)
+		for _, e := range events {
+			a.Record(ctx, about, e)
+		}
 		return nil
 	}
 }
