@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"time"
@@ -40,25 +42,38 @@ func (m *mirror) follow(ctx context.Context, c *client, k kind, running *sync.Wa
 	for _, item := range items(list, "items") {
 		m.note(merged(child(item), object{"kind": k.name}), false)
 	}
-	stream, err := c.open(ctx, "GET", fmt.Sprintf("%s?watch=1&timeoutSeconds=86400&resourceVersion=%d", k.path("", ""), revisionOf(list)), "", nil)
-	if err != nil {
-		return err
-	}
 	running.Go(func() {
-		defer stream.Close()
-		for events := json.NewDecoder(stream); ; {
-			var event struct {
-				Type   string
-				Object object
-			}
-			if err := events.Decode(&event); err != nil || event.Type == "ERROR" {
-				fail(fmt.Errorf("the watch of %s ended: %v", k.plural, []any{err, event.Object}))
-				return
-			}
-			m.note(event.Object, event.Type == "DELETED")
+		for revision := revisionOf(list); err == nil; {
+			revision, err = m.watch(ctx, c, k, revision)
 		}
+		fail(fmt.Errorf("the watch of %s ended: %w", k.plural, err))
 	})
 	return nil
+}
+
+// watch notes the changes after a revision until the server ends the watch, as a busy one does. It returns the revision to go on from.
+func (m *mirror) watch(ctx context.Context, c *client, k kind, revision int) (int, error) {
+	stream, err := c.open(ctx, "GET", fmt.Sprintf("%s?watch=1&timeoutSeconds=86400&resourceVersion=%d", k.path("", ""), revision), "", nil)
+	if err != nil {
+		return 0, err
+	}
+	defer stream.Close()
+	for events := json.NewDecoder(stream); ; {
+		var event struct {
+			Type   string
+			Object object
+		}
+		switch err := events.Decode(&event); {
+		case errors.Is(err, io.EOF):
+			return revision, nil
+		case err != nil:
+			return 0, err
+		case event.Type == "ERROR":
+			return 0, fmt.Errorf("%v", event.Object)
+		}
+		revision = revisionOf(event.Object)
+		m.note(event.Object, event.Type == "DELETED")
+	}
 }
 
 func (m *mirror) note(o object, deleted bool) {
