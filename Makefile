@@ -14,7 +14,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress soak corpus kinds record roles cluster-test cluster-record cluster-check bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus kinds record roles cluster-test cluster-record cluster-check cluster-random cluster-bench bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -70,6 +70,9 @@ cluster-record: $(TOOLS)/oldest.mod $(REFERENCE)/etcd
 
 cluster-check: $(TOOLS)/oldest.mod build
 	$(CLUSTER) check -coracle ../bin/coracle $(ARGS) $(SCENARIOS)
+
+cluster-random cluster-bench: $(TOOLS)/oldest.mod build $(REFERENCE)/etcd
+	$(CLUSTER) $(@:cluster-%=%) -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS)
 
 # Records the reference's default roles and bindings.
 roles: $(REFERENCE)/etcd

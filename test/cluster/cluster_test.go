@@ -28,7 +28,7 @@ func TestScenarios(t *testing.T) {
 			must(t, err)
 			for _, sc := range topic.scenarios {
 				t.Run(sc.Name, func(t *testing.T) {
-					got, err := playInBubble(t, sc, apiserver.Config{})
+					got, err := playInBubble(t, sc)
 					if problem := sc.verdict(topic.recordings[sc.Name], got, err); problem != "" {
 						t.Error(problem)
 					}
@@ -39,8 +39,9 @@ func TestScenarios(t *testing.T) {
 }
 
 // playInBubble plays a scenario in virtual time, on a server of its own.
-func playInBubble(t *testing.T, sc *scenario, config apiserver.Config) (got recording, failure error) {
+func playInBubble(t *testing.T, sc *scenario) (got recording, failure error) {
 	synctest.Test(t, func(t *testing.T) {
+		var config apiserver.Config
 		config.Kinds = workloads.Kinds(workloads.Options{ServiceRanges: []netip.Prefix{netip.MustParsePrefix(launch.ServiceRange)}})
 		config.Parts = []coraclekind.Part{simulated.Part(simulated.Options{Nodes: firstNodes})}
 		rest := servertest.Start(t, config).RESTConfig()

@@ -2,6 +2,9 @@
 //
 //	cluster record -reference DIR [-run REGEXP] [-twice] FILE...
 //	cluster check -coracle BINARY [-run REGEXP] FILE...
+//	cluster random -coracle BINARY -reference DIR [-seed N] [-count N] [-save FILE]
+//	cluster print [-seed N] [-count N]
+//	cluster bench -coracle BINARY [-reference DIR] [-pods N] [-nodes N] [-growth N]
 package main
 
 import (
@@ -26,6 +29,10 @@ type command struct {
 	parallel int
 	files    []string
 
+	seed, count         uint64
+	save                string
+	pods, nodes, growth int
+
 	mu       sync.Mutex // guards failures, and the output
 	failures int
 }
@@ -42,7 +49,7 @@ func main() {
 
 func run(ctx context.Context, args []string) error {
 	c := &command{}
-	modes := map[string]func(context.Context) error{"record": c.record, "check": c.check}
+	modes := map[string]func(context.Context) error{"record": c.record, "check": c.check, "random": c.random, "print": c.print, "bench": c.bench}
 	if len(args) == 0 || modes[args[0]] == nil {
 		return fmt.Errorf("the first argument is one of %v", sortedKeys(modes))
 	}
@@ -53,7 +60,13 @@ func run(ctx context.Context, args []string) error {
 		return err
 	})
 	flags.BoolVar(&c.twice, "twice", false, "play each scenario twice, and report where the oracle does not repeat itself")
-	flags.IntVar(&c.parallel, "parallel", 12, "scenarios at a time")
+	flags.IntVar(&c.parallel, "parallel", 16, "scenarios at a time")
+	flags.Uint64Var(&c.seed, "seed", 1, "the seed of the first random sequence")
+	flags.Uint64Var(&c.count, "count", 200, "how many random sequences")
+	flags.StringVar(&c.save, "save", "", "a file of scenarios to write, with recordings, for the random sequences that fail")
+	flags.IntVar(&c.pods, "pods", 5000, "how many Pods the benchmark rolls out")
+	flags.IntVar(&c.nodes, "nodes", 100, "on how many nodes")
+	flags.IntVar(&c.growth, "growth", 10, "by how much the benchmark grows for a second run on Coracle; 1 leaves that out")
 	_ = flags.Parse(args[1:]) // it exits on an error
 	c.files, c.parallel = flags.Args(), max(1, c.parallel)
 	return modes[args[0]](ctx)
@@ -128,7 +141,7 @@ func (c *command) record(ctx context.Context) error {
 		fmt.Println("all is recorded; -run records anew")
 		return nil
 	}
-	o, err := startOracle(ctx, c.Reference, firstNodes)
+	o, err := startOracle(ctx, c.Reference)
 	if err != nil {
 		return err
 	}

@@ -24,15 +24,15 @@ type oracle struct {
 	lateEvent atomic.Int64
 }
 
-// The flags choose the controllers that Coracle has, lift the limits on their rates, and shorten the periods after which they
-// look again. They leave alone every period that decides something.
+// The flags choose the controllers that Coracle has, and lift the limits on their rates. periodFlags make them look
+// again sooner, and leave alone every period that decides something.
 var (
 	rateFlags       = []string{"--kube-api-qps=5000", "--kube-api-burst=10000"}
+	periodFlags     = []string{"--node-monitor-period=500ms", "--node-eviction-rate=100", "--pvclaimbinder-sync-period=1s"}
 	controllerFlags = []string{
 		"--controllers=cronjob,daemonset,deployment,disruption,endpoint,endpointslice,endpointslicemirroring,ephemeral-volume," +
 			"garbagecollector,job,namespace,nodelifecycle,persistentvolume-binder,podgc,pv-protection,pvc-protection,replicaset," +
 			"replicationcontroller,resourcequota,serviceaccount,statefulset,taint-eviction-controller,ttl-after-finished",
-		"--node-monitor-period=500ms", "--node-eviction-rate=100", "--pvclaimbinder-sync-period=1s",
 		"--concurrent-deployment-syncs=30", "--concurrent-replicaset-syncs=30", "--concurrent-statefulset-syncs=30",
 		"--concurrent-daemonset-syncs=30", "--concurrent-job-syncs=30", "--concurrent-endpoint-syncs=30", "--concurrent-service-endpoint-syncs=30",
 	}
@@ -42,8 +42,13 @@ func clientOf(server *launch.Server) *client {
 	return &client{url: server.URL, token: "admin", transport: server.Client().Transport}
 }
 
-// startOracle watches the kinds that are compared, or only those that are named.
-func startOracle(ctx context.Context, reference string, nodes int, kindNames ...string) (*oracle, error) {
+// startOracle returns an oracle for scenarios.
+func startOracle(ctx context.Context, reference string) (*oracle, error) {
+	return launchOracle(ctx, reference, firstNodes, periodFlags)
+}
+
+// launchOracle gives the controllers further flags, and watches the kinds that are compared, or only those that are named.
+func launchOracle(ctx context.Context, reference string, nodes int, flags []string, kindNames ...string) (*oracle, error) {
 	server, err := launch.Start(launch.Target{Reference: reference, ServiceAccounts: true, Flags: []string{
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 	}})
@@ -57,15 +62,15 @@ func startOracle(ctx context.Context, reference string, nodes int, kindNames ...
 	}
 	o.provisioner = standInProvisioner
 	startStandIns(o.cluster)
-	if err := o.start(o.ctx, reference, nodes); err != nil {
+	if err := o.start(o.ctx, reference, nodes, flags); err != nil {
 		o.stop()
 		return nil, err
 	}
 	return o, nil
 }
 
-func (o *oracle) start(ctx context.Context, reference string, nodes int) error {
-	if err := o.server.RunCluster(reference, rateFlags, slices.Concat(rateFlags, controllerFlags)); err != nil {
+func (o *oracle) start(ctx context.Context, reference string, nodes int, flags []string) error {
+	if err := o.server.RunCluster(reference, rateFlags, slices.Concat(rateFlags, controllerFlags, flags)); err != nil {
 		return err
 	}
 	// The garbage collector is the last to be ready, and the scheduler has to have placed a Pod.
@@ -122,12 +127,8 @@ func (o *oracle) noteLateEvent(c change) {
 func (o *oracle) probe(ctx context.Context) error {
 	path := kindNamed("ReplicaSet").path("probe", "probe")
 	next := number(o.mirror.get(path), "spec", "minReadySeconds") + 1
-	labels := object{"app": "probe"}
-	err := o.apply(ctx, "ReplicaSet", "probe", "probe", object{"spec": object{
-		"replicas": 0, "minReadySeconds": next, "selector": object{"matchLabels": labels},
-		"template": object{"metadata": object{"labels": labels}, "spec": object{"containers": []any{object{"name": "c", "image": "app:1"}}}},
-	}})
-	if err != nil {
+	spec := merged(replicated("probe", 0), object{"minReadySeconds": next})
+	if err := o.apply(ctx, "ReplicaSet", "probe", "probe", object{"spec": spec}); err != nil {
 		return err
 	}
 	pids := o.server.PIDs()

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/coracle-k8s/coracle/test/internal/launch"
+	"github.com/coracle-k8s/coracle/test/internal/workload"
+)
+
+// A rollout is what it cost to make a Deployment available.
+type rollout struct {
+	took time.Duration
+	mib  float64 // the peak of the servers' processes, without the stand-ins
+}
+
+func (r rollout) print(side string, pods, nodes int) {
+	fmt.Printf("%-8s %6d Pods on %4d nodes: %8.2f s, %6.0f MiB at the peak\n", side, pods, nodes, r.took.Seconds(), r.mib)
+}
+
+// bench rolls out a Deployment on both sides, and then a larger one on Coracle alone.
+func (c *command) bench(ctx context.Context) error {
+	if c.Coracle == "" || c.pods < 1 || c.pods > 250*c.nodes {
+		return errors.New("bench needs -coracle, and from 1 to 250 Pods for each node")
+	}
+	ours, err := benchCoracle(ctx, c.Coracle, c.pods, c.nodes)
+	if err != nil {
+		return err
+	}
+	ours.print("Coracle", c.pods, c.nodes)
+	if c.Reference != "" {
+		theirs, err := benchOracle(ctx, c.Reference, c.pods, c.nodes)
+		if err != nil {
+			return err
+		}
+		theirs.print("oracle", c.pods, c.nodes)
+		fmt.Printf("the oracle takes %.1f times the time and %.1f times the memory\n", theirs.took.Seconds()/ours.took.Seconds(), theirs.mib/ours.mib)
+	}
+	if c.growth > 1 {
+		large, err := benchCoracle(ctx, c.Coracle, c.growth*c.pods, c.growth*c.nodes)
+		if err != nil {
+			return err
+		}
+		large.print("Coracle", c.growth*c.pods, c.growth*c.nodes)
+		fmt.Printf("%d times the size takes %.1f times the time and %.1f times the memory\n",
+			c.growth, large.took.Seconds()/ours.took.Seconds(), large.mib/ours.mib)
+	}
+	return nil
+}
+
+func benchCoracle(ctx context.Context, binary string, pods, nodes int) (rollout, error) {
+	server, err := startCoracle(binary, nodes)
+	if err != nil {
+		return rollout{}, err
+	}
+	defer server.Stop()
+	c, err := connect(ctx, clientOf(server), "Node", "Deployment")
+	if err != nil {
+		return rollout{}, err
+	}
+	defer c.close()
+	if err := c.awaitNodes(c.ctx, "node", nodes); err != nil {
+		return rollout{}, err
+	}
+	return rollOut(c, server, pods)
+}
+
+func benchOracle(ctx context.Context, reference string, pods, nodes int) (rollout, error) {
+	o, err := launchOracle(ctx, reference, nodes, nil, "Node", "Deployment", "Pod")
+	if err != nil {
+		return rollout{}, err
+	}
+	defer o.stop()
+	return rollOut(o.cluster, o.server, pods)
+}
+
+func rollOut(c *cluster, server *launch.Server, pods int) (r rollout, err error) {
+	if err := c.addNamespace(c.ctx, "bench"); err != nil {
+		return r, err
+	}
+	ctx, available := context.WithCancel(c.ctx)
+	defer available()
+	defer c.listen(func(c change) {
+		if kindOf(c.after) == "Deployment" && number(c.after, "status", "availableReplicas") == pods {
+			available()
+		}
+	})()
+	began := time.Now()
+	if err := c.apply(c.ctx, "Deployment", "bench", "web", object{"spec": replicated("web", pods)}); err != nil {
+		return r, err
+	}
+	<-ctx.Done()
+	r.took = time.Since(began)
+	r.mib, err = workload.PeakRSS(server.PIDs())
+	return r, errors.Join(context.Cause(c.ctx), err)
+}
+
+// replicated returns the spec of a plain Deployment or ReplicaSet.
+func replicated(app string, replicas int) object {
+	labels := object{"app": app}
+	return object{
+		"replicas": replicas, "selector": object{"matchLabels": labels},
+		"template": object{"metadata": object{"labels": labels}, "spec": object{"containers": []any{object{"name": "c", "image": "app:1"}}}},
+	}
+}
