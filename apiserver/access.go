@@ -57,6 +57,9 @@ type ServiceAccounts struct {
 	Keys []crypto.PublicKey
 	// MaxExpiration cuts short the life that a TokenRequest asks for. It is zero, for no limit, or an hour or more.
 	MaxExpiration time.Duration
+	// SkipLookup accepts a token that was issued for a Secret even if that Secret or its account is gone, so that
+	// nothing but a new key revokes it. Tokens from a TokenRequest are always checked.
+	SkipLookup bool
 	// KeysURL is where the issuer's discovery document says that its keys
 	// are. Empty means /openid/v1/jwks at the host that was asked.
 	KeysURL string

@@ -40,6 +40,11 @@ func newAuthorization(c *Config, s *store.Store) (*authorization, error) {
 	if slices.Contains(z.chain, nil) {
 		return nil, errors.New("an authorizer is nil")
 	}
+	for i, a := range z.chain {
+		if build, ok := a.(authz.Builder); ok {
+			z.chain[i] = build(s)
+		}
+	}
 	return z, nil
 }
 

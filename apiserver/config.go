@@ -13,6 +13,8 @@ import (
 	"net/http"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
@@ -31,6 +33,9 @@ type Config struct {
 	Kinds []kind.Kind
 	// Parts add what a server does not link unless it is asked for, such as the nodes of package cluster.
 	Parts []kind.Part
+	// DisableAPI is asked at the start about each version of each kind that is written in Go. One for which it returns
+	// true is neither served nor discovered, and its stored objects stay as they are. Nil serves all.
+	DisableAPI func(resource schema.GroupVersionResource) bool
 
 	// Admission plugins are asked in order, before the built-in ones.
 	Admission []admission.Plugin

@@ -17,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
 	"github.com/coracle-k8s/coracle/internal/kinds/crd"
 	namespaceplugins "github.com/coracle-k8s/coracle/internal/plugins/namespace"
@@ -80,6 +81,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	s.metrics, s.aggregator = &metrics.Metrics{Store: s.store, Fairness: s.fairness}, s.newAggregator()
 
 	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers, RootCA: c.ServiceAccounts.RootCA}, clientCA)
+	registry.SwitchOff(whole.Kinds, c.DisableAPI)
 	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
 		return whole, err
 	}

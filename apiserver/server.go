@@ -33,6 +33,7 @@ type Server struct {
 	fairness   *fairness.Gate
 	metrics    *metrics.Metrics
 	handler    http.Handler
+	closers    []func()
 
 	// ctx ends when Close is called.
 	ctx    context.Context
@@ -75,6 +76,7 @@ func (s *Server) open(rehearsal bool) error {
 	if err != nil {
 		return err
 	}
+	s.closers = whole.Closers
 	return s.start(whole)
 }
 
@@ -107,6 +109,9 @@ func (s *Server) close() error {
 		return nil
 	}
 	s.engine.Wait()
+	for _, closePart := range s.closers {
+		closePart()
+	}
 	if s.callouts != nil { // it is made after the authenticators and authorizers
 		s.callouts.Close()
 		closeIdle(s.authn.chain.Authenticators)

@@ -150,3 +150,17 @@ func TestTokenSecrets(t *testing.T) {
 	late.is("401")
 	s.admin.await(core+"/secrets/late", func(code int, _ map[string]any) bool { return code == 404 })
 }
+
+func TestWithoutLookupOnlyTheTokenOfASecretOutlastsItsAccount(t *testing.T) {
+	s := serveAccess(t, apiserver.Access{ServiceAccounts: apiserver.ServiceAccounts{SkipLookup: true}})
+	s.addRobot()
+	s.admin.expect(201, "POST", core+"/secrets", `{"metadata":{"name":"s","annotations":{"kubernetes.io/service-account.name":"robot"}},
+		"type":"kubernetes.io/service-account-token"}`)
+	secret := s.admin.await(core+"/secrets/s", func(_ int, secret map[string]any) bool { return secret["data"] != nil })
+	stored := s.bearer(string(must(base64.StdEncoding.DecodeString(jsonx.String(secret, "data", "token")))))
+	requested := s.bearer(s.robotToken(`{}`))
+	s.admin.expect(200, "DELETE", core+"/secrets/s", "")
+	s.admin.expect(200, "DELETE", core+"/serviceaccounts/robot", "")
+	stored.is(robot)
+	requested.is("401")
+}

@@ -8,14 +8,15 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/review"
 )
 
 // Authorizer returns an authorizer that sends requests to the service in SubjectAccessReviews.
 func (w Webhook) Authorizer() Authorizer {
-	return accessWebhook{newReviewer(w, "authorization.k8s.io", "SubjectAccessReview", func(s *accessStatus) bool { return s.Allowed })}
+	return accessWebhook{review.New(w.service("authorization.k8s.io", "SubjectAccessReview"), func(s *accessStatus) bool { return s.Allowed })}
 }
 
-type accessWebhook struct{ *reviewer[accessStatus] }
+type accessWebhook struct{ *review.Reviewer[accessStatus] }
 
 type accessStatus = authorizationv1.SubjectAccessReviewStatus
 
@@ -30,7 +31,7 @@ type accessSpec struct {
 }
 
 func (w accessWebhook) Authorize(ctx context.Context, r *Request) (Decision, error) {
-	status, err := w.review(ctx, w.spec(r))
+	status, err := w.Review(ctx, w.spec(r))
 	switch {
 	case err != nil:
 		return Decision{}, err
@@ -46,7 +47,7 @@ func (w accessWebhook) Authorize(ctx context.Context, r *Request) (Decision, err
 
 func (w accessWebhook) spec(r *Request) *accessSpec {
 	spec := &accessSpec{User: r.User.Name, UID: r.User.UID, Groups: r.User.Groups, Extra: r.User.Extra}
-	if w.Version == "v1beta1" {
+	if w.APIVersion == "authorization.k8s.io/v1beta1" {
 		spec.Groups, spec.BetaGroups = nil, spec.Groups
 	}
 	if r.Resource == "" {

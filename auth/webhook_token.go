@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/internal/base/audience"
+	"github.com/coracle-k8s/coracle/internal/base/review"
 )
 
 // Authenticator returns an authenticator that sends bearer tokens to the service in TokenReviews.
 func (w Webhook) Authenticator() Authenticator {
-	return tokenWebhook{newReviewer(w, "authentication.k8s.io", "TokenReview", func(s *tokenStatus) bool { return s.Authenticated })}
+	return tokenWebhook{review.New(w.service("authentication.k8s.io", "TokenReview"), func(s *tokenStatus) bool { return s.Authenticated })}
 }
 
-type tokenWebhook struct{ *reviewer[tokenStatus] }
+type tokenWebhook struct{ *review.Reviewer[tokenStatus] }
 
 type tokenSpec struct {
 	Token     string   `json:"token"`
@@ -41,7 +42,7 @@ func (w tokenWebhook) Authenticate(r *http.Request) (*User, error) {
 	if query != nil {
 		spec.Audiences = query.Wanted
 	}
-	status, err := w.review(r.Context(), spec)
+	status, err := w.Review(r.Context(), spec)
 	switch {
 	case err != nil:
 		return nil, err

@@ -41,6 +41,10 @@ type Options struct {
 	NoEndpoint bool
 	// RefusePrivileged refuses pods and templates that have a privileged container.
 	RefusePrivileged bool
+	// NotReadyTolerationSeconds is how long a Pod tolerates a Node that is not ready, unless it says otherwise. Nil means 300.
+	NotReadyTolerationSeconds *int64
+	// UnreachableTolerationSeconds is the same for a Node that cannot be reached.
+	UnreachableTolerationSeconds *int64
 }
 
 // Kinds returns the kinds, for a server's Config.Kinds. If the
@@ -51,8 +55,9 @@ func Kinds(o Options) []kind.Kind {
 		pods.Kinds(specs), apps.Kinds(specs), batch.Kinds(specs), services.Kinds(o.pools()),
 		nodes.Kinds(), limits.Kinds(), volumes.Kinds(), networking.Kinds(), autoscaling.Kinds(), devices.Kinds(),
 	)
+	patience := pod.Patience{NotReady: o.NotReadyTolerationSeconds, Unreachable: o.UnreachableTolerationSeconds}
 	shared := &part.Builder{Build: func(env *part.Env) part.Part {
-		return part.Join(pod.Part(env), protection.Part(), services.Part(env, o.pools()))
+		return part.Join(pod.Part(env, patience), protection.Part(), services.Part(env, o.pools()))
 	}}
 	for i := range kinds {
 		kinds[i].Part = shared // so that any choice among the kinds has it

@@ -15,6 +15,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
@@ -124,14 +125,14 @@ func download(ctx context.Context, kubeconfig string, progress func(done, total 
 	return state, source, nil
 }
 
-func connect(kubeconfig string) (*http.Client, *url.URL, error) {
-	config, err := readKubeconfig(kubeconfig)
+func connect(path string) (*http.Client, *url.URL, error) {
+	config, err := kubeconfig.RESTConfig(path)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", kubeconfig, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	server, _, err := rest.DefaultServerUrlFor(config)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", kubeconfig, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	client, err := rest.HTTPClientFor(config)
 	return client, server, err

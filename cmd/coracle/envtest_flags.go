@@ -29,25 +29,13 @@ const ignoredFlags = `
 // fixedFlags are accepted with the one value that describes Coracle, which is kube-apiserver's default.
 const fixedFlags = `
 	audit-log-format=json audit-log-version=audit.k8s.io/v1 audit-log-truncate-enabled=false
-	default-not-ready-toleration-seconds=300 default-unreachable-toleration-seconds=300 disable-http2-serving=false
+	disable-http2-serving=false
 	emulated-version=1.34 enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
-	kubernetes-service-node-port=0 service-account-extend-token-expiration=true service-account-lookup=true
+	kubernetes-service-node-port=0 service-account-extend-token-expiration=true
 	storage-backend=etcd3 tls-min-version=VersionTLS12`
 
-// Admission plugins of kube-apiserver that Coracle lacks.
-const (
-	// idlePlugins are on by default, and do nothing while their feature gates are off.
-	idlePlugins = "ClusterTrustBundleAttest MutatingAdmissionPolicy PodTopologyLabels"
-	// absentPlugins are off by default.
-	absentPlugins = `DenyServiceExternalIPs EventRateLimit ExtendedResourceToleration ImagePolicyWebhook
-		LimitPodHardAntiAffinityTopology NodeRestriction PodNodeSelector PodTolerationRestriction`
-)
-
-// servedAPIs are those that --runtime-config may ask for, to no effect.
-const servedAPIs = `v1 /v1 api/v1 admissionregistration.k8s.io/v1 apiextensions.k8s.io/v1 apiregistration.k8s.io/v1 apps/v1
-	authentication.k8s.io/v1 authorization.k8s.io/v1 autoscaling/v1 autoscaling/v2 batch/v1 certificates.k8s.io/v1
-	coordination.k8s.io/v1 discovery.k8s.io/v1 events.k8s.io/v1 flowcontrol.apiserver.k8s.io/v1 networking.k8s.io/v1 node.k8s.io/v1
-	policy/v1 rbac.authorization.k8s.io/v1 resource.k8s.io/v1 scheduling.k8s.io/v1 storage.k8s.io/v1`
+// idlePlugins are admission plugins that kube-apiserver has on by default, and that do nothing while their feature gates are off.
+const idlePlugins = "ClusterTrustBundleAttest MutatingAdmissionPolicy PodTopologyLabels"
 
 // A checkedFlag keeps nothing. It only accepts or refuses a value.
 type checkedFlag func(value string) error
@@ -80,14 +68,6 @@ func bindReferenceFlags(flags *pflag.FlagSet) {
 			return nil
 		})
 	}
-	add("feature-gates", false, func(list string) error {
-		for item := range strings.SplitSeq(list, ",") {
-			if err := checkGate(item); err != nil && strings.TrimSpace(item) != "" {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 // sameSetting compares two values, and allows for the spellings of a boolean and of a duration.
@@ -102,24 +82,9 @@ func sameSetting(value, want string) bool {
 
 // dropFlagsWithNoEffect removes the values that serve would refuse although they change nothing.
 func (f *standInFlags) dropFlagsWithNoEffect() {
-	f.admission.enable = slices.DeleteFunc(f.admission.enable, func(name string) bool { return hasWord(idlePlugins, name) })
-	f.admission.disable = slices.DeleteFunc(f.admission.disable, func(name string) bool {
-		return hasWord(idlePlugins, name) || hasWord(absentPlugins, name)
-	})
-	f.crds.runtimeConfig = slices.DeleteFunc(f.crds.runtimeConfig, changesNoAPI)
+	idle := func(name string) bool { return hasWord(idlePlugins, name) }
+	f.admission.enable, f.admission.disable = slices.DeleteFunc(f.admission.enable, idle), slices.DeleteFunc(f.admission.disable, idle)
 	if f.operations.policyFile == "" || f.operations.log.Filename == "" { // with one alone, kube-apiserver logs nothing
 		f.operations.policyFile, f.operations.log.Filename = "", ""
 	}
-}
-
-// changesNoAPI reports whether an item of --runtime-config turns on a served API, or turns off an alpha or beta one.
-func changesNoAPI(item string) bool {
-	key, value, _ := strings.Cut(strings.ReplaceAll(item, " ", ""), "=")
-	parts := strings.Split(key, "/")
-	version := parts[min(1, len(parts)-1)]
-	if value == "" || sameSetting(value, "true") {
-		return hasWord(servedAPIs, key) || len(parts) == 3 && hasWord(servedAPIs, parts[0]+"/"+version)
-	}
-	unstable := strings.Contains(version, "alpha") || strings.Contains(version, "beta")
-	return sameSetting(value, "false") && unstable && !strings.HasPrefix(key, v1beta1CRDs)
 }

@@ -193,11 +193,10 @@ func TestStandInsRefuseByName(t *testing.T) {
 		"--feature-gates=Nonesuch=true":                `no gate "Nonesuch"`,
 		"--feature-gates=WatchList":                    "is not NAME=true",
 		"--runtime-config=api/all=true":                "api/all=true",
-		"--runtime-config=apps/v1=false":               "apps/v1=false",
-		"--enable-admission-plugins=NodeRestriction":   "NodeRestriction",
+		"--runtime-config=apps/v2=false":               "apps/v2=false",
+		"--enable-admission-plugins=EventRateLimit":    "EventRateLimit",
 		"--disable-admission-plugins=Nonesuch":         "Nonesuch",
 		"--event-ttl=5m":                               "only 1h is implemented",
-		"--service-account-lookup=false":               "--service-account-lookup",
 		"--encryption-provider-config=file":            "--encryption-provider-config",
 		"--insecure-port=0":                            "--insecure-port",
 		"--data-dir=d":                                 "--data-dir",
@@ -246,7 +245,7 @@ func FuzzStandInFlags(f *testing.F) {
 		if checkGate(item) == nil && !strings.Contains(item, "=") {
 			t.Errorf("the gate %q needs no value", item)
 		}
-		if changesNoAPI(item) && !strings.Contains(item, "v") && !strings.Contains(item, "a") {
+		if switches, _ := parseAPISwitches([]string{item}); len(switches) > 0 && !strings.Contains(item, "v") && !strings.Contains(item, "a") {
 			t.Errorf("%q names no API", item)
 		}
 		if args := strings.Fields(item); !slices.Equal(dropFlags(args, nil), args) {

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/configfile"
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
@@ -195,7 +196,7 @@ func readKubeconfigFlag(flag, path string) (*rest.Config, error) {
 	if path == "" {
 		return nil, nil
 	}
-	config, err := readKubeconfig(path)
+	config, err := kubeconfig.RESTConfig(path)
 	return config, authFlagError(flag+" "+path, err)
 }
 

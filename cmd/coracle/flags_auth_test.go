@@ -69,7 +69,7 @@ func TestAccessFlags(t *testing.T) {
 		"--service-account-key-file=ca.crt --service-account-signing-key-file=ca.key": "200 403 403 401",
 
 		"--token-auth-file=bad.csv":                             "bad.csv: line 2: want at least 3 columns",
-		"--authorization-mode=Node,RBAC":                        `"Node" is not implemented`,
+		"--authorization-mode=Nodes,RBAC":                       `"Nodes" is not implemented`,
 		"--authorization-mode=RBAC,RBAC":                        "twice",
 		"--authorization-mode=ABAC":                             "go together",
 		webhookFile:                                             "go together",

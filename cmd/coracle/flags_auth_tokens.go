@@ -20,6 +20,7 @@ type serviceAccountFlags struct {
 	apiserver.ServiceAccounts
 	keyFiles                   []string
 	signingKeyFile, rootCAFile string
+	lookup                     bool
 }
 
 func (f *serviceAccountFlags) bind(fs *pflag.FlagSet) {
@@ -28,6 +29,7 @@ func (f *serviceAccountFlags) bind(fs *pflag.FlagSet) {
 	fs.StringVar(&f.signingKeyFile, "service-account-signing-key-file", "", "RSA or ECDSA key that signs tokens; by default one is generated and kept in the database")
 	fs.StringArrayVar(&f.keyFiles, "service-account-key-file", nil, "further keys or certificates that verify tokens; may be repeated")
 	fs.DurationVar(&f.MaxExpiration, "service-account-max-token-expiration", 0, "longest life of a requested token, an hour or more; 0 is no limit")
+	fs.BoolVar(&f.lookup, "service-account-lookup", true, "refuse the token of a Secret once that Secret or its account is gone")
 	fs.StringVar(&f.KeysURL, "service-account-jwks-uri", "", "URL of the keys in the issuer's discovery document; by default this server's")
 	fs.StringVar(&f.rootCAFile, "root-ca-file", "", "what token Secrets and the ConfigMaps kube-root-ca.crt get as ca.crt; by default what verifies the serving certificate")
 }
@@ -35,6 +37,7 @@ func (f *serviceAccountFlags) bind(fs *pflag.FlagSet) {
 func (f *serviceAccountFlags) apply(a *apiserver.Access) (err error) {
 	a.ServiceAccounts = f.ServiceAccounts
 	c := &a.ServiceAccounts
+	c.SkipLookup = !f.lookup
 	for _, path := range f.keyFiles {
 		keys, err := readFlagFile("service-account-key-file", path, keyutil.ParsePublicKeysPEM)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/plugins"
 	"github.com/coracle-k8s/coracle/auth"
 )
 
@@ -19,7 +20,7 @@ type authorizationFlags struct {
 }
 
 func (f *authorizationFlags) bind(fs *pflag.FlagSet) {
-	fs.StringSliceVar(&f.modes, "authorization-mode", nil, "authorizers in the order in which they are asked: RBAC, ABAC, Webhook, AlwaysAllow, AlwaysDeny (default RBAC)")
+	fs.StringSliceVar(&f.modes, "authorization-mode", nil, "authorizers in the order in which they are asked: Node, RBAC, ABAC, Webhook, AlwaysAllow, AlwaysDeny (default RBAC)")
 	fs.StringVar(&f.policyFile, "authorization-policy-file", "", "for the mode ABAC: file with a JSON policy on each line")
 	f.webhook.bind(fs, "authorization-webhook", "SubjectAccessReview")
 	fs.DurationVar(&f.webhook.allowedTTL, "authorization-webhook-cache-authorized-ttl", 5*time.Minute, "how long the webhook's permissions are remembered")
@@ -74,6 +75,8 @@ func (f *authorizationFlags) authorizer(mode string) (auth.Authorizer, error) {
 		return auth.AlwaysAllow(), nil
 	case "AlwaysDeny":
 		return auth.AlwaysDeny(), nil
+	case "Node":
+		return plugins.NodeAuthorizer(), nil
 	case "ABAC":
 		policies, err := auth.ReadABACFile(f.policyFile)
 		return policies, authFlagError("authorization-policy-file", err)
@@ -81,5 +84,5 @@ func (f *authorizationFlags) authorizer(mode string) (auth.Authorizer, error) {
 		webhook, err := f.webhook.webhook()
 		return webhook.Authorizer(), err
 	}
-	return nil, fmt.Errorf("--authorization-mode: %q is not implemented; the modes are RBAC, ABAC, Webhook, AlwaysAllow and AlwaysDeny", mode)
+	return nil, fmt.Errorf("--authorization-mode: %q is not implemented; the modes are Node, RBAC, ABAC, Webhook, AlwaysAllow and AlwaysDeny", mode)
 }

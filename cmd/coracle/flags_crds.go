@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,15 +11,11 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/cmd/coracle/internal/egress"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
-	"github.com/coracle-k8s/coracle/schema/plain"
 )
-
-const v1beta1CRDs = "apiextensions.k8s.io/v1beta1"
 
 // crdFlags are about definitions, and the services that their webhooks name.
 type crdFlags struct {
 	serviceAddresses []string
-	runtimeConfig    []string
 	egressFile       string
 }
 
@@ -28,19 +23,12 @@ func (f *crdFlags) bind(fs *pflag.FlagSet) {
 	fs.StringSliceVar(&f.serviceAddresses, "service-address", nil,
 		"where to reach a service that a webhook or an APIService names, as `NAMESPACE/NAME=HOST:PORT` (repeatable)")
 	fs.StringVar(&f.egressFile, "egress-selector-config-file", "", "EgressSelectorConfiguration with the proxies for webhooks and extension servers")
-	fs.StringSliceVar(&f.runtimeConfig, "runtime-config", nil,
-		"APIs to switch, as `KEY=BOOL`: "+v1beta1CRDs+"=true also accepts old CustomResourceDefinitions")
 }
 
 func (f *crdFlags) apply(s *setup) error {
 	for _, pair := range f.serviceAddresses {
 		if err := addServiceAddress(&s.config.Outbound, pair); err != nil {
 			return fmt.Errorf("--service-address: %w", err)
-		}
-	}
-	for _, pair := range f.runtimeConfig {
-		if err := switchAPI(&s.config.Definitions, pair); err != nil {
-			return fmt.Errorf("--runtime-config: %w", err)
 		}
 	}
 	if f.egressFile != "" {
@@ -71,28 +59,5 @@ func addServiceAddress(o *apiserver.Outbound, pair string) error {
 		o.ServiceAddresses = map[string]string{}
 	}
 	o.ServiceAddresses[service] = address
-	return nil
-}
-
-// switchAPI takes one item of --runtime-config. Besides the one switch, it lets pass what asks for things to be as they are.
-func switchAPI(d *apiserver.Definitions, pair string) error {
-	key, value, _ := strings.Cut(pair, "=")
-	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-	on, err := strconv.ParseBool(value)
-	if value == "" {
-		on = true
-	} else if err != nil {
-		return fmt.Errorf("the value %q of %q is neither true nor false", value, key)
-	}
-	switch {
-	case key == v1beta1CRDs || key == v1beta1CRDs+"/customresourcedefinitions":
-		d.V1beta1CRDs = nil
-		if on {
-			d.V1beta1CRDs = func(s map[string]any) (apiserver.SchemaValidator, error) { return plain.Compile(s) }
-		}
-	case key == "", key == "api/ga" && on, (key == "api/alpha" || key == "api/beta") && !on:
-	default:
-		return fmt.Errorf("%q is not supported: the GA APIs are always served, and of the others only %s can be", pair, v1beta1CRDs)
-	}
 	return nil
 }

@@ -10,17 +10,12 @@ import (
 
 func TestCRDFlags(t *testing.T) {
 	for args, want := range map[string]string{
-		"": "false map[]",
-		"--runtime-config=apiextensions.k8s.io/v1beta1=true":              "true map[]",
-		"--runtime-config=api/ga=true,apiextensions.k8s.io/v1beta1":       "true map[]",
-		"--runtime-config=apiextensions.k8s.io/v1beta1=false":             "false map[]",
-		"--runtime-config=apiextensions.k8s.io/v1beta1=perhaps":           "neither true nor false",
-		"--runtime-config=batch/v2alpha1=true":                            `"batch/v2alpha1=true" is not supported`,
-		"--service-address=a/b=127.0.0.1:1 --service-address=a/c=[::1]:2": "false map[a/b:127.0.0.1:1 a/c:[::1]:2]",
+		"": "map[]",
+		"--service-address=a/b=127.0.0.1:1 --service-address=a/c=[::1]:2": "map[a/b:127.0.0.1:1 a/c:[::1]:2]",
 		"--service-address=a/b=127.0.0.1:1,a/b=127.0.0.1:2":               "is given both",
-		"--service-address=a/b":                                           "is not NAMESPACE/NAME=HOST:PORT",
-		"--service-address=b=127.0.0.1:1":                                 "is not NAMESPACE/NAME",
-		"--service-address=a/b=https://127.0.0.1:1":                       "is not HOST:PORT",
+		"--service-address=a/b":                     "is not NAMESPACE/NAME=HOST:PORT",
+		"--service-address=b=127.0.0.1:1":           "is not NAMESPACE/NAME",
+		"--service-address=a/b=https://127.0.0.1:1": "is not HOST:PORT",
 	} {
 		var (
 			flags crdFlags
@@ -32,7 +27,7 @@ func TestCRDFlags(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := flags.apply(&s)
-		got := fmt.Sprint(s.config.V1beta1CRDs != nil, s.config.ServiceAddresses)
+		got := fmt.Sprint(s.config.ServiceAddresses)
 		if err != nil {
 			got = err.Error()
 		}

@@ -25,6 +25,8 @@ type workloadFlags struct {
 	reconciler      string
 	// listening is where the server takes requests.
 	listening netip.AddrPort
+
+	notReadySeconds, unreachableSeconds int64
 }
 
 func (f *workloadFlags) bind(fs *pflag.FlagSet) {
@@ -34,10 +36,14 @@ func (f *workloadFlags) bind(fs *pflag.FlagSet) {
 	fs.IPVar(&f.advertised, "advertise-address", nil, "IP address in the endpoints of the Service default/kubernetes; by default --bind-address")
 	fs.StringVar(&f.reconciler, "endpoint-reconciler-type", "lease", "none leaves those endpoints to others; lease and master-count write them at the start")
 	fs.BoolVar(&f.allowPrivileged, "allow-privileged", false, "accept privileged containers")
+	fs.Int64Var(&f.notReadySeconds, "default-not-ready-toleration-seconds", 300, "how long a Pod tolerates a Node that is not ready, unless it says otherwise")
+	fs.Int64Var(&f.unreachableSeconds, "default-unreachable-toleration-seconds", 300, "the same for a Node that cannot be reached")
 }
 
 func (f *workloadFlags) apply(s *setup) error {
-	o := workloads.Options{RefusePrivileged: !f.allowPrivileged}
+	o := workloads.Options{
+		RefusePrivileged: !f.allowPrivileged, NotReadyTolerationSeconds: &f.notReadySeconds, UnreachableTolerationSeconds: &f.unreachableSeconds,
+	}
 	if !slices.Contains([]string{"lease", "master-count", "none"}, f.reconciler) {
 		return fmt.Errorf("--endpoint-reconciler-type: %q is not lease, master-count or none", f.reconciler)
 	}

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
@@ -75,17 +73,4 @@ func (f *kubeconfigFlags) kubeconfig() ([]byte, error) {
 	cluster := admin.Clusters[kubeconfig.Name]
 	id := identity{ca: ca, trusted: cluster.CertificateAuthorityData}
 	return id.kubeconfig(cmp.Or(f.server, cluster.Server), f.duration, f.user, f.groups...)
-}
-
-// readKubeconfig never falls back on the user's own kubeconfig or on a pod's.
-func readKubeconfig(path string) (*rest.Config, error) {
-	file, err := kubeconfig.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		err = errors.New("it has no current-context with a cluster")
-	}
-	return config, err
 }

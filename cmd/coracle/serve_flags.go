@@ -47,6 +47,7 @@ type serveFlags struct {
 
 	auth        authFlags
 	admission   admissionFlags
+	apis        apiFlags
 	crds        crdFlags
 	aggregation aggregationFlags
 	workloads   workloadFlags
@@ -57,7 +58,7 @@ type serveFlags struct {
 // groups are in the order in which they are applied. The one that opens storage is last.
 func (f *serveFlags) groups() []titledGroup {
 	return []titledGroup{
-		{"General", f}, {"Access", &f.auth}, {"Admission", &f.admission}, {"Definitions and webhooks", &f.crds},
+		{"General", f}, {"API", &f.apis}, {"Access", &f.auth}, {"Admission", &f.admission}, {"Definitions and webhooks", &f.crds},
 		{"Aggregation", &f.aggregation}, {"Workloads", &f.workloads}, {"Operations", &f.operations}, {"etcd", &f.etcd},
 	}
 }

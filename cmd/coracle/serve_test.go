@@ -20,6 +20,8 @@ import (
 	"go.etcd.io/bbolt"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 )
 
 const configMaps = "/api/v1/namespaces/default/configmaps"
@@ -234,7 +236,7 @@ func TestServeAddsNamesToItsCertificate(t *testing.T) {
 	dir := t.TempDir()
 	startServing(t, dir, "--tls-san=API.example.test, 192.0.2.7")
 	for _, name := range []string{"api.example.test", "192.0.2.7", "localhost"} {
-		config := must(readKubeconfig(filepath.Join(dir, kubeconfigFile)))
+		config := must(kubeconfig.RESTConfig(filepath.Join(dir, kubeconfigFile)))
 		config.ServerName = name // the connection still goes to loopback
 		apiClient{t, config.Host, must(rest.HTTPClientFor(config))}.expect(200, "GET", configMaps, "")
 	}

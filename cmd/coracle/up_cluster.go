@@ -12,6 +12,8 @@ import (
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
+
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 )
 
 // homeVariable names the folder of the local clusters.
@@ -127,7 +129,7 @@ func (c *localCluster) running() bool { return hasServer(c.dataDir()) }
 
 // access returns the administrator's, as of the last start.
 func (c *localCluster) access() (*rest.Config, error) {
-	return readKubeconfig(filepath.Join(c.dataDir(), kubeconfigFile))
+	return kubeconfig.RESTConfig(filepath.Join(c.dataDir(), kubeconfigFile))
 }
 
 // url is that of the last start, or empty.

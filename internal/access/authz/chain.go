@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // A Chain is the authorizers of a server. The group system:masters passes them all.
@@ -48,21 +49,33 @@ type RuleLister interface {
 	RulesFor(ctx context.Context, u *auth.User, namespace string) ([]rbacv1.PolicyRule, error)
 }
 
+// Unlisted is the error of an authorizer, named by the value, that cannot say what it allows a user.
+type Unlisted string
+
+func (u Unlisted) Error() string { return string(u) + " authorizer does not support user rule resolution" }
+
 // Rules returns what the authorizers allow a user in a namespace, and whether each of them could say.
 func (c Chain) Rules(ctx context.Context, u *auth.User, namespace string) (rules []rbacv1.PolicyRule, complete bool, err error) {
 	complete = true
 	var errs []error
 	for _, a := range c {
-		lister, ok := a.(RuleLister)
-		if !ok {
-			complete = false
-			errs = append(errs, errors.New("webhook authorizer does not support user rule resolution"))
-			continue
+		var more []rbacv1.PolicyRule
+		var err error = Unlisted("webhook")
+		if lister, ok := a.(RuleLister); ok {
+			more, err = lister.RulesFor(ctx, u, namespace)
 		}
-		more, err := lister.RulesFor(ctx, u, namespace)
 		rules, errs = append(rules, more...), append(errs, err)
+		complete = complete && !errors.As(err, new(Unlisted))
 	}
 	return rules, complete, utilerrors.NewAggregate(errs)
+}
+
+// A Builder stands in a server's configuration for an authorizer that needs the server's Store.
+type Builder func(s *store.Store) auth.Authorizer
+
+// Authorize fails: a server asks what the Builder returns.
+func (Builder) Authorize(context.Context, *auth.Request) (auth.Decision, error) {
+	return auth.Decision{}, errors.New("this authorizer works only as an item of a server's Authorizers or FallbackAuthorizers")
 }
 
 // Paths allows anyone to request these paths.

@@ -33,6 +33,7 @@ type Config struct {
 	SigningKey    crypto.Signer
 	Keys          []crypto.PublicKey
 	MaxExpiration time.Duration
+	SkipLookup    bool
 	KeysURL       string
 	RootCA        []byte
 }

@@ -35,7 +35,7 @@ func Read(path string) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
-	documents, err := manifest.Parse(path, data)
+	documents, err := manifest.ParseUntyped(path, data)
 	switch {
 	case err != nil:
 		return Node{}, err
@@ -78,9 +78,12 @@ func (n Node) Field(key string) Node {
 	return Node{n.file, strings.TrimPrefix(n.path+"."+key, "."), as[map[string]any](n, "an object")[key]}
 }
 
+// Keys returns the names of an object's fields, in order.
+func (n Node) Keys() []string { return slices.Sorted(maps.Keys(as[map[string]any](n, "an object"))) }
+
 // Only returns an object that may have no other fields than the given ones.
 func (n Node) Only(keys ...string) Node {
-	for _, key := range slices.Sorted(maps.Keys(as[map[string]any](n, "an object"))) {
+	for _, key := range n.Keys() {
 		if !slices.Contains(keys, key) {
 			n.Field(key).Failf("is not supported; the fields here are %s", strings.Join(keys, ", "))
 		}
@@ -98,6 +101,18 @@ func (n Node) Items() (items []Node) {
 
 // Text returns a string, or "" if it is absent.
 func (n Node) Text() string { return as[string](n, "a string") }
+
+// Bool returns false if the value is absent.
+func (n Node) Bool() bool { return as[bool](n, "true or false") }
+
+// Int returns a whole number between two bounds. One that is absent counts as zero.
+func (n Node) Int(least, most int64) int64 {
+	number := as[int64](n, "a whole number")
+	if number < least || number > most {
+		n.Failf("must be a number from %d to %d", least, most)
+	}
+	return number
+}
 
 // Required returns a string that must not be empty.
 func (n Node) Required() string {

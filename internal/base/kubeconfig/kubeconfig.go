@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 )
@@ -31,4 +32,17 @@ func Load(path string) (*api.Config, error) {
 		return nil, errors.New(message)
 	}
 	return config, clientcmd.ResolveLocalPaths(config)
+}
+
+// RESTConfig returns the current context of a file. It never falls back on the user's own kubeconfig or on a pod's.
+func RESTConfig(path string) (*rest.Config, error) {
+	file, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		err = errors.New("it has no current-context with a cluster")
+	}
+	return config, err
 }

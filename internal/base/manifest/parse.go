@@ -20,6 +20,13 @@ func Parse(file string, data []byte) ([]Document, error) {
 	return r.result()
 }
 
+// ParseUntyped is [Parse] for objects that need no apiVersion and no kind.
+func ParseUntyped(file string, data []byte) ([]Document, error) {
+	r := reader{untyped: true}
+	r.file(file, data)
+	return r.result()
+}
+
 func (r *reader) fail(file string, line int, format string, args ...any) {
 	r.faults = append(r.faults, &Error{file, line, fmt.Sprintf(format, args...)})
 }
@@ -35,7 +42,7 @@ func (r *reader) file(file string, data []byte) {
 		return
 	}
 	// YAML can start with a brace too. If the text is neither, the file's extension decides which error is reported.
-	var asJSON, asYAML reader
+	asJSON, asYAML := reader{untyped: r.untyped}, reader{untyped: r.untyped}
 	chosen := &asJSON
 	if !asJSON.json(file, text) {
 		asYAML.yaml(file, text)
@@ -150,7 +157,7 @@ func (r *reader) document(doc Document, value any) {
 		return
 	}
 	for _, key := range []string{"apiVersion", "kind"} {
-		if jsonx.String(doc.Object, key) == "" {
+		if !r.untyped && jsonx.String(doc.Object, key) == "" {
 			r.fail(doc.File, doc.Line, "the object has no %s", key)
 			return
 		}

@@ -45,6 +45,9 @@ func (e Errors) Error() string {
 
 // A reader gathers documents and faults.
 type reader struct {
+	// untyped lets an object go without an apiVersion and a kind.
+	untyped bool
+
 	fsys  fs.FS
 	build Builder // nil follows only a kustomization that is a plain list
 

@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func checkNames(plugins []Plugin, order, enable, disable []string) error {
 		case slices.Contains(enable, name) && slices.Contains(disable, name):
 			return fmt.Errorf("the admission plugin %q is both enabled and disabled", name)
 		case slices.Contains(enable, name) && !present:
-			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have", name)
+			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have, or is a part that package plugins makes", name)
 		}
 	}
 	return nil
@@ -87,10 +88,7 @@ func refusal(r *Request, err error) error {
 	if api := apierrors.APIStatus(nil); errors.As(err, &api) || undecided(err) {
 		return err
 	}
-	name := r.Name
-	if name == "" {
-		name = jsonx.String(r.Object, "metadata", "generateName")
-	}
+	name := cmp.Or(r.Name, jsonx.String(r.Object, "metadata", "generateName"), "Unknown")
 	return apierrors.NewForbidden(r.Resource.GroupResource(), name, err)
 }
 

@@ -25,6 +25,8 @@ type Part struct {
 	// Seeds write the objects that a server must have. They run beside each other before the server
 	// takes requests, and again whenever its Store has loaded another state.
 	Seeds []func(ctx context.Context) error
+	// Closers are called when the server has closed, to end the idle connections that the part has opened.
+	Closers []func()
 }
 
 // A Controller is one that runs on the loop of package control.
@@ -60,7 +62,7 @@ func Join(parts ...Part) Part {
 	for _, p := range parts {
 		whole.Kinds, whole.Plugins = append(whole.Kinds, p.Kinds...), append(whole.Plugins, p.Plugins...)
 		whole.Controllers, whole.Seeds = append(whole.Controllers, p.Controllers...), append(whole.Seeds, p.Seeds...)
-		whole.Checks = append(whole.Checks, p.Checks...)
+		whole.Checks, whole.Closers = append(whole.Checks, p.Checks...), append(whole.Closers, p.Closers...)
 		maps.Copy(whole.Routes, p.Routes)
 	}
 	return whole

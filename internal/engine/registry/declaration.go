@@ -3,13 +3,32 @@ package registry
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
+
+// SwitchOff makes unserved the versions that off reports, if it is not nil. It does not write to the kinds' own lists of versions.
+func SwitchOff(kinds []kind.Kind, off func(schema.GroupVersionResource) bool) {
+	if off == nil {
+		return
+	}
+	for i := range kinds {
+		k := &kinds[i]
+		for j, version := range k.Versions {
+			if !version.Unserved && off(schema.GroupVersionResource{Group: k.Group, Version: version.Name, Resource: k.Plural}) {
+				k.Versions = slices.Clone(k.Versions)
+				k.Versions[j].Unserved = true
+			}
+		}
+	}
+}
 
 // complete checks a declaration, and fills in the names that it may leave out.
 func complete(k *kind.Kind) error {

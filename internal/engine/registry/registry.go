@@ -221,10 +221,10 @@ func (r *Registry) Shadows(stored string) bool {
 	return r.static[schema.ParseGroupResource(stored)] != nil
 }
 
-// Declares reports whether a kind declared in Go is in a group.
+// Declares reports whether a kind declared in Go is served in a group.
 func (r *Registry) Declares(group string) bool {
 	for _, k := range r.staticKinds {
-		if k.Group == group {
+		if k.Group == group && slices.ContainsFunc(k.Versions, func(v kind.Version) bool { return !v.Unserved }) {
 			return true
 		}
 	}

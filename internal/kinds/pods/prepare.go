@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/usage"
 )
 
 // defaultPod fills in what templates get, and what only a Pod does.
@@ -95,7 +96,7 @@ func prepare(_ context.Context, r *kind.Request) error {
 func prepareNew(object kind.Object, now time.Time) (warnings []string) {
 	var report rule.Report
 	pod := rule.Root(object, &report)
-	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), qosClass(pod.At("spec")))}
+	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), usage.QOSClass(pod.At("spec")))}
 	if pod.At("spec", "schedulingGates").Given() {
 		setCondition(object, now, kind.Object{
 			"type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
@@ -182,35 +183,6 @@ func keepAllButResources(pod, old kind.Object) {
 			declare.Keep(kept[i], wanted[i], "name", "resources", "resizePolicy")
 		}
 	}
-}
-
-// qosClass ranks a pod by how exactly it says what it needs.
-func qosClass(spec rule.Value) string {
-	var all []rule.Value
-	for _, list := range []string{"containers", "initContainers"} {
-		for c := range spec.At(list).Items() {
-			all = append(all, c.At("resources"))
-		}
-	}
-	if own := spec.At("resources"); own.Set() {
-		all = []rule.Value{own}
-	}
-	some, exact := false, true
-	for _, resources := range all {
-		for _, name := range []string{"cpu", "memory"} {
-			limit, request := resources.At("limits", name), resources.At("requests", name)
-			limited := limit.Quantity().Sign() > 0
-			some = some || limited || request.Quantity().Sign() > 0
-			exact = exact && limited && limit.Cmp(request) == 0
-		}
-	}
-	switch {
-	case !some:
-		return "BestEffort"
-	case exact:
-		return "Guaranteed"
-	}
-	return "Burstable"
 }
 
 // setCondition adds or replaces a condition, whose time of transition moves only with its status.

@@ -2,6 +2,7 @@ package pods
 
 import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/object/usage"
 )
 
 // resizable refuses to resize the pods that cannot be, and reports whether this one can.
@@ -22,7 +23,7 @@ func resizable(pod, old rule.Value) bool {
 // validateResize checks a write to the subresource resize, which has changed only resources and resize policies.
 func validateResize(pod, old rule.Value) {
 	spec, before := pod.At("spec"), old.At("spec")
-	if class := qosClass(spec); !old.At("status", "qosClass").Is(class) {
+	if class := usage.QOSClass(spec); !old.At("status", "qosClass").Is(class) {
 		spec.With(old.At("status", "qosClass").V).Invalid("Pod QOS Class may not change as a result of resizing")
 	}
 	for status := range old.At("status", "containerStatuses").Items() {

@@ -19,8 +19,8 @@ import (
 
 type object = map[string]any
 
-// Part brings the plugins.
-func Part(env *part.Env) part.Part {
+// Part brings the plugins that come with the kinds.
+func Part(env *part.Env, patience Patience) part.Part {
 	pods, claims := []string{"pods"}, []string{"persistentvolumeclaims"}
 	return part.Part{Plugins: []admit.Plugin{
 		{Name: "LimitRanger", Resources: slices.Concat(pods, claims), Mutate: limitDefaults, Validate: checkLimits},
@@ -29,7 +29,7 @@ func Part(env *part.Env) part.Part {
 		{Name: "AlwaysPullImages", Off: true, Resources: pods, Mutate: alwaysPull, Validate: checkAlwaysPull},
 		{Name: "PodSecurity", Resources: podsecurity.Resources(), Validate: podsecurity.Admit},
 		{Name: "Priority", Resources: []string{"pods", "priorityclasses.scheduling.k8s.io"}, Mutate: setPriority, Validate: checkDefaultPriority},
-		{Name: "DefaultTolerationSeconds", Resources: pods, Mutate: tolerateBriefly},
+		{Name: "DefaultTolerationSeconds", Resources: pods, Mutate: patience.tolerate},
 		{Name: "DefaultStorageClass", Resources: claims, Mutate: onCreate(defaultStorageClass)},
 		{
 			Name: "StorageObjectInUseProtection", Mutate: onCreate(protectStorage),
@@ -65,6 +65,16 @@ func checkName(name string) error {
 func onCreate(s admit.Step) admit.Step {
 	return func(ctx context.Context, r *admit.Request) error {
 		if r.Operation != admission.Create || r.Subresource != "" {
+			return nil
+		}
+		return s(ctx, r)
+	}
+}
+
+// onWrite limits a step to the creation and the update of the object itself.
+func onWrite(s admit.Step) admit.Step {
+	return func(ctx context.Context, r *admit.Request) error {
+		if !writesItself(r) {
 			return nil
 		}
 		return s(ctx, r)

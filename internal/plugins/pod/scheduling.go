@@ -5,16 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
@@ -31,17 +28,20 @@ func taintNotReady(_ context.Context, r *admit.Request) error {
 	return nil
 }
 
-// tolerateBriefly lets a pod stay five minutes on a node that has gone quiet, unless it says otherwise.
-func tolerateBriefly(_ context.Context, r *admit.Request) error {
+// Patience is how many seconds a pod stays on a node that is not ready or unreachable, unless it says otherwise. Nil means 300.
+type Patience struct{ NotReady, Unreachable *int64 }
+
+func (p Patience) tolerate(_ context.Context, r *admit.Request) error {
 	if !writesItself(r) {
 		return nil
 	}
 	spec := jsonx.Ensure(r.Object, "spec")
+	seconds := map[string]*int64{notReady: p.NotReady, unreachable: p.Unreachable}
 	for _, key := range []string{notReady, unreachable} {
 		if !slices.ContainsFunc(jsonx.Maps(spec, "tolerations"), func(t object) bool {
 			return (t["key"] == key || t["key"] == nil) && (t["effect"] == "NoExecute" || t["effect"] == nil)
 		}) {
-			appendTo(spec, "tolerations", object{"key": key, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": int64(300)})
+			appendTo(spec, "tolerations", object{"key": key, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": *cmp.Or(seconds[key], new(int64(300)))})
 		}
 	}
 	return nil
@@ -121,7 +121,7 @@ func runtimeClassOf(ctx context.Context, r *admit.Request) (object, error) {
 		return nil, nil
 	}
 	if err := checkName(name); err != nil {
-		return nil, status.New(http.StatusInternalServerError, metav1.StatusReasonUnknown, err.Error())
+		return nil, failure(err)
 	}
 	class, err := r.Client.Get(ctx, admission.Ref{Group: "node.k8s.io", Resource: "runtimeclasses", Name: name})
 	if apierrors.IsNotFound(err) {

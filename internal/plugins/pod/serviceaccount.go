@@ -16,16 +16,13 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/object/podrefs"
 )
 
 const (
 	tokenVolume = "kube-api-access-"
 	tokenPath   = "/var/run/secrets/kubernetes.io/serviceaccount"
 )
-
-func isMirror(pod object) bool {
-	return jsonx.Get(pod, "metadata", "annotations", "kubernetes.io/config.mirror") != nil
-}
 
 // accountOf gives the default account of a new namespace a moment to appear.
 func accountOf(ctx context.Context, r *admit.Request) (object, error) {
@@ -55,7 +52,7 @@ func accountOf(ctx context.Context, r *admit.Request) (object, error) {
 type accounts struct{ source *source.Source }
 
 func (a accounts) use(ctx context.Context, r *admit.Request) error {
-	if isMirror(r.Object) {
+	if podrefs.IsMirror(r.Object) {
 		return checkServiceAccount(ctx, r)
 	}
 	spec := jsonx.Ensure(r.Object, "spec")
@@ -107,10 +104,10 @@ func (a accounts) mountToken(pod object) {
 
 func checkServiceAccount(ctx context.Context, r *admit.Request) error {
 	name := jsonx.String(r.Object, "spec", "serviceAccountName")
-	switch mirror := isMirror(r.Object); {
+	switch mirror := podrefs.IsMirror(r.Object); {
 	case mirror && name != "":
 		return errors.New("a mirror pod may not reference service accounts")
-	case mirror && (len(secretsOf(r.Object)) > 0 || anyVolume(r.Object, needsSecret)):
+	case mirror && len(podrefs.Secrets(r.Object)) > 0:
 		return errors.New("a mirror pod may not reference secrets")
 	case mirror && anyVolume(r.Object, func(key string, _ object) bool { return key == "serviceAccountToken" }):
 		return errors.New("a mirror pod may not use ServiceAccountToken volume projections")
@@ -152,12 +149,6 @@ func anyVolume(pod object, test func(key string, source object) bool) bool {
 		}
 	}
 	return false
-}
-
-// needsSecret reports whether a volume's source names a Secret.
-func needsSecret(key string, source object) bool {
-	return key == "secret" && source["name"] != nil || source["secretName"] != nil ||
-		jsonx.String(source, "secretRef", "name") != "" || jsonx.String(source, "nodePublishSecretRef", "name") != ""
 }
 
 // A secretUse is a pod's reference to a Secret, and the list of its account that may allow it.

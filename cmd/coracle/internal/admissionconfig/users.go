@@ -1,4 +1,4 @@
-package hookauth
+package admissionconfig
 
 import (
 	"crypto/tls"

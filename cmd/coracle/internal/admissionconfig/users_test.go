@@ -1,4 +1,4 @@
-package hookauth
+package admissionconfig
 
 import (
 	"encoding/base64"
@@ -25,7 +25,7 @@ func load(t *testing.T, plugins string, files ...string) (Config, string, error)
 			t.Fatal(err)
 		}
 	}
-	config, err := Load(filepath.Join(dir, "admission.yaml"))
+	config, err := Load(filepath.Join(dir, "admission.yaml"), nil)
 	return config, dir, err
 }
 

@@ -1,0 +1,3 @@
+podNodeSelectorPluginConfig:
+  clusterDefaultNodeSelector: pool=shared
+  listed: pool=shared,disk=ssd
