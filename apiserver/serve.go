@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/base/stack"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/cork"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
@@ -115,7 +115,11 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if s.work.begin() {
 				defer s.work.end()
-				growStack()
+				if r.Method == http.MethodGet {
+					stack.GrowForRead()
+				} else {
+					stack.GrowForWrite()
+				}
 				s.handler.ServeHTTP(cork.Writer(w, r), r)
 			} else {
 				panic(http.ErrAbortHandler)
@@ -177,14 +181,6 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 // streams reports whether a request other than a watch is exempt from the request timeout.
 func (s *Server) streams(x *front.Exchange) bool {
 	return x.Path == backup.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) || s.aggregator.Streams(x)
-}
-
-// growStack makes a new goroutine's stack as large as a request will need, while there are few frames to move.
-//
-//go:noinline
-func growStack() {
-	var room [8 << 10]byte
-	runtime.KeepAlive(&room)
 }
 
 // sleep returns early if the server is closed.

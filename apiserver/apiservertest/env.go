@@ -27,11 +27,11 @@ import (
 	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/testkit/requestlog"
 )
 
@@ -118,7 +118,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 			observer(r, d)
 		}
 	}
-	c.Admission = append(slices.Clip(c.Admission), admission.MutateFunc(e.usage.noteRole), admission.ValidateFunc(e.usage.noteOwners))
+	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part})
 	if c.TLS == nil {
 		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 			certificate, err := e.certificate()

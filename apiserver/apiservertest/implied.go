@@ -12,6 +12,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
 
 // An owner is what an owner reference names, with the namespace of the object that has the reference.
@@ -36,13 +38,18 @@ func (o owner) finalizers(resources []servedResource) right {
 // A passedOn is a right in a role that a user wrote or bound. The user must hold it, unless allowed to escalate or bind.
 type passedOn struct{ right, unless right }
 
+// part brings the plugin that notes the rights which no authorizer is asked about.
+func (u *usage) part(*part.Env) part.Part {
+	return part.Part{Plugins: []admit.Plugin{{Mutate: u.noteRole, Validate: u.noteOwners}}}
+}
+
 // noteRole notes the rights in a role that is written or bound, which no authorizer is asked
 // about. It changes nothing, but runs in the mutating phase to see a write that is then refused.
-func (u *usage) noteRole(ctx context.Context, r *admission.Request) error {
+func (u *usage) noteRole(ctx context.Context, r *admit.Request) error {
 	if r.Object == nil || r.Resource.Group != rbacv1.GroupName {
 		return nil
 	}
-	rights, unless := rightsPassedOn(ctx, r)
+	rights, unless := rightsPassedOn(ctx, &r.Request)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, given := range rights {
@@ -52,7 +59,7 @@ func (u *usage) noteRole(ctx context.Context, r *admission.Request) error {
 }
 
 // noteOwners notes the rights that OwnerReferencesPermissionEnforcement asks for, whether or not it is on.
-func (u *usage) noteOwners(_ context.Context, r *admission.Request) error {
+func (u *usage) noteOwners(_ context.Context, r *admit.Request) error {
 	if r.Object == nil {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/stack"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
@@ -63,6 +64,7 @@ func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
 
 // run makes a write. No handler is above it to catch a plugin's panic.
 func (c *Client) run(ctx context.Context, w *Write) (_ *Result, err error) {
+	stack.GrowForWrite()
 	defer c.engine.catch(&err, c.author)
 	return c.engine.Write(ctx, w)
 }

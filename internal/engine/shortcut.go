@@ -34,12 +34,17 @@ func (t Template) Matches(data []byte) bool {
 	if len(t) != len(data) {
 		return false
 	}
-	for i, c := range t {
-		if c != data[i] && c != '#' {
+	for {
+		hole := bytes.IndexByte(t, '#')
+		if hole < 0 {
+			return bytes.Equal(t, data)
+		}
+		if !bytes.Equal(t[:hole], data[:hole]) {
 			return false
 		}
+		t = bytes.TrimLeft(t[hole:], "#")
+		data = data[len(data)-len(t):]
 	}
-	return true
 }
 
 // MatchesMetadata is Matches up to the UID, with which the metadata ends.

@@ -77,7 +77,7 @@ func (c *publisher) create(ctx context.Context, key storage.Key) error {
 	object := kind.Object{"metadata": kind.Object{"name": name}}
 	c.fill(object)
 	key.Name = ""
-	_, err := c.Client.Create(ctx, control.RefTo(key), object)
+	_, err := c.Client.Post(ctx, control.RefTo(key), object)
 	if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
 		return nil
 	}

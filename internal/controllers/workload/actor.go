@@ -7,7 +7,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -54,8 +53,11 @@ func (a Actor) As(id Identity) Actor {
 
 // Create makes an object, which is a kind.Object or a pointer to a type of k8s.io/api, and returns its name.
 func (a Actor) Create(ctx context.Context, resource, namespace string, object any) (name string, err error) {
-	created, err := a.Client.Create(ctx, control.RefTo(storage.Key{Resource: resource, Namespace: namespace}), JSON(object).(kind.Object))
-	return jsonx.String(created, "metadata", "name"), err
+	created, err := a.Client.Post(ctx, control.RefTo(storage.Key{Resource: resource, Namespace: namespace}), JSON(object).(kind.Object))
+	if err != nil {
+		return "", err
+	}
+	return created.Entry.Key.Name, nil
 }
 
 // SetStatus returns the action that replaces an object's status with one of

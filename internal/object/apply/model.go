@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -55,11 +56,22 @@ func (t *Tracker) remember(key string, build func() *model) *model {
 	return m.(*model)
 }
 
+// builtInTopologies are shared by the servers of a process, as their schemas are. Each takes longer to derive than several writes.
+var builtInTopologies = lru.New[shape, *topology](256)
+
 func newModel(apiVersion, name string, v *kind.Version) *model {
 	m := &model{apiVersion: apiVersion, kindName: name, version: v}
 	m.root = shape{s: load(v.Schema), role: root, meta: load(codec.Schema("meta.k8s.io/v1", "ObjectMeta"))}
 	m.library = sync.OnceValue(func() libraryType { return newLibraryType(m.root) })
-	m.topology = sync.OnceValue(func() *topology { return newTopology(m.root, map[shape]*topology{}) })
+	m.topology = sync.OnceValue(func() *topology {
+		if v.Codec == nil {
+			return newTopology(m.root, map[shape]*topology{})
+		}
+		if t, ok := builtInTopologies.Get(m.root); ok {
+			return t
+		}
+		return builtInTopologies.Add(m.root, newTopology(m.root, map[shape]*topology{}), 1)
+	})
 	m.zero = sync.OnceValue(func() kind.Object {
 		zero := kind.Object{}
 		if v.Codec != nil {
