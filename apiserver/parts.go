@@ -85,6 +85,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
 		return whole, err
 	}
+	e.Connectors = whole.Connectors
 	for _, check := range whole.Checks {
 		if err := check(); err != nil {
 			return whole, err

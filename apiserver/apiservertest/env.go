@@ -28,6 +28,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
@@ -42,6 +43,7 @@ type Env struct {
 
 	leftOut  []string // what Manifests did not apply, and why
 	faults   faults
+	scripts  *cluster.Scripts // nil without nodes
 	requests requestlog.Log
 	usage    usage
 	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
@@ -84,7 +86,10 @@ func (e *Env) start(s *settings) error {
 	if err != nil {
 		return err
 	}
-	config := s.config()
+	if s.nodes != 0 {
+		e.scripts = &cluster.Scripts{}
+	}
+	config := s.config(e.scripts)
 	shared := config.Snapshot == nil && len(s.configure) == 0
 	if shared {
 		f, err := prepared(config, m, s.nodes)
@@ -199,6 +204,18 @@ func (e *Env) RESTConfigForServiceAccount(namespace, name string) *rest.Config {
 // ServiceAccount returns the name of a service account as a user, for a [Match] or an [Env.RBACReport].
 func ServiceAccount(namespace, name string) string {
 	return "system:serviceaccount:" + namespace + ":" + name
+}
+
+// Script makes the chosen containers of a server with [Nodes] do as it says, until remove is called.
+// It acts on Pods that exist and on later ones, and overrides earlier scripts for the same containers.
+func (e *Env) Script(script cluster.Script) (remove func()) {
+	e.t.Helper()
+	if e.scripts == nil {
+		e.must(errors.New("a Script needs the option Nodes"))
+	}
+	remove, err := e.scripts.Add(script)
+	e.must(err)
+	return remove
 }
 
 // Snapshot returns the server's objects as they are now, for [From]. It stays good after the test has ended.

@@ -59,7 +59,7 @@ func Webhooks(handler http.Handler) Option {
 }
 
 // Nodes makes the server a simulated cluster with the nodes node-1 to node-n: Deployments get Pods,
-// Pods become Ready and Jobs end, although no container runs. Zero leaves the cluster off.
+// Pods become Ready and Jobs end, although no container runs. Zero leaves the cluster off. See [Env.Script].
 func Nodes(n int) Option { return Option{func(s *settings) { s.nodes = n }} }
 
 // WithoutControllers switches off the named controllers, such as "garbagecollector"
@@ -80,13 +80,13 @@ func Configure(change func(c *apiserver.Config)) Option {
 	return Option{func(s *settings) { s.configure = append(s.configure, change) }}
 }
 
-func (s *settings) config() apiserver.Config {
+func (s *settings) config(scripts *cluster.Scripts) apiserver.Config {
 	c := apiserver.Config{
 		Kinds: workloads.Kinds(workloads.Options{}), Snapshot: s.snapshot,
 		Controllers: s.controllers, DisablePlugins: []string{"ServiceAccount"},
 	}
 	if s.nodes != 0 {
-		c.Parts = []kind.Part{cluster.Part(cluster.Options{Nodes: s.nodes})}
+		c.Parts = []kind.Part{cluster.Part(cluster.Options{Nodes: s.nodes, Scripts: scripts})}
 	}
 	if s.webhooks != nil {
 		c.ServiceHandlers = map[string]http.Handler{anyService: s.webhooks}

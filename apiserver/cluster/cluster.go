@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -14,10 +15,13 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/job"
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
 	"github.com/coracle-k8s/coracle/internal/controllers/loadbalancer"
+	"github.com/coracle-k8s/coracle/internal/controllers/nodelifecycle"
+	"github.com/coracle-k8s/coracle/internal/controllers/podgc"
 	"github.com/coracle-k8s/coracle/internal/controllers/replicaset"
 	"github.com/coracle-k8s/coracle/internal/controllers/rootca"
 	"github.com/coracle-k8s/coracle/internal/controllers/scheduler"
 	"github.com/coracle-k8s/coracle/internal/controllers/statefulset"
+	"github.com/coracle-k8s/coracle/internal/controllers/tainteviction"
 	"github.com/coracle-k8s/coracle/internal/controllers/volume"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -31,10 +35,13 @@ type Options struct {
 	// Nodes is how many nodes there are at first: node-1, node-2 and so on, up to [MaxNodes]. A start
 	// makes only those that no earlier start has made, so a node that was changed or deleted stays so.
 	Nodes int
+	// Scripts say what Pods do. Nil leaves that to their annotations.
+	Scripts *Scripts
 }
 
 // Part returns the cluster, for a server's Config.Parts. The server needs the kinds of package workloads.
 func Part(o Options) kind.Part {
+	scripts := cmp.Or(o.Scripts, &Scripts{})
 	return &part.Builder{Build: func(env *part.Env) part.Part {
 		return part.Join(
 			part.Part{Checks: []func() error{o.check, func() error { return checkKinds(env) }}},
@@ -51,7 +58,7 @@ func Part(o Options) kind.Part {
 			volume.Part(env),
 
 			// Nodes.
-			kubelet.Part(env, o.Nodes),
+			kubelet.Part(env, o.Nodes, &scripts.inForce), nodelifecycle.Part(), tainteviction.Part(), podgc.Part(),
 		)
 	}}
 }

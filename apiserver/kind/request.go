@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"io"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,10 @@ type Request struct {
 	// Claimed reports whether another object has the claim, or another write is about to take it. A
 	// claim that it finds free is kept for this write. It is set if the kind has Claims.
 	Claimed func(claim string) bool
+	// Respond is set for a Subresource's Connect. It begins an answer with code 200 and content of a media type, such
+	// as "text/plain". Each write is sent at once, and fails if the client has gone or takes over a minute.
+	// The writer is for one goroutine at a time, and good until Connect returns.
+	Respond func(contentType string) io.Writer
 	// Warnings that a function appends are sent to the client.
 	Warnings []string
 }

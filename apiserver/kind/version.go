@@ -81,10 +81,10 @@ type Subresource struct {
 	// is the input, and its Name the parent's, which need not exist.
 	Create func(ctx context.Context, r *Request) (Object, error)
 
-	// Connect answers the Verbs (get, create and so on) of a subresource that would reach
-	// into a container or a node, after admission, with the error that says why it cannot.
-	// Nil answers 204. The Request's OldObject is the parent, and its Object the options.
-	// Like a watch, such a request has no timeout.
+	// Connect answers the Verbs (get, create and so on) of a subresource that is no object, such as a log,
+	// after admission: with content through the Request's Respond, with an error, or else with 204. An error after
+	// Respond breaks the answer off. The Request's OldObject is the parent, and its Object the options. Like a
+	// watch, such a request has no timeout: ctx ends when the client goes or the server stops.
 	Connect func(ctx context.Context, r *Request) error
 	Verbs   []string
 	// Options is the kind that discovery shows for Connect, such as PodExecOptions.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"slices"
 
@@ -100,9 +101,13 @@ func (a *attempt) answer(object kind.Object) (*Result, error) {
 	return result, nil
 }
 
-// Connect returns the error with which a subresource such as exec is answered, or nil for an answer without content.
+// A Connector reaches what lies behind a subresource of a built-in kind, such as the kubelet that has a Pod's log.
+// It is called as the subresource's Connect is. If the object is none of its own it says so, and the kind answers.
+type Connector func(ctx context.Context, r *kind.Request) (handled bool, err error)
+
+// Connect answers a subresource such as exec: with an error, with content through respond, or with neither.
 // Options are the request's. Admission sees them, unless the subresource can only be read, as a log can.
-func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) error {
+func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, respond func(contentType string) io.Writer) error {
 	a, err := e.begin(ctx, w, w.Namespace, w.Name)
 	if err != nil {
 		return err
@@ -124,7 +129,7 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object) err
 		return notFound(a.view, w.Name)
 	}
 	r := a.request()
-	r.Subresource, r.Object = w.Subresource, options
+	r.Subresource, r.Object, r.Respond = w.Subresource, options, respond
 	if r.OldObject, err = a.view.Read(ctx, parent); err == nil {
 		err = sub.Connect(ctx, r)
 	}

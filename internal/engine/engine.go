@@ -38,6 +38,8 @@ type Engine struct {
 	Authorizer auth.Authorizer
 	// Require returns the 403 for a request that the Authorizer does not allow.
 	Require func(ctx context.Context, r *auth.Request) error
+	// Connectors are by resource and subresource, such as "pods/log".
+	Connectors map[string]Connector
 	// Rehearsal says that the Store is a fork that will be thrown away. Admission is told that each write is a dry run.
 	Rehearsal bool
 

@@ -1,82 +1,187 @@
 // Package kubelet acts for the kubelets of all simulated nodes. It runs nothing, and writes the status that running would lead to.
+//
+// All that it knows of a Pod, such as how often a container has crashed and when, is in the Pod's status.
+// So a restart or a fork loses nothing, and replicas that judge the same Pod come to the same step.
 package kubelet
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
+	apiequality "k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// Part brings the first nodes and the controller.
-func Part(env *part.Env, nodes int) part.Part {
+// Part brings the first nodes, the controller and the logs of Pods.
+func Part(env *part.Env, nodes int, scripts *Scripts) part.Part {
+	version := env.Release.GitVersion()
 	return part.Part{
 		Seeds: []func(context.Context) error{func(ctx context.Context) error { return makeFirstNodes(ctx, env.Engine, nodes) }},
-		Controllers: []part.Controller{{Name: "kubelet", Resource: workload.Pods, New: func(env control.Env) control.Controller {
-			return &controller{Actor: workload.NewActor(env, workload.Identity{}), addresses: newPodPool()}
+		Controllers: []part.Controller{{Name: "kubelet", New: func(env control.Env) control.Controller {
+			return &controller{Actor: workload.NewActor(env, workload.Identity{}), version: version, scripts: scripts}
 		}}},
+		Connectors: map[string]engine.Connector{"pods/log": logs{env.Store, scripts}.serve},
 	}
 }
+
+// scriptsKey is planned when the scripts have changed.
+var scriptsKey = storage.Key{Resource: control.NoResource}
 
 type controller struct {
 	workload.Actor
-	addresses *pool
+	version string
+	scripts *Scripts
+
+	bound                       workload.Bound
+	rooms                       rooms
+	podAddresses, nodeAddresses *pool
+	waits                       waits
+	// complaints are those that have been recorded about an object, and still hold.
+	complaints map[storage.Key][]workload.Event
+	// rejections slow down the rejecting of Pods, by node.
+	rejections map[string]*brake
 }
 
-func (c *controller) Reset(s *store.Snapshot, q *control.Queue) { q.AddAll(s, workload.Pods) }
+func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
+	c.rooms, c.podAddresses, c.nodeAddresses, c.waits = newRooms(), newPodPool(), newNodePool(), newWaits()
+	c.complaints, c.rejections = map[storage.Key][]workload.Event{}, map[string]*brake{}
+	q.AddOn(scriptsKey, c.scripts.changed())
+	c.bound.Reset(s)
+	for _, resource := range []string{workload.Nodes, workload.Pods} {
+		for e := range s.Range(resource, "", storage.Key{}) {
+			c.Observe(store.Change{After: e}, q)
+		}
+	}
+}
 
-func (c *controller) Observe(change store.Change, q *control.Queue) { q.Add(control.KeyOf(change)) }
+func (c *controller) Observe(change store.Change, q *control.Queue) {
+	switch key := control.KeyOf(change); key.Resource {
+	case workload.Pods:
+		c.observePod(change, q)
+	case workload.Nodes:
+		c.observeNode(change, q)
+	case workload.ConfigMaps, workload.Secrets, workload.Claims:
+		c.waits.wake(key, q)
+	}
+}
 
-func (c *controller) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+func (c *controller) observePod(change store.Change, q *control.Queue) {
+	key, node := control.KeyOf(change), c.bound.Observe(change)
+	if node == "" {
+		return
+	}
+	if c.rooms.observe(key, change.After) {
+		c.waits.wake(workload.NodeKey(node), q)
+	}
+	if change.After == nil {
+		c.podAddresses.set(key, "")
+		delete(c.complaints, key)
+	} else if pod := workload.Pod(change.After); pod.Status.PodIP != "" && !pod.Spec.HostNetwork {
+		c.podAddresses.set(key, pod.Status.PodIP)
+	}
+	q.Add(key)
+}
+
+func (c *controller) observeNode(change store.Change, q *control.Queue) {
+	key, node := control.KeyOf(change), workload.Read[corev1.Node](change.After)
+	if node == nil {
+		c.nodeAddresses.set(key, "")
+		delete(c.complaints, key)
+		delete(c.rejections, key.Name)
+		return
+	}
+	if address := addressOf(&node.Status, corev1.NodeInternalIP); address != "" {
+		c.nodeAddresses.set(key, address)
+	}
+	q.Add(key)
+	c.waits.wake(key, q)
+	if runsPods(node) && !runsPods(workload.Read[corev1.Node](change.Before)) {
+		c.bound.Queue(key.Name, q)
+	}
+}
+
+func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
+	switch key.Resource {
+	case workload.Pods:
+		return c.planPod(s, key, q)
+	case workload.Nodes:
+		return c.planNode(s.Get(key))
+	}
+	q.AddOn(scriptsKey, c.scripts.changed())
+	q.AddAll(s, workload.Pods)
+	return nil
+}
+
+func (c *controller) planPod(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
+	c.waits.end(key)
+	q.Cancel(key)
 	e := s.Get(key)
 	if e == nil {
-		c.addresses.set(key, "")
 		return nil
 	}
 	pod := workload.Pod(e)
-	node := workload.Read[corev1.Node](s.Get(storage.Key{Resource: workload.Nodes, Name: pod.Spec.NodeName}))
-	does := pod.Annotations["coracle.test/pod"]
-	if !Alive(node) || does == "manual" {
+	node := workload.NodeOf(s, pod)
+	if !runsPods(node) {
 		return nil
 	}
-	actor, now := c.As(identity(node.Name)), c.Now()
+	p := c.newPass(s, e, node)
+	if p.manual() {
+		return nil
+	}
+	actor := c.As(identity(node.Name))
 	if workload.Finished(pod) {
-		if !e.Terminating() || *pod.DeletionGracePeriodSeconds == 0 {
-			return nil
+		if pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds == 0 {
+			return nil // it has not been deleted, or only a finalizer keeps it
 		}
-		return func(ctx context.Context) error {
-			return actor.Client.Delete(ctx, control.RefTo(key), metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: &metav1.Preconditions{UID: new(types.UID(e.UID()))}})
-		}
+		return func(ctx context.Context) error { return actor.RemovePod(ctx, e) }
 	}
-	status := pod.Status.DeepCopy()
-	state, ready := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}}, corev1.ConditionTrue
-	switch {
-	case e.Terminating(), status.Phase == corev1.PodRunning && pod.Spec.RestartPolicy != corev1.RestartPolicyAlways && does == "":
-		status.Phase, ready = corev1.PodSucceeded, corev1.ConditionFalse
-		state = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: now, FinishedAt: now}}
-	case status.Phase == corev1.PodPending:
-		status.Phase, status.StartTime = corev1.PodRunning, &now
-		status.HostIP, status.PodIP = addressOf(&node.Status, corev1.NodeInternalIP), c.addresses.take(key, e.Revision)
-		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
-	default:
+
+	p.run()
+	if !p.wake.IsZero() {
+		c.PlanAt(q, key, p.wake)
+	}
+	c.waits.begin(key, p.awaited)
+	var write control.Action
+	if !apiequality.Semantic.DeepEqual(p.status, &pod.Status) {
+		write = actor.SetStatus(e, p.status)
+	}
+	return report(actor, e, write, p.events, c.fresh(key, p.complaints))
+}
+
+// fresh returns those of the complaints about an object that have not been recorded yet.
+func (c *controller) fresh(key storage.Key, complaints []workload.Event) []workload.Event {
+	known := c.complaints[key]
+	if complaints == nil {
+		delete(c.complaints, key)
 		return nil
 	}
-	status.ObservedGeneration, status.ContainerStatuses, status.Conditions = pod.Generation, nil, nil
-	for _, container := range pod.Spec.Containers {
-		status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, State: state, Ready: state.Running != nil})
+	c.complaints[key] = complaints
+	return slices.DeleteFunc(slices.Clone(complaints), func(e workload.Event) bool { return slices.Contains(known, e) })
+}
+
+// report returns the action that makes a write, if there is one, and then records
+// the Events that tell of it. The complaints hold whether or not the write succeeds.
+func report(actor workload.Actor, about *store.Entry, write control.Action, events, complaints []workload.Event) control.Action {
+	if write == nil && len(complaints) == 0 {
+		return nil
 	}
-	for _, t := range []corev1.PodConditionType{corev1.PodReady, corev1.ContainersReady} {
-		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: t, Status: ready, LastTransitionTime: now})
+	return func(ctx context.Context) (err error) {
+		if write != nil {
+			err = write(ctx)
+		}
+		if write == nil || err != nil {
+			events = nil
+		}
+		for _, event := range slices.Concat(events, complaints) {
+			actor.Record(ctx, about, event)
+		}
+		return err
 	}
-	for _, t := range []corev1.PodConditionType{corev1.PodInitialized, corev1.PodScheduled} {
-		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: t, Status: corev1.ConditionTrue, LastTransitionTime: now})
-	}
-	return actor.SetStatus(e, status)
 }

@@ -1,21 +1,27 @@
 package kubelet
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
-// NodeAnnotation brings a Node alive, or silences its kubelet.
-const NodeAnnotation = "coracle.test/node"
+// nodeAnnotation brings a Node alive, or silences its kubelet.
+const nodeAnnotation = "coracle.test/node"
 
-// The values of NodeAnnotation.
+// The values of nodeAnnotation.
 const (
 	nodeReady = "ready"
 	nodeLost  = "lost"
@@ -29,11 +35,14 @@ const (
 
 // Alive reports whether a node, which may be nil, has a simulated kubelet that is at work.
 func Alive(node *corev1.Node) bool {
-	return node != nil && !Lost(node) && (node.Annotations[NodeAnnotation] == nodeReady || isRegistered(node))
+	return node != nil && !Lost(node) && (node.Annotations[nodeAnnotation] == nodeReady || isRegistered(node))
 }
 
 // Lost reports whether a node, which may be nil, has a simulated kubelet that is silent.
-func Lost(node *corev1.Node) bool { return node != nil && node.Annotations[NodeAnnotation] == nodeLost }
+func Lost(node *corev1.Node) bool { return node != nil && node.Annotations[nodeAnnotation] == nodeLost }
+
+// runsPods reports whether a node's kubelet is at work, and has said where the node is and what room it has.
+func runsPods(node *corev1.Node) bool { return Alive(node) && isRegistered(node) }
 
 // isRegistered reports whether a simulated kubelet has written the node's status. A copy under another name is not.
 func isRegistered(node *corev1.Node) bool { return node.Status.NodeInfo.MachineID == machineID(node) }
@@ -47,8 +56,41 @@ func identity(node string) workload.Identity {
 	}
 }
 
+// defaultLabels leaves out a host name that is too long for a label.
 func defaultLabels(node string) map[string]string {
-	return map[string]string{corev1.LabelHostname: node, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64"}
+	labels := map[string]string{corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64"}
+	if len(node) <= validation.LabelValueMaxLength {
+		labels[corev1.LabelHostname] = node
+	}
+	return labels
+}
+
+// planNode registers a node that has come alive, and answers for one that was taken for lost. Other
+// conditions stay as users write them, which is how a test puts a node under pressure.
+func (c *controller) planNode(e *store.Entry) control.Action {
+	node := workload.Read[corev1.Node](e)
+	if node == nil {
+		return nil
+	}
+	var complaints []workload.Event
+	if value := node.Annotations[nodeAnnotation]; value != "" && value != nodeReady && value != nodeLost {
+		complaints = append(complaints, unknownValue(nodeAnnotation, value, "ready or lost"))
+	}
+	actor := c.As(identity(node.Name))
+	var write control.Action
+	switch status := node.Status.DeepCopy(); {
+	case !Alive(node):
+	case !isRegistered(node):
+		first := registered(node, c.nodeAddresses.take(e.Key, e.Revision), c.version, c.Now())
+		write = actor.EditSubresource(e, "status", func(object kind.Object) {
+			object["status"] = workload.JSON(first)
+			jsonx.Set(object, workload.JSON(withDefaults(node.Labels, defaultLabels(node.Name))), "metadata", "labels")
+		})
+	case heal(status, c.Now(), func(c *corev1.NodeCondition) bool { return c.Reason == ReasonSilent || c.Reason == ReasonNeverPosted }):
+		write = actor.SetStatus(e, status)
+	}
+	ready := workload.Event{Reason: "NodeReady", Message: fmt.Sprintf("Node %s status is now: NodeReady", node.Name)}
+	return report(actor, e, write, []workload.Event{ready}, c.fresh(e.Key, complaints))
 }
 
 // Condition returns one of a node's conditions, or nil.

@@ -159,6 +159,9 @@ func (l *loop) wait(ctx context.Context) {
 	case <-ctx.Done():
 	case <-l.feed.ready():
 	case <-q.followed.ready():
+	case <-q.signal:
+		q.signal = nil
+		q.Add(q.signalled)
 	case <-q.alarm(workerFree):
 		q.wake()
 	case o := <-l.done:

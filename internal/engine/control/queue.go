@@ -27,6 +27,10 @@ type Queue struct {
 
 	later schedule
 	timer *time.Timer
+
+	// signalled is added when signal, which may be nil, is closed.
+	signal    <-chan struct{}
+	signalled storage.Key
 }
 
 func newQueue(ctx context.Context, s *store.Store) *Queue {
@@ -79,6 +83,10 @@ func (q *Queue) AddAt(key storage.Key, at time.Time) {
 	q.Cancel(key)
 	heap.Push(&q.later, appointment{key, at})
 }
+
+// AddOn has a key planned once a channel is closed, instead of any key and channel
+// given before. It is for a controller that depends on something besides objects.
+func (q *Queue) AddOn(key storage.Key, signal <-chan struct{}) { q.signalled, q.signal = key, signal }
 
 // Cancel undoes AddAt.
 func (q *Queue) Cancel(key storage.Key) {

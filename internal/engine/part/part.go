@@ -20,6 +20,8 @@ type Part struct {
 	Controllers []Controller
 	// Routes are served, with all below them, after authorization.
 	Routes map[string]http.Handler
+	// Connectors stand behind subresources of built-in kinds, such as "pods/log".
+	Connectors map[string]engine.Connector
 	// Checks run once the kinds of all parts are declared, and before anything is written. An error stops the start.
 	Checks []func() error
 	// Seeds write the objects that a server must have. They run beside each other before the server
@@ -58,12 +60,13 @@ type Env struct {
 
 // Join returns the sum of some parts.
 func Join(parts ...Part) Part {
-	whole := Part{Routes: map[string]http.Handler{}}
+	whole := Part{Routes: map[string]http.Handler{}, Connectors: map[string]engine.Connector{}}
 	for _, p := range parts {
 		whole.Kinds, whole.Plugins = append(whole.Kinds, p.Kinds...), append(whole.Plugins, p.Plugins...)
 		whole.Controllers, whole.Seeds = append(whole.Controllers, p.Controllers...), append(whole.Seeds, p.Seeds...)
 		whole.Checks, whole.Closers = append(whole.Checks, p.Checks...), append(whole.Closers, p.Closers...)
 		maps.Copy(whole.Routes, p.Routes)
+		maps.Copy(whole.Connectors, p.Connectors)
 	}
 	return whole
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -22,14 +23,18 @@ import (
 )
 
 func attachOptions(query url.Values, options kind.Object) {
-	for _, name := range []string{"stdin", "stdout", "stderr", "tty"} {
+	readFlags(query, options, "stdin", "stdout", "stderr", "tty")
+	if query.Has("container") {
+		options["container"] = query.Get("container")
+	}
+}
+
+func readFlags(query url.Values, options kind.Object, names ...string) {
+	for _, name := range names {
 		values, set := query[name], false
 		if runtime.Convert_Slice_string_To_bool(&values, &set, nil) == nil && set {
 			options[name] = true
 		}
-	}
-	if query.Has("container") {
-		options["container"] = query.Get("container")
 	}
 }
 
@@ -49,8 +54,9 @@ func portForwardOptions(query url.Values, options kind.Object) {
 	}
 }
 
-// logOptions keeps the parameters as text, for readLog to check. Admission does not see them.
+// logOptions keeps all but the flags as text, for readLog to check. Admission does not see them.
 func logOptions(query url.Values, options kind.Object) {
+	readFlags(query, options, "follow", "previous", "timestamps")
 	for _, name := range []string{"container", "sinceSeconds", "sinceTime", "tailLines", "limitBytes", "stream"} {
 		if query.Has(name) {
 			options[name] = query.Get(name)
@@ -65,6 +71,11 @@ func readLog(ctx context.Context, r *kind.Request) error {
 	}
 	if err := checkContainer(r); err != nil || jsonx.String(r.OldObject, "spec", "nodeName") == "" {
 		return err
+	}
+	if kubelet := engine.Behind(r).Connectors["pods/log"]; kubelet != nil {
+		if handled, err := kubelet(ctx, r); handled {
+			return err
+		}
 	}
 	return reachNode(ctx, r)
 }
@@ -125,7 +136,7 @@ func reachNode(_ context.Context, r *kind.Request) error {
 	if jsonx.String(r.OldObject, "spec", "nodeName") == "" {
 		return apierrors.NewBadRequest(fmt.Sprintf("pod %s does not have a host assigned", r.Name))
 	}
-	return apierrors.NewBadRequest(fmt.Sprintf("no container runs in pod %s: this server stores pods, and reaches no node", r.Name))
+	return apierrors.NewBadRequest(fmt.Sprintf("no container runs in pod %s: this server stores or simulates pods, and executes nothing", r.Name))
 }
 
 // proxy refuses a pod without an address that others can reach, before it finds that nothing runs there.

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 )
@@ -129,21 +128,6 @@ func (c *call) post() error {
 	result, err := c.engine.Act(c.r.Context(), w, sent)
 	c.passOnRemarks(w)
 	return c.reply(result, err)
-}
-
-// connect answers a subresource that has Connect.
-func (c *call) connect() error {
-	options := kind.Object{}
-	if c.sub.ReadOptions != nil {
-		c.sub.ReadOptions(c.Query, options)
-	}
-	w := &engine.Write{Ref: c.ref, User: c.User}
-	err := c.engine.Connect(c.r.Context(), w, options)
-	c.passOnRemarks(w)
-	if err == nil {
-		c.w.WriteHeader(http.StatusNoContent)
-	}
-	return err
 }
 
 func (c *call) write(w *engine.Write) error {
