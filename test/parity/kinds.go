@@ -20,18 +20,25 @@ func builtinKinds(args []string) error {
 	target := launch.Target{ServiceAccounts: true, Flags: []string{"--allow-privileged=true"}}
 	flags := flag.NewFlagSet("parity kinds", flag.ExitOnError)
 	target.Bind(flags)
-	seed := flags.Uint64("seed", 1, "seed of the variants")
+	p := plan{ways: allWays}
+	flags.Uint64Var(&p.seed, "seed", 1, "seed of the variants")
 	only := flags.String("only", "", "compare only these kinds, separated by commas")
-	n := flags.Int("n", 10, "variants for every ten fields of a specimen, in each way of writing it")
+	flags.IntVar(&p.n, "n", 10, "variants for every ten fields of a specimen, in each way of writing it")
 	floor := flags.Float64("min", 1, "fraction of requests that must match in behaviour")
 	flags.Func("specimens", "a folder of specimens, so named, to use in place of the built-in ones", func(dir string) error {
 		specimenFiles = os.DirFS(filepath.Dir(filepath.Clean(dir)))
 		_, err := fs.Stat(specimenFiles, settingFile)
 		return err
 	})
+	flags.BoolVar(&p.managedFields, "managed-fields", false, "compare metadata.managedFields too")
+	flags.BoolVar(&p.empties, "empties", false, "in place of random variants, send each list and map once as an empty one")
+	flags.Func("ways", "send variants only in these ways, separated by commas", func(names string) (err error) {
+		p.ways, err = chooseWays(names)
+		return err
+	})
 	_ = flags.Parse(args)
-	if target.Reference == "" || flags.NArg() > 0 || *n < 0 || *floor < 0 || *floor > 1 {
-		return errors.New("usage: parity kinds -reference DIR [-coracle BINARY] [-seed N] [-only KIND,...] [-n N] [-min FRACTION]")
+	if target.Reference == "" || flags.NArg() > 0 || p.n < 0 || *floor < 0 || *floor > 1 {
+		return errors.New("usage: parity kinds -reference DIR [-coracle BINARY] [-seed N] [-only KIND,...] [-ways WAY,...] [-n N|-empties] [-min FRACTION]")
 	}
 
 	servers, err := startPair(target, "--controllers=-*") // the reference runs none either
@@ -53,7 +60,7 @@ func builtinKinds(args []string) error {
 		if !b.absent {
 			slots <- struct{}{}
 			wg.Go(func() {
-				errs[i] = b.exercise(servers, *seed, *n)
+				errs[i] = b.exercise(servers, p)
 				<-slots
 			})
 		}
