@@ -71,7 +71,7 @@ func (c *collector) Observe(change store.Change, q *control.Queue) {
 	}
 }
 
-func (c *collector) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+func (c *collector) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
 	delete(c.undecided, key)
 	e := s.Get(key)
 	if e == nil {
@@ -81,10 +81,12 @@ func (c *collector) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) c
 		c.undecided[key] = true
 		return nil
 	}
-	if action := c.planAsDependent(s, e); action != nil {
-		return action
+	c.queueLatecomers(e.UID(), q)
+	action := c.planAsDependent(s, e)
+	if action == nil {
+		action = c.planAsOwner(s, e)
 	}
-	return c.planAsOwner(s, e)
+	return c.reportingStrays(s, e, action)
 }
 
 // A standing is what has become of the owner that a reference names.

@@ -22,6 +22,9 @@ type graph struct {
 type owner struct {
 	dependents map[storage.Key]bool // true if it blocks the owner's deletion
 	blockers   int
+	// latecomers are the dependents that came during a deletion in the foreground. As on the reference,
+	// they stay until the owner is next looked at, which is at the latest when another dependent goes.
+	latecomers map[storage.Key]bool
 	deleted    *storage.Key // where it was, if its deletion was seen
 }
 
@@ -96,7 +99,7 @@ func (g *graph) setReferences(key storage.Key, references []store.Owner, q *cont
 		if o := g.owners[r.UID]; o != nil && len(o.dependents) == 0 {
 			delete(g.owners, r.UID)
 		}
-		if end, ok := g.ending[r.UID]; ok && !g.awaitsDependents(r.UID, end) {
+		if end, ok := g.ending[r.UID]; ok && (!g.awaitsDependents(r.UID, end) || len(g.owners[r.UID].latecomers) > 0) {
 			q.Add(end.key)
 		}
 	}
@@ -105,7 +108,32 @@ func (g *graph) setReferences(key storage.Key, references []store.Owner, q *cont
 		return
 	}
 	g.references[key] = references
-	q.Add(key)
+	if len(old) > 0 || slices.ContainsFunc(references, func(r store.Owner) bool { return !g.endsInForeground(key, r) }) {
+		q.Add(key)
+		return
+	}
+	for _, r := range references {
+		o := g.owners[r.UID]
+		if o.latecomers == nil {
+			o.latecomers = map[storage.Key]bool{}
+		}
+		o.latecomers[key] = true
+	}
+}
+
+// endsInForeground reports whether a dependent's reference names an owner that waits for its dependents to go.
+func (g *graph) endsInForeground(dependent storage.Key, r store.Owner) bool {
+	end, isEnding := g.ending[r.UID]
+	return isEnding && !end.orphan && end.key.Name == r.Name && (end.key.Namespace == "" || end.key.Namespace == dependent.Namespace)
+}
+
+func (g *graph) queueLatecomers(uid string, q *control.Queue) {
+	if o := g.owners[uid]; o != nil {
+		for key := range o.latecomers {
+			q.Add(key)
+		}
+		o.latecomers = nil
+	}
 }
 
 func (o *owner) add(key storage.Key, blocks bool) {
@@ -120,6 +148,7 @@ func (o *owner) remove(key storage.Key) {
 		o.blockers--
 	}
 	delete(o.dependents, key)
+	delete(o.latecomers, key)
 }
 
 func (g *graph) queueDependents(uid string, q *control.Queue) {

@@ -64,6 +64,7 @@ func (c *sweeper) Observe(change store.Change, q *control.Queue) {
 		q.Add(key)
 	default:
 		delete(c.terminating, key.Name)
+		q.Cancel(key)
 		if len(c.terminating) == 0 {
 			q.Unfollow()
 		}
@@ -71,20 +72,30 @@ func (c *sweeper) Observe(change store.Change, q *control.Queue) {
 }
 
 func affectsRemains(c store.Change) bool {
-	return c.Before == nil || c.After == nil || !slices.Equal(c.Before.Finalizers(), c.After.Finalizers())
+	return c.Before == nil || c.After == nil || c.Before.Terminating() != c.After.Terminating() ||
+		!slices.Equal(c.Before.Finalizers(), c.After.Finalizers())
 }
 
-func (c *sweeper) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+func (c *sweeper) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {
 	namespace := s.Get(key)
 	if namespace == nil || !namespace.Terminating() {
 		return nil
+	}
+	first := c.firstToGo(s, key.Name)
+	var overdue error
+	if due, ok := dueTime(namespace, first); ok {
+		if wait := due.Sub(c.Source.Now()); wait > 0 {
+			q.AddAt(key, time.Now().Add(wait))
+		} else {
+			overdue = stillThere(first[0].Key)
+		}
 	}
 	return func(ctx context.Context) error {
 		object, err := jsonx.DecodeObject(namespace.Data)
 		if err != nil || len(jsonx.List(object, "spec", "finalizers")) == 0 {
 			return err
 		}
-		return c.sweep(ctx, s, namespace)
+		return c.sweep(ctx, s, namespace, first, overdue)
 	}
 }
 
@@ -99,13 +110,18 @@ func (c *sweeper) content(s *store.Snapshot, namespace string) (entries []*store
 	return entries
 }
 
-func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store.Entry) error {
-	name := namespace.Key.Name
-	// As on the reference, pods go before what they may depend on, such as their network policies.
-	var doomed []*store.Entry
+// firstToGo lists a namespace's pods. As on the reference, they go before what they may depend on, such as their network policies.
+func (c *sweeper) firstToGo(s *store.Snapshot, namespace string) (entries []*store.Entry) {
 	for resource := range c.Registry.StoredWith(func(t traits.Traits) bool { return t.DeletedFirst }) {
-		doomed = slices.AppendSeq(doomed, s.Range(resource, name, storage.Key{}))
+		entries = slices.AppendSeq(entries, s.Range(resource, namespace, storage.Key{}))
 	}
+	return entries
+}
+
+// sweep deletes the objects that go first or, if there are none, all others. Overdue, if it is
+// not nil, says that they should have gone by now. It is shown, but trying again would not help.
+func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store.Entry, doomed []*store.Entry, overdue error) error {
+	name := namespace.Key.Name
 	firstRound := len(doomed) > 0
 	if !firstRound {
 		doomed = c.content(s, name)
@@ -117,7 +133,11 @@ func (c *sweeper) sweep(ctx context.Context, s *store.Snapshot, namespace *store
 		failures = append(failures, c.emptyRemote(ctx, name)...)
 		remains = c.content(c.Store.Snapshot(), name)
 	}
-	err := c.edit(ctx, namespace, "status", func(object map[string]any) { setConditions(object, remains, failures, c.Source.Now()) })
+	shown := failures
+	if overdue != nil {
+		shown = []error{overdue}
+	}
+	err := c.edit(ctx, namespace, "status", func(object map[string]any) { setConditions(object, remains, shown, c.Source.Now()) })
 	switch {
 	case err != nil || len(failures) > 0:
 		return errors.Join(append(failures, err)...)
