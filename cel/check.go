@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -46,6 +47,29 @@ func Check(ctx context.Context, root *schema.Schema, path *field.Path, previous 
 	}
 	c.check(ctx, top)
 	return append(c.errs, c.checkTotal(path)...)
+}
+
+// CheckFields is the part of Check that holds even for a schema that has failed its own: it compiles nothing.
+func CheckFields(s *schema.Schema, path *field.Path) (errs field.ErrorList) {
+	if s == nil {
+		return nil
+	}
+	for i, r := range s.Rules {
+		errs = append(errs, checkFields(r, s, path.Child("x-kubernetes-validations").Index(i))...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		errs = append(errs, CheckFields(s.Properties[name], path.Child("properties").Key(name))...)
+	}
+	for _, junctor := range []struct {
+		name     string
+		branches []*schema.Schema
+	}{{"allOf", s.AllOf}, {"anyOf", s.AnyOf}, {"oneOf", s.OneOf}} {
+		for i, branch := range junctor.branches {
+			errs = append(errs, CheckFields(branch, path.Child(junctor.name).Index(i))...)
+		}
+	}
+	return slices.Concat(errs, CheckFields(s.Not, path.Child("not")),
+		CheckFields(s.Items, path.Child("items")), CheckFields(s.AdditionalProperties, path.Child("additionalProperties")))
 }
 
 type expression struct {

@@ -63,7 +63,9 @@ func (k *keywordChecker) extras(s *Schema, path *field.Path, at place) {
 		default:
 			continue
 		}
-		k.unsupported = true
+		if listed, _ := value.(map[string]any); keyword != "dependencies" || len(listed) > 0 {
+			k.unsupported = true
+		}
 		k.inside(path.Child(keyword), keyword, value, place{inHeader: at.inHeader, noDefaults: at.noDefaults})
 	}
 }

@@ -52,6 +52,7 @@ func (e *Engine) Act(ctx context.Context, w *Write, sent body.Body) (*Result, er
 	}
 	if sub == nil {
 		dropServerFields(a.admission.Object)
+		a.track(ctx, a.admission.Object)
 	}
 	a.dropDuplicateOwners("")
 	a.describe()

@@ -49,7 +49,7 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	entry := a.stored
-	if entry == nil || !bytes.Equal(data, entry.Data) {
+	if entry == nil || a.sentNull || !bytes.Equal(data, entry.Data) {
 		if entry, err = a.store(ctx, storage.Write{Key: key, Revision: revision, Value: data}); err != nil {
 			return nil, err
 		}

@@ -62,6 +62,12 @@ func (a *attempt) conform(ctx context.Context, object kind.Object) (unknown []st
 
 // conformSent prunes and defaults an object that a client has made, and notes whether that drops an empty field.
 func (a *attempt) conformSent(ctx context.Context, object kind.Object) (unknown []string, err error) {
+	if key := a.clientView.Resource.Traits.NullBytesIn; key != "" {
+		a.sentNull = slices.Contains(slices.Collect(maps.Values(jsonx.Map(object, key))), nil)
+	}
+	if key := a.clientView.Resource.Traits.ValidatesEmpty; key != "" {
+		a.sentEmptyMap = object[key] != nil && len(jsonx.Map(object, key)) == 0
+	}
 	empty := a.clientView.EmptyFields(object)
 	unknown, err = a.clientView.ConformChange(ctx, object, a.fixedParts())
 	a.sentEmpty = empty.Dropped()

@@ -48,6 +48,9 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	case len(*buffer) > 2*maxDepth && deeper(object, maxDepth):
 		return nil, apierrors.NewBadRequest("the object is nested too deeply: exceeded max depth")
 	}
+	if a.sentNull { // the object is the same, but its bytes differ from those of the next write
+		*buffer = append(*buffer, ' ')
+	}
 	return bytes.Clone(*buffer), nil
 }
 

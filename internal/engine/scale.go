@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -101,6 +102,10 @@ func (a *attempt) scaleParent() error {
 		}
 		if len(errs) > 0 {
 			return status.Invalid(a.clientView.Resource.GroupKind(), a.Name, errs)
+		}
+		if uid := jsonx.String(scale, "metadata", "uid"); uid != "" && uid != a.stored.UID() { // only a patch gets this far with one
+			return apierrors.NewConflict(schema.GroupResource{Group: a.view.Resource.Group, Resource: a.view.Resource.Plural + "/scale"}, a.Name,
+				fmt.Errorf("Precondition failed: UID in precondition: %s, UID in object meta: %s", uid, a.stored.UID())) //nolint:staticcheck // the reference's words
 		}
 	} else if replicas == noReplicas {
 		return apierrors.NewBadRequest(fmt.Sprintf("the spec replicas field %q cannot be empty", path))

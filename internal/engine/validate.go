@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
@@ -23,6 +24,10 @@ func (a *attempt) validate(ctx context.Context) error {
 		return nil
 	}
 	resource, r := a.view.Resource, a.request()
+	if key := resource.Traits.ValidatesEmpty; a.sentEmptyMap && a.object[key] == nil {
+		a.object[key] = kind.Object{}
+		defer delete(a.object, key)
+	}
 	meta, path := metaOf(a.object), field.NewPath("metadata")
 	var outer, inner field.ErrorList
 	if a.stored != nil {

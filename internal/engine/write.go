@@ -89,6 +89,10 @@ type attempt struct {
 	newClaims []string
 	// sentEmpty says that the request had an empty field which counts as a change, although it is not stored.
 	sentEmpty bool
+	// sentEmptyMap says that the request had an empty map as the kind's ValidatesEmpty.
+	sentEmptyMap bool
+	// sentNull says that the request had a null in the kind's NullBytesIn.
+	sentNull bool
 }
 
 // Write makes a change, or refuses it with an API error.

@@ -33,7 +33,7 @@ type secrets struct {
 // tokenSecret decodes an entry and returns the key of its account, if it is a token Secret.
 func tokenSecret(e *store.Entry) (secret map[string]any, account storage.Key) {
 	// The type is the last field of a Secret.
-	if e == nil || !bytes.HasSuffix(e.Data, []byte(`"type":"`+secretType+`"}`)) {
+	if e == nil || !bytes.HasSuffix(bytes.TrimSpace(e.Data), []byte(`"type":"`+secretType+`"}`)) {
 		return nil, account
 	}
 	secret = decode(e)

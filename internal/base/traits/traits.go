@@ -42,6 +42,11 @@ type Traits struct {
 	// TellsEmptyIn names a top-level field in which an empty list or map is not quite an absent one, although it
 	// is stored as absent: the kind's Default sees it, and an update that sends one raises the generation.
 	TellsEmptyIn string
+	// ValidatesEmpty names a top-level map that the kind's Validate sees even if it is empty, although it is stored as absent.
+	ValidatesEmpty string
+	// NullBytesIn names a top-level map of bytes in which a null reads back as "", but is stored differently. So a
+	// write that has one is never without effect, and neither is the next.
+	NullBytesIn string
 	// DenselyStored says that the reference stores the kind in protobuf, so that its JSON may be as large as a request.
 	DenselyStored bool
 

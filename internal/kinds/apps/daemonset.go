@@ -1,10 +1,7 @@
 package apps
 
 import (
-	"context"
 	"strconv"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -18,7 +15,7 @@ import (
 const templatesKey = "deprecated.daemonset.template.generation"
 
 func daemonSet(specs podspec.Rules) kind.Kind {
-	k := declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
+	return declare.Kind(named("DaemonSet", "daemonsets", "ds"), kind.Version{
 		Status: true,
 		Columns: withTemplate([]kind.Column{
 			table.Count("Desired", "status", "desiredNumberScheduled"), table.Count("Current", "status", "currentNumberScheduled"),
@@ -43,17 +40,6 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 		},
 		Counts: declare.Spec(),
 	})
-	prepare := k.Prepare
-	k.Prepare = func(ctx context.Context, r *kind.Request) error {
-		// The reference reads the annotation into a number, so that any other text is a body that it cannot decode.
-		if count := rule.Of(r.Object).At("metadata", "annotations", templatesKey); count.Set() {
-			if _, err := strconv.ParseInt(count.Str(), 10, 64); err != nil {
-				return apierrors.NewBadRequest(`DaemonSet in version "v1" cannot be handled as a DaemonSet: ` + err.Error())
-			}
-		}
-		return prepare(ctx, r)
-	}
-	return k
 }
 
 func defaultDaemonSet(o kind.Object) {

@@ -135,7 +135,9 @@ func controllerRevision() kind.Kind {
 			o.NonNegative("revision")
 			switch data := o.At("data"); {
 			case old.Set():
-				data.Immutable(old.At("data"))
+				if !jsonx.Equal(data.V, old.At("data").V) { // it is any JSON, in which an empty list is not null
+					data.Invalid("field is immutable")
+				}
 			case data.Exists("data is mandatory") && data.Map() == nil:
 				data.Required("data must be a valid JSON object")
 			}

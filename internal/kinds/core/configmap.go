@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -15,6 +16,7 @@ const maxDataSize = 1 << 20
 func configMaps() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "ConfigMap", Plural: "configmaps", ShortNames: []string{"cm"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
+		Traits: traits.Traits{NullBytesIn: "binaryData", ValidatesEmpty: "binaryData"},
 	}, kind.Version{
 		Columns: []kind.Column{dataColumn(), table.Age()},
 	}, declare.Rules{Validate: validateConfigMap, Repeats: declare.Repeats{Metadata: 1}})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -15,6 +16,7 @@ import (
 func secrets() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "Secret", Plural: "secrets", Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
+		Traits: traits.Traits{NullBytesIn: "data", ValidatesEmpty: "data"},
 	}, kind.Version{
 		Columns: []kind.Column{table.About("What the secret holds.", table.Text("Type", "", "type")), dataColumn(), table.Age()},
 		Fields:  []kind.Field{{Name: "type"}},

@@ -1,6 +1,9 @@
 package networking
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
@@ -95,8 +98,15 @@ func policyPeer(peer rule.Value) {
 	whole, _ := rule.ParseCIDR(block.At("cidr").Str())
 	for except := range block.At("except").Items() {
 		except.WarnCIDR()
-		if part, _ := rule.ParseCIDR(except.Str()); except.Match(rule.CIDR) && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
+		if part, _ := rule.ParseCIDR(except.Str()); except.Match(rule.CIDR) && (!whole.Contains(part.Addr()) || writtenBits(except) <= writtenBits(block.At("cidr"))) {
 			except.Invalid("must be a strict subset of `cidr`")
 		}
 	}
+}
+
+// writtenBits is the length of a range's prefix as it is written, which for an IPv4 range that is mapped into IPv6 is 96 more.
+func writtenBits(cidr rule.Value) int {
+	_, length, _ := strings.Cut(cidr.Str(), "/")
+	bits, _ := strconv.Atoi(length) // the range has been checked
+	return bits
 }

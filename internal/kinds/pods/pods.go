@@ -27,10 +27,11 @@ func pod(specs podspec.Rules) kind.Kind {
 			"status": {"spec", "metadata.deletionTimestamp", "metadata.ownerReferences"}, "resize": nil, "ephemeralcontainers": nil,
 		}},
 		UnconditionalUpdate: true, ReturnDeleted: true,
-		NoGeneration: true, // Prepare counts, and a quantity that is only written otherwise is no change
-		Prepare:      prepare,
-		Validate:     func(_ context.Context, r *kind.Request) field.ErrorList { return validate(specs, r) },
-		BeforeDelete: gracePeriod,
+		StatusOnCreate: true, // Prepare keeps only its qosClass
+		NoGeneration:   true, // Prepare counts, and a quantity that is only written otherwise is no change
+		Prepare:        prepare,
+		Validate:       func(_ context.Context, r *kind.Request) field.ErrorList { return validate(specs, r) },
+		BeforeDelete:   gracePeriod,
 	}, kind.Version{
 		Status: true,
 		Subresources: []kind.Subresource{

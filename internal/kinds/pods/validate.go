@@ -2,6 +2,7 @@ package pods
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -30,7 +31,8 @@ func validate(specs podspec.Rules, r *kind.Request) field.ErrorList {
 			pod.At("metadata").ObjectMeta(objectmeta.Subdomain)
 			podspec.Annotations(pod.At("metadata", "annotations"), pod.At("spec"))
 		}
-		specs.Since(old).Spec(pod.At("spec"))
+		specs.Since(old).Pod(pod)
+		validateTokens(pod.At("spec"))
 		for c := range podspec.Containers(pod.At("spec")) {
 			unpadded(c)
 		}
@@ -69,12 +71,8 @@ func unpadded(c rule.Value) {
 	}
 }
 
-func validateNew(pod rule.Value) {
-	spec := pod.At("spec")
-	spec.At("ephemeralContainers").Absent("cannot be set on create")
-	if spec.Has("schedulingGates") {
-		spec.At("nodeName").Absent("cannot be set until all schedulingGates have been cleared")
-	}
+// validateTokens refuses tokens to a pod without a service account.
+func validateTokens(spec rule.Value) {
 	for volume := range spec.At("volumes").Items() {
 		for source := range volume.At("projected", "sources").Items() {
 			if !spec.Has("serviceAccountName") {
@@ -82,7 +80,14 @@ func validateNew(pod rule.Value) {
 			}
 		}
 	}
-	ownClaims(pod)
+}
+
+func validateNew(pod rule.Value) {
+	spec := pod.At("spec")
+	spec.At("ephemeralContainers").Absent("cannot be set on create")
+	if spec.Has("schedulingGates") {
+		spec.At("nodeName").Absent("cannot be set until all schedulingGates have been cleared")
+	}
 	podspec.MatchProfiles(pod)
 	if name := pod.At("metadata", "name"); len(rule.Label(name.Str())) > 0 {
 		name.Warn("this is used in the Pod's hostname, which can result in surprising behavior; a DNS label is recommended: %v", rule.Label(name.Str()))
@@ -90,29 +95,24 @@ func validateNew(pod rule.Value) {
 	podspec.Warn(pod)
 }
 
-// ownClaims checks the names of the claims that are to be made for a pod's ephemeral volumes, and that no volume names one.
-func ownClaims(pod rule.Value) {
-	volumes, made := pod.At("spec", "volumes"), rule.Seen{}
-	prefix := pod.At("metadata", "name").Str() + "-"
-	for volume := range volumes.Items() {
-		if name := volume.At("name"); volume.Has("ephemeral") && name.Given() && prefix != "-" {
-			made[name.Str()] = true
-			for _, problem := range rule.Subdomain(prefix + name.Str()) {
-				name.Invalidf("PVC name %.600q: %s", prefix+name.Str(), problem)
-			}
-		}
+// withoutEmpties returns a copy of a spec without the empty lists and maps that are kept only to be refused, and are no change.
+func withoutEmpties(spec rule.Value) kind.Object {
+	plain := jsonx.CloneObject(spec.Map())
+	podspec.DropEmpty(jsonx.Map(plain, "resources"), "claims")
+	podspec.DropEmpty(jsonx.Map(plain, "securityContext"), "supplementalGroups")
+	for _, c := range jsonx.Maps(plain, "ephemeralContainers") {
+		podspec.DropEmpty(c, "ports", "resizePolicy")
+		podspec.DropEmpty(jsonx.Map(c, "resources"), "limits", "requests", "claims")
 	}
-	for volume := range volumes.Items() {
-		name := volume.At("persistentVolumeClaim", "claimName")
-		if suffix, ok := strings.CutPrefix(name.Str(), prefix); ok && made[suffix] {
-			name.Invalid("must not reference a PVC that gets created for an ephemeral volume")
-		}
+	for _, volume := range jsonx.Maps(plain, "volumes") {
+		podspec.DropEmpty(jsonx.Map(volume, "ephemeral", "volumeClaimTemplate", "metadata"), "finalizers", "managedFields", "ownerReferences")
 	}
+	return plain
 }
 
 func validateUpdate(spec, old rule.Value) {
 	// unchanged is the new spec with each change that is allowed undone.
-	unchanged := jsonx.CloneObject(spec.Map())
+	unchanged := withoutEmpties(spec)
 	for _, list := range []string{"containers", "initContainers"} {
 		if spec.At(list).Len() != old.At(list).Len() {
 			spec.At(list).Forbidden("pod updates may not add or remove containers")
@@ -154,8 +154,8 @@ func validateDeadline(deadline, old rule.Value) bool {
 	switch {
 	case !deadline.Set() && old.Set():
 		deadline.Invalid("must not update from a positive integer to nil value")
-	case deadline.Int() < 0:
-		deadline.Between(0, 1<<31-1)
+	case deadline.Int() < 0 || deadline.Int() > math.MaxInt32:
+		deadline.Between(0, math.MaxInt32)
 		return false
 	case old.Set() && deadline.Int() > old.Int():
 		deadline.Invalid("must be less than or equal to previous value")
@@ -214,7 +214,7 @@ func validateEphemeral(pod, old rule.Value) {
 		return
 	}
 	list, byName := pod.At("spec", "ephemeralContainers"), map[string]rule.Value{}
-	for c := range list.Items() {
+	for c := range list.With(withoutEmpties(pod.At("spec"))["ephemeralContainers"]).Items() {
 		byName[c.At("name").Str()] = c
 	}
 	diffs := 0

@@ -35,7 +35,10 @@ func Default(pod kind.Object) {
 	declare.Fill(spec, "restartPolicy", "Always")
 	declare.Fill(spec, "schedulerName", "default-scheduler")
 	declare.Fill(spec, "terminationGracePeriodSeconds", 30)
-	jsonx.Ensure(spec, "securityContext")
+	security := jsonx.Ensure(spec, "securityContext")
+	if jsonx.String(spec, "os", "name") != "windows" {
+		DropEmpty(security, "supplementalGroups")
+	}
 	for _, key := range []string{"serviceAccountName", "serviceAccount"} {
 		if name := jsonx.String(spec, key); name != "" {
 			spec["serviceAccountName"], spec["serviceAccount"] = name, name

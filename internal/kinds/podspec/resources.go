@@ -65,7 +65,9 @@ func (p *pod) claimRefs(refs rule.Value) {
 		if !name.Need() {
 			continue
 		}
-		request.NonEmpty(rule.Label)
+		if !whole[name.Str()] {
+			request.NonEmpty(rule.Label)
+		}
 		switch key := name.Str() + "/" + request.Str(); {
 		case whole[name.Str()], !request.Given() && used[name.Str()]:
 			name.Duplicate()

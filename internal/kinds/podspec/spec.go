@@ -33,7 +33,7 @@ type pod struct {
 // Template checks a pod template.
 func (r Rules) Template(template rule.Value) {
 	Metadata(template)
-	r.Spec(template.At("spec"))
+	r.check(template.At("spec"), rule.Value{})
 	MatchProfiles(template)
 	template.At("spec", "ephemeralContainers").Absent("ephemeral containers not allowed in pod template")
 }
@@ -58,9 +58,18 @@ func RunsForEver(template rule.Value, kindName string) {
 	template.At("spec", "activeDeadlineSeconds").Absent("activeDeadlineSeconds in " + kindName + " is not Supported")
 }
 
-// Spec checks the spec of a pod or of a template.
-func (r Rules) Spec(spec rule.Value) {
-	p := pod{Rules: r, spec: spec, volumes: volumes(spec.At("volumes")), claims: resourceClaims(spec.At("resourceClaims"))}
+// Pod checks the spec of a Pod.
+func (r Rules) Pod(pod rule.Value) { r.check(pod.At("spec"), pod) }
+
+// check checks the spec of a Pod, which is its owner, or of a template, for which the owner is not set.
+func (r Rules) check(spec, owner rule.Value) {
+	p := pod{Rules: r, spec: spec, volumes: volumes(spec.At("volumes"), owner.At("metadata", "name").Str())}
+	if claims := spec.At("resourceClaims"); claims.Set() && owner.At("metadata", "annotations").Has("kubernetes.io/config.mirror") {
+		owner.Entry("").Forbidden("static pods do not support resource claims")
+		p.claims = rule.SeenOf(claims.Strings("name"))
+	} else {
+		p.claims = resourceClaims(claims)
+	}
 	p.containers()
 	p.podResources()
 	p.hostNamespaces()

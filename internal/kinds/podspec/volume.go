@@ -10,12 +10,17 @@ import (
 )
 
 // volumes checks a pod's volumes, and returns by name those that are in order.
-func volumes(list rule.Value) map[string]rule.Value {
+func volumes(list rule.Value, podName string) map[string]rule.Value {
 	good := make(map[string]rule.Value, list.Len())
+	made := rule.Seen{} // the ephemeral volumes, whose claims are named after them and the pod
 	for volume := range list.Items() {
 		name := volume.At("name")
 		if volume.Passes(func() {
 			volumeSource(volume)
+			if volume.Has("ephemeral") && name.Given() && podName != "" {
+				made[name.Str()] = true
+				claimName(name, podName+"-"+name.Str())
+			}
 			name.Must(rule.Label)
 			if good[name.Str()].Set() {
 				name.Duplicate()
@@ -24,7 +29,22 @@ func volumes(list rule.Value) map[string]rule.Value {
 			good[name.Str()] = volume
 		}
 	}
+	if len(made) == 0 {
+		return good
+	}
+	for volume := range list.Items() {
+		name := volume.At("persistentVolumeClaim", "claimName")
+		if rest, ok := strings.CutPrefix(name.Str(), podName+"-"); ok && made[rest] {
+			name.Invalid("must not reference a PVC that gets created for an ephemeral volume")
+		}
+	}
 	return good
+}
+
+func claimName(at rule.Value, name string) {
+	for _, problem := range rule.Subdomain(name) {
+		at.Invalidf("PVC name %.600q: %s", name, problem)
+	}
 }
 
 func volumeSource(volume rule.Value) {

@@ -227,6 +227,9 @@ func (a *allocation) nodePorts(context.Context) error {
 	if !s.Clean() {
 		return nil
 	}
+	if err := a.repeatedPort(); err != nil {
+		return err
+	}
 	var err error
 	for port := range s.At("ports").Items() {
 		number := port.At("port").Int()
@@ -263,6 +266,17 @@ func (a *allocation) namedPorts() map[int64]int64 {
 		}
 	}
 	return byPort
+}
+
+// repeatedPort is the reference's error, a 500, for an update that names one node port twice for one protocol.
+func (a *allocation) repeatedPort() error {
+	seen := rule.Seen{}
+	for port := range a.spec.At("ports").Items() {
+		if name := fmt.Sprintf("{%s %s}", port.At("protocol"), port.At("nodePort")); a.old.Set() && port.Has("nodePort") && seen.Again(name) {
+			return fmt.Errorf("duplicate nodePort: %s", name)
+		}
+	}
+	return nil
 }
 
 // portProblem says why a Service cannot have the node port that it names, or "" if it can.

@@ -171,7 +171,8 @@ func validateEndpoint(endpoint rule.Value, addressType string) {
 		switch ip, _ := rule.ParseIP(address.Str()); {
 		case addressType == "FQDN":
 			domainName(address)
-		case addressType != "IPv4" && addressType != "IPv6" || !address.Match(rule.IP):
+		case addressType != "IPv4" && addressType != "IPv6":
+		case addressType == "IPv4" && !address.Match(rule.IP), addressType == "IPv6" && !address.Match(rule.StrictIP):
 		case familyOf(ip) != addressType:
 			addresses.With(address.V).Invalid("must be an " + addressType + " address")
 		default:
@@ -194,8 +195,18 @@ func validateEndpoint(endpoint rule.Value, addressType string) {
 }
 
 func domainName(name rule.Value) {
-	if name = name.With(strings.TrimSuffix(name.Str(), ".")); name.Must(rule.Subdomain) && !strings.Contains(name.Str(), ".") {
+	name = name.With(strings.TrimSuffix(name.Str(), "."))
+	if !name.Must(rule.Subdomain) {
+		return
+	}
+	if !strings.Contains(name.Str(), ".") {
 		name.Invalid("should be a domain with at least two segments separated by dots")
+		return
+	}
+	for label := range strings.SplitSeq(name.Str(), ".") {
+		if !name.With(label).Match(rule.Label) {
+			return
+		}
 	}
 }
 

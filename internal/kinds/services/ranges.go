@@ -2,7 +2,6 @@ package services
 
 import (
 	"cmp"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ func serviceCIDR(p Pools) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "networking.k8s.io", Name: "ServiceCIDR", Plural: "servicecidrs",
 		UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
-		Traits: traits.Traits{StatusOnUpdate: true},
+		Traits: traits.Traits{StatusOnUpdate: true, Unowned: map[string][]string{"": nil, "status": nil}},
 		Objects: []kind.Object{{
 			"apiVersion": "networking.k8s.io/v1", "kind": "ServiceCIDR", "metadata": kind.Object{"name": "kubernetes"},
 			"spec": kind.Object{"cidrs": cidrs},
@@ -41,6 +40,11 @@ func serviceCIDR(p Pools) kind.Kind {
 func validateRanges(o, old rule.Value) {
 	cidrs, before := o.At("spec", "cidrs"), old.At("spec", "cidrs")
 	switch {
+	case old.Set() && cidrs.Len() == before.Len():
+		for i := range cidrs.Len() {
+			cidrs.Item(i).Immutable(before.Item(i))
+		}
+		return
 	case old.Set() && (cidrs.Len() != 2 || before.Len() != 1): // a second family may be added
 		cidrs.Immutable(before)
 		return
@@ -52,44 +56,25 @@ func validateRanges(o, old rule.Value) {
 		cidrs.Invalid("may only hold up to 2 values")
 		return
 	}
-	if cidrs.Passes(func() { cidrs.Each(strictCIDR) }) && cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
+	if cidrs.Passes(func() { cidrs.Each(rule.StrictCIDR) }) && cidrs.Len() == 2 && !rule.DualStack(cidrs.Strings()) {
 		cidrs.Invalid("may specify no more than one IP for each IP family, i.e 192.168.0.0/24 and 2001:db8::/64")
 	}
-}
-
-// strictCIDR is the format of a range that is written in the one canonical way.
-func strictCIDR(s string) []string {
-	switch r, ok := rule.ParseCIDR(s); {
-	case !ok:
-		return rule.CIDR(s)
-	case r != r.Masked():
-		return []string{"must not have bits set beyond the prefix length"}
-	case r.String() != s:
-		return []string{`must be in canonical form ("` + r.String() + `")`}
-	}
-	return nil
 }
 
 func ipAddress() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "networking.k8s.io", Name: "IPAddress", Plural: "ipaddresses", ShortNames: []string{"ip"},
 		UnconditionalUpdate: true, NoGeneration: true,
-		ValidateName: func(name string, _ bool) []string {
-			if ip, err := netip.ParseAddr(name); err != nil {
-				return rule.IP("")
-			} else if ip.String() != name {
-				return []string{"must be a canonical format IP address"}
-			}
-			return nil
-		},
+		ValidateName: func(name string, _ bool) []string { return rule.StrictIP(name) },
 	}, kind.Version{
 		Columns: []kind.Column{table.Of("ParentRef", parentOf)},
 	}, declare.Rules{
 		Validate: func(o, old rule.Value) {
 			parent := o.At("spec", "parentRef")
 			if old.Set() {
-				parent.Immutable(old.At("spec", "parentRef"))
-			} else if parent.Exists("") {
+				parent.Unchanged(old.At("spec", "parentRef"), `Group="" Resource="" Namespace="" Name=""`)
+			}
+			if parent.Exists("") {
 				parent.At("group").Optional(rule.Subdomain)
 				parent.At("resource").Must(rule.PathSegment)
 				parent.At("name").Must(rule.PathSegment)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -25,7 +26,7 @@ func storageClass() kind.Kind {
 	})
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "StorageClass", Plural: "storageclasses", ShortNames: []string{"sc"},
-		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
+		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true, Traits: traits.Traits{ValidatesEmpty: "parameters"},
 	}, kind.Version{
 		Columns: []kind.Column{
 			table.Named(name), table.Text("Provisioner", "", "provisioner"), table.Text("ReclaimPolicy", "", "reclaimPolicy"),

@@ -173,8 +173,9 @@ func keepsDrivers(o, old rule.Value) {
 		before[driver.At("name").Str()] = driver
 	}
 	for driver := range o.At("spec", "drivers").Items() {
-		if was := before[driver.At("name").Str()]; was.Set() {
-			o.At("spec", "drivers").With(driver.V).Unchanged(was, "Name NodeID TopologyKeys Allocatable")
+		if was := before[driver.At("name").Str()]; was.Set() && !driver.Equal(was) {
+			shown := rule.Show(driver.V, "Name NodeID TopologyKeys Allocatable:count", func(string) rule.Shape { return "Count" })
+			o.At("spec", "drivers").With(shown).Invalid("field is immutable")
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // maxUnknown is the number of unknown fields that the reference names.
@@ -52,8 +54,22 @@ func normalize(t *Type, object map[string]any) ([]string, error) {
 	if n.added > maxAdded {
 		return nil, errors.New("the defaults of its fields add more than 4 MiB to the object")
 	}
+	if err := checkTemplateCount(t, object); err != nil {
+		return nil, err
+	}
 	slices.Sort(n.unknown)
 	return n.unknown[:min(len(n.unknown), maxUnknown)], nil
+}
+
+// checkTemplateCount reads an annotation of a DaemonSet into a number, as the reference does when it decodes one.
+func checkTemplateCount(t *Type, object map[string]any) (err error) {
+	if t.ShortName() != "DaemonSet" {
+		return nil
+	}
+	if count, ok := jsonx.Get(object, "metadata", "annotations", "deprecated.daemonset.template.generation").(string); ok {
+		_, err = strconv.ParseInt(count, 10, 64)
+	}
+	return err
 }
 
 func (n *normalizer) object(t *Type, object map[string]any) {
@@ -115,6 +131,13 @@ func (n *normalizer) keepsEmpty(t *Type, f *Field) bool {
 		return t.ShortName() == "EphemeralContainer"
 	case "overhead":
 		return t.ShortName() == "PodSpec"
+	case "supplementalGroups":
+		return t.ShortName() == "PodSecurityContext"
+	case "finalizers", "managedFields", "ownerReferences":
+		if depth := len(n.path); t.ShortName() == "ObjectMeta" && depth > 0 && n.path[depth-1].owner != nil {
+			holder := n.path[depth-1].owner.ShortName()
+			return holder == "PersistentVolumeClaimTemplate" || holder == "ResourceClaimTemplateSpec"
+		}
 	case "dependencies":
 		return t.ShortName() == "JSONSchemaProps"
 	case "allOf", "anyOf", "oneOf", "enum", "definitions", "patternProperties", "x-kubernetes-list-map-keys":

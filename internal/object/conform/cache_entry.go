@@ -33,7 +33,7 @@ func (e *Entry) Check(ctx context.Context, path *field.Path, previous func() []*
 		return nil
 	}
 	if errs := e.Root.Check(path); len(errs) > 0 {
-		return errs
+		return append(errs, cel.CheckFields(e.Root, path)...)
 	}
 	errs := cel.Check(ctx, e.Root, path)
 	if len(errs) == 0 {

@@ -59,6 +59,43 @@ func CIDR(s string) []string {
 	return nil
 }
 
+// StrictIP is the format of an address that is written in the one canonical way.
+func StrictIP(s string) []string {
+	ip, err := netip.ParseAddr(s)
+	switch problems := IP(s); {
+	case problems != nil:
+		return problems
+	case err != nil:
+		return []string{"must not have leading 0s"}
+	case ip.Is4In6():
+		return []string{"must not be an IPv4-mapped IPv6 address"}
+	}
+	return canonical(s, ip.String())
+}
+
+// StrictCIDR is the format of a range that is written in the one canonical way.
+func StrictCIDR(s string) []string {
+	r, err := netip.ParsePrefix(s)
+	switch problems := CIDR(s); {
+	case problems != nil:
+		return problems
+	case err != nil:
+		return []string{"must not have leading 0s in IP or prefix length"}
+	case r.Addr().Is4In6():
+		return []string{"must not have an IPv4-mapped IPv6 address"}
+	case r != r.Masked():
+		return []string{"must not have bits set beyond the prefix length"}
+	}
+	return canonical(s, r.String())
+}
+
+func canonical(written, proper string) []string {
+	if written != proper {
+		return []string{`must be in canonical form ("` + proper + `")`}
+	}
+	return nil
+}
+
 // EndpointIP is the format of an address that traffic can be sent to from any node.
 func EndpointIP(s string) []string {
 	switch ip, ok := ParseIP(s); {

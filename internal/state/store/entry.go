@@ -18,7 +18,7 @@ type Entry struct {
 	Key      storage.Key
 	Revision int64
 	// Data is canonical JSON without resourceVersion, as jsonx.AppendObject
-	// writes it: apiVersion, kind and metadata come first, in that order.
+	// writes it: apiVersion, kind and metadata come first, in that order. A space may follow it.
 	Data []byte
 
 	epoch    int32
