@@ -34,6 +34,11 @@ func TestPodsGetTheirServiceAccount(t *testing.T) {
 			t.Errorf("%s: got %s, want a token: %v", tc.spec, a.text, tc.token)
 		}
 	}
+	c.want(201, "POST", inDefault+"pods", pod("p", "", "serviceAccountName: strict"))
+	for name, code := range map[string]int{"own": 200, "other": 403} {
+		debugged := pod("p", "", "serviceAccountName: strict, ephemeralContainers: [{name: d, image: d, envFrom: [{secretRef: {name: "+name+"}}]}]")
+		c.want(code, "PUT", inDefault+"pods/p/ephemeralcontainers?dryRun=All", debugged)
+	}
 	c.want(201, "POST", "/api/v1/namespaces", named("new"))
 	c.want(201, "POST", "/api/v1/namespaces/new/pods", pod("p", "", ""))
 }

@@ -3,6 +3,7 @@ package serviceaccount
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4/jwt"
@@ -119,6 +120,9 @@ func (b *boundClaims) bind(s *store.Snapshot, ref map[string]any) error {
 		key.Resource, key.Namespace, claim = "nodes", "", &b.Node
 	default:
 		return apierrors.NewBadRequest(fmt.Sprintf("cannot bind token to object of type %s", gvk))
+	}
+	if problems := rule.PathSegment(key.Name); len(problems) > 0 {
+		return apierrors.NewBadRequest(fmt.Sprintf("Name parameter invalid: %q: %s", key.Name, strings.Join(problems, ";")))
 	}
 	entry := s.Get(key)
 	if entry == nil {

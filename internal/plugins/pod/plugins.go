@@ -24,7 +24,7 @@ func Part(env *part.Env, patience Patience) part.Part {
 	pods, claims := []string{"pods"}, []string{"persistentvolumeclaims"}
 	return part.Part{Plugins: []admit.Plugin{
 		{Name: "LimitRanger", Resources: slices.Concat(pods, claims), Mutate: limitDefaults, Validate: checkLimits},
-		{Name: "ServiceAccount", Resources: pods, Mutate: onCreate(accounts{env.Source}.use), Validate: onCreate(checkServiceAccount)},
+		{Name: "ServiceAccount", Resources: pods, Mutate: onCreate(accounts{env.Source}.use), Validate: checkAccountUse},
 		{Name: "TaintNodesByCondition", Resources: []string{"nodes"}, Mutate: onCreate(taintNotReady)},
 		{Name: "AlwaysPullImages", Off: true, Resources: pods, Mutate: alwaysPull, Validate: checkAlwaysPull},
 		{Name: "PodSecurity", Resources: podsecurity.Resources(), Validate: podsecurity.Admit},

@@ -102,6 +102,21 @@ func (a accounts) mountToken(pod object) {
 	}
 }
 
+// checkAccountUse is the validating step of the plugin ServiceAccount, for a new pod and for its ephemeral containers.
+func checkAccountUse(ctx context.Context, r *admit.Request) error {
+	if r.Subresource != "ephemeralcontainers" {
+		return onCreate(checkServiceAccount)(ctx, r)
+	}
+	if jsonx.String(r.Object, "spec", "serviceAccountName") == "" {
+		return nil
+	}
+	account, err := accountOf(ctx, r)
+	if err != nil {
+		return err
+	}
+	return checkSecrets(object{"spec": object{"ephemeralContainers": jsonx.List(r.Object, "spec", "ephemeralContainers")}}, account)
+}
+
 func checkServiceAccount(ctx context.Context, r *admit.Request) error {
 	name := jsonx.String(r.Object, "spec", "serviceAccountName")
 	switch mirror := podrefs.IsMirror(r.Object); {
@@ -163,7 +178,7 @@ func secretsOf(pod object) (uses []secretUse) {
 	for _, volume := range jsonx.Maps(pod, "spec", "volumes") {
 		add(jsonx.String(volume, "secret", "secretName"), "secrets", "volume with secret.secretName")
 	}
-	for _, list := range [][2]string{{"initContainers", "init container"}, {"containers", "container"}} {
+	for _, list := range [][2]string{{"initContainers", "init container"}, {"containers", "container"}, {"ephemeralContainers", "ephemeral container"}} {
 		for _, c := range jsonx.Maps(pod, "spec", list[0]) {
 			for _, env := range jsonx.Maps(c, "env") {
 				add(jsonx.String(env, "valueFrom", "secretKeyRef", "name"), "secrets", "%s %s with envVar %s referencing secret.secretName", list[1], c["name"], env["name"])
