@@ -203,8 +203,8 @@ func (a *attempt) checkAsItIs(n *node) verdict {
 	if cordoned(a.pod, n.Node) {
 		return a.refuse(cordon, final, "node(s) were unschedulable")
 	}
-	if taint := repellingTaint(a.pod, n.Node); taint != nil {
-		return a.refuse(taints, final, "node(s) had untolerated taint {"+taint.Key+": "+taint.Value+"}")
+	if repelled(a.pod, n.Node) {
+		return a.refuse(taints, final, "node(s) had untolerated taint(s)")
 	}
 	if !workload.MatchesNode(&a.pod.Spec, n.Node) {
 		return a.refuse(nodeAffinity, final, "node(s) didn't match Pod's node affinity/selector")
@@ -234,8 +234,8 @@ func cordoned(p *pod, n *corev1.Node) bool {
 		workload.Toleration(p.Spec.Tolerations, corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}) == nil
 }
 
-func repellingTaint(p *pod, n *corev1.Node) *corev1.Taint {
-	return workload.UntoleratedTaint(p.Spec.Tolerations, n.Spec.Taints, corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute)
+func repelled(p *pod, n *corev1.Node) bool {
+	return workload.UntoleratedTaint(p.Spec.Tolerations, n.Spec.Taints, corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute) != nil
 }
 
 func (a *attempt) checkRoom(n *node) (v verdict) {
@@ -254,11 +254,11 @@ func (a *attempt) explain(preemption string) string {
 	if len(a.ring) == 0 {
 		return "no nodes available to schedule pods"
 	}
-	message := a.summary(a.refusals)
+	// "not found" and "no new claims to deallocate" are what kube-scheduler's plugin for devices adds.
 	if a.obstacle != "" {
 		return fmt.Sprintf("0/%d nodes are available: %s. not found", len(a.ring), a.obstacle)
 	}
-	// The first words are those of kube-scheduler's plugin for devices.
+	message := a.summary(a.refusals)
 	if preemption != "" {
 		message += " no new claims to deallocate, preemption: " + preemption
 	}

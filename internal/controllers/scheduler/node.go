@@ -137,6 +137,32 @@ func (s *scheduler) unplace(p *pod) {
 	s.dropIfUnused(n)
 }
 
+// recount changes a Pod that stays on its node, but that other selectors may select.
+func (s *scheduler) recount(p *pod, after *corev1.Pod) {
+	changed := map[*census]int{}
+	for c := range s.censusesOf(p.Pod) {
+		add(changed, c, -1)
+	}
+	for l := range labelsOf(p.Pod) {
+		s.placed.remove(l, p)
+	}
+	p.Pod = after
+	for c := range s.censusesOf(p.Pod) {
+		add(changed, c, 1)
+	}
+	for l := range labelsOf(p.Pod) {
+		s.placed.add(l, p)
+	}
+	for c, difference := range changed {
+		c.add(p.node, difference)
+		if difference > 0 {
+			s.announce(topic{podCame, c.id})
+		} else {
+			s.announce(topic{podLeft, c.id})
+		}
+	}
+}
+
 // nominate keeps room on a node for a Pod, against Pods of no higher priority. A nil node ends that.
 func (s *scheduler) nominate(p *pod, n *node) {
 	old := p.nominated

@@ -31,9 +31,11 @@ func TestNoPodWaitsThatFitsAndNoNodeIsOverfilled(t *testing.T) {
 			for step := range 60 {
 				for range 1 + r.IntN(3) {
 					name, node := fmt.Sprint("p", r.IntN(24)), "/api/v1/nodes/node-"+pick("1", "2", "3")
-					switch r.IntN(8) {
+					switch r.IntN(9) {
 					case 0, 1:
 						w.Do("DELETE", pods+"/"+name, "")
+					case 8:
+						w.Do("PATCH", pods+"/"+name, `{metadata: {labels: {color: blue}}}`)
 					case 2:
 						w.Want(200, "PATCH", node, pick(`{spec: {unschedulable: true}}`, `{spec: {unschedulable: false}}`, `{spec: {unschedulable: false}}`))
 					case 3:

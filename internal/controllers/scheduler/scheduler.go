@@ -130,26 +130,23 @@ func concernsUs(pod *corev1.Pod) bool {
 	return workload.Active(pod) && pod.Spec.SchedulerName == corev1.DefaultSchedulerName && len(pod.Spec.SchedulingGates) == 0
 }
 
-// update takes in a change that has no bearing on where Pods may run. It reports false for any other.
+// update takes in a change to a Pod. It reports false if the Pod must be forgotten and learnt anew.
 func (s *scheduler) update(p *pod, e *store.Entry) bool {
 	before, after := p.Pod, workload.Pod(e)
-	if p.node != nil && after.Spec.NodeName == "" {
-		// Its binding may be under way, so it keeps its room. If that fails, it is read anew.
-		p.entry = e
-		return true
-	}
-	if !maps.Equal(before.Labels, after.Labels) || (before.DeletionTimestamp == nil) != (after.DeletionTimestamp == nil) {
-		return false
-	}
-	if after.Spec.NodeName == "" {
-		nominated := after.Status.NominatedNodeName
-		if before.Generation != after.Generation || nominated != before.Status.NominatedNodeName && nominated != p.nominatedName() {
+	relabelled := !maps.Equal(before.Labels, after.Labels)
+	switch nominated := after.Status.NominatedNodeName; {
+	case after.Spec.NodeName != "":
+		if p.node == nil || p.node.name != after.Spec.NodeName || !maps.Equal(p.requests, workload.Held(e)) {
 			return false
 		}
-	} else if p.node == nil || p.node.name != after.Spec.NodeName || !maps.Equal(p.requests, workload.Held(e)) {
-		return false
-	} else {
 		s.dropPromises(p)
+		if relabelled || (before.DeletionTimestamp == nil) != (after.DeletionTimestamp == nil) {
+			s.recount(p, after)
+		}
+	case p.node != nil:
+		after = before // its binding may be under way, so it keeps its room as it is
+	case relabelled, before.Generation != after.Generation, nominated != before.Status.NominatedNodeName && nominated != p.nominatedName():
+		return false
 	}
 	p.entry, p.Pod = e, after
 	return true

@@ -132,7 +132,7 @@ func (a *attempt) eligible(n *node, s spread, all []spread) bool {
 		return false
 	}
 	p := s.NodeTaintsPolicy
-	return p == nil || *p == corev1.NodeInclusionPolicyIgnore || repellingTaint(a.pod, n.Node) == nil
+	return p == nil || *p == corev1.NodeInclusionPolicyIgnore || !repelled(a.pod, n.Node)
 }
 
 // lacksTopology reports whether a node lacks a label by which the Pod has asked to be spread.

@@ -233,7 +233,7 @@ func (c nodeChange) mayHelp(g *group) bool {
 	case g.causes == 0, g.causes&room != 0 && c.resized, g.causes&volumes != 0 && c.reshaped:
 		return true
 	}
-	// An unlisted cause counts too if it was the last, as the node may have got it since the attempt.
+	// The removal of a node's last barrier counts even if the attempt did not meet that barrier.
 	p := g.first()
 	before, after := ^cause(0), barriers(p, c.after)
 	if c.before != nil {
@@ -247,7 +247,7 @@ func barriers(p *pod, n *corev1.Node) (c cause) {
 	if cordoned(p, n) {
 		c |= cordon
 	}
-	if repellingTaint(p, n) != nil {
+	if repelled(p, n) {
 		c |= taints
 	}
 	if !workload.MatchesNode(&p.Spec, n) {
