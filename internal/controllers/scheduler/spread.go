@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -241,11 +240,8 @@ func (a *attempt) scoreSpreads(nodes []*node, scores []int64) {
 
 // ownSelector returns the selector of a Pod's controller.
 func ownSelector(owner *store.Entry) labels.Selector {
-	switch owner.Key.Resource {
-	case workload.ReplicaSets:
-		return selectorOf(workload.Read[appsv1.ReplicaSet](owner).Spec.Selector)
-	case workload.StatefulSets:
-		return selectorOf(workload.Read[appsv1.StatefulSet](owner).Spec.Selector)
+	if owner.Key.Resource == workload.ReplicationControllers {
+		return labels.SelectorFromValidatedSet(workload.Read[corev1.ReplicationController](owner).Spec.Selector)
 	}
-	return labels.SelectorFromValidatedSet(workload.Read[corev1.ReplicationController](owner).Spec.Selector)
+	return workload.SelectorOf(owner)
 }

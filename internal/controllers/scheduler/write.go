@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -71,10 +70,13 @@ func (s *scheduler) markUnscheduled(ctx context.Context, pod *store.Entry, reaso
 	if isMarked(workload.Pod(pod), reason, message, nominated) {
 		return nil
 	}
-	err := s.EditSubresource(pod, "status", func(object kind.Object) {
-		s.setCondition(object, corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: reason, Message: message})
-		jsonx.Set(object, nominated, "status", "nominatedNodeName")
-	})(ctx)
+	status := workload.Pod(pod).Status.DeepCopy()
+	status.NominatedNodeName = nominated
+	workload.SetPodCondition(status, corev1.PodCondition{
+		Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: reason, Message: message,
+		ObservedGeneration: workload.Pod(pod).Generation, LastTransitionTime: s.Now(),
+	})
+	err := s.SetStatus(pod, status)(ctx)
 	if err == nil {
 		s.Record(ctx, pod, workload.Event{Warning: true, Reason: "FailedScheduling", Action: "Scheduling", Message: message})
 	}
@@ -82,12 +84,8 @@ func (s *scheduler) markUnscheduled(ctx context.Context, pod *store.Entry, reaso
 }
 
 func (s *scheduler) evict(ctx context.Context, victim, preemptor *store.Entry, node string) error {
-	err := s.EditSubresource(victim, "status", func(object kind.Object) {
-		s.setCondition(object, corev1.PodCondition{
-			Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: corev1.PodReasonPreemptionByScheduler,
-			Message: corev1.DefaultSchedulerName + ": preempting to accommodate a higher priority pod",
-		})
-	})(ctx)
+	const why = corev1.DefaultSchedulerName + ": preempting to accommodate a higher priority pod"
+	err := s.SetStatus(victim, s.MarkDisrupted(workload.Pod(victim), corev1.PodReasonPreemptionByScheduler, why))(ctx)
 	if err == nil {
 		err = s.DeletePod(ctx, victim)
 	}
@@ -96,22 +94,4 @@ func (s *scheduler) evict(ctx context.Context, victim, preemptor *store.Entry, n
 		s.Record(ctx, victim, workload.Event{Reason: "Preempted", Action: "Preempting", Message: message, Related: preemptor})
 	}
 	return err
-}
-
-// setCondition puts a condition into a Pod. Its time changes only with its status.
-func (s *scheduler) setCondition(pod kind.Object, c corev1.PodCondition) {
-	c.ObservedGeneration, _ = jsonx.Int(pod, "metadata", "generation")
-	c.LastTransitionTime = s.Now()
-	condition, status := workload.JSON(c).(kind.Object), jsonx.Ensure(pod, "status")
-	conditions := jsonx.List(status, "conditions")
-	for i, item := range conditions {
-		if old, _ := item.(kind.Object); old["type"] == condition["type"] {
-			if old["status"] == condition["status"] {
-				condition["lastTransitionTime"] = old["lastTransitionTime"]
-			}
-			conditions[i] = condition
-			return
-		}
-	}
-	status["conditions"] = append(conditions, condition)
 }

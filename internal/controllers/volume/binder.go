@@ -2,7 +2,6 @@ package volume
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -235,10 +234,7 @@ func (b *binder) wait(claim *store.Entry, why workload.Event) control.Action {
 		return nil
 	}
 	b.told[claim.Key] = why
-	return func(ctx context.Context) error {
-		b.Record(ctx, claim, why)
-		return nil
-	}
+	return b.Recording(claim, why)
 }
 
 // bind returns the next of a claim's steps to a volume, or nil after the last.

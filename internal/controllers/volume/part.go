@@ -93,11 +93,5 @@ func provisionerOf(claim *corev1.PersistentVolumeClaim) string {
 
 // withEvent returns an action that records an Event once another has succeeded.
 func withEvent(a workload.Actor, action control.Action, about *store.Entry, e workload.Event) control.Action {
-	return func(ctx context.Context) error {
-		err := action(ctx)
-		if err == nil {
-			a.Record(ctx, about, e)
-		}
-		return err
-	}
+	return workload.InOrder(action, a.Recording(about, e))
 }
