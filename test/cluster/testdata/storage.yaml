@@ -109,6 +109,8 @@
   - {apply: pod/more, spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: more}}]}}
 
 - name: a-foreign-provisioner-is-told-the-node
+  # The real binder says this only if its sweep comes before the scheduler.
+  ignore: [WaitForPodScheduled]
   ownNodes: 1
   steps:
   - {apply: storageclass/$ns-foreign, provisioner: example.com/foreign, volumeBindingMode: WaitForFirstConsumer, record: false}
