@@ -94,7 +94,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	default:
 		start = func(ctx context.Context) error { return c.start(ctx, e, found.due) }
 	}
-	return workload.InOrder(c.Recording(e, events...), start, c.deleting(e, old))
+	return workload.InOrder(c.Recording(e, events...), workload.Regardless(start, c.deleting(e, old)))
 }
 
 // observedStatus returns the status that a CronJob's Jobs give it, and the Events that explain it.
@@ -103,12 +103,13 @@ func observedStatus(s *store.Snapshot, e *store.Entry, jobs, old []*store.Entry,
 	active := map[types.UID]bool{}
 	next.Active = slices.DeleteFunc(next.Active, func(ref corev1.ObjectReference) bool {
 		job := s.Get(jobKey(e, ref.Name))
-		if job == nil || job.UID() != string(ref.UID) {
+		// As in a real cluster, a Job that leaves the history as soon as it has finished is said to be missing.
+		if job == nil || job.UID() != string(ref.UID) || slices.Contains(old, job) {
 			events = append(events, workload.Event{Reason: "MissingJob", Message: "Active job went missing: " + ref.Name})
 			return true
 		}
 		end := workload.JobEnd(readJob(job))
-		if end != nil && !slices.Contains(old, job) {
+		if end != nil {
 			events = append(events, workload.Event{Reason: "SawCompletedJob", Message: fmt.Sprintf("Saw completed job: %s, condition: %s", ref.Name, end.Type)})
 		}
 		active[ref.UID] = true

@@ -182,8 +182,9 @@ func (c *controller) countHealthy(e *store.Entry, pods []*store.Entry, next *pol
 			continue
 		}
 		if disrupted {
+			// The real controller gives the namespace in place of the budget's name.
 			notices = append(notices, c.Recording(pod, workload.Event{
-				Warning: true, Reason: "NotDeleted", Message: fmt.Sprintf("Pod was expected by PDB %s/%s to be deleted but it wasn't", e.Key.Namespace, e.Key.Name),
+				Warning: true, Reason: "NotDeleted", Message: fmt.Sprintf("Pod was expected by PDB %[1]s/%[1]s to be deleted but it wasn't", e.Key.Namespace),
 			}))
 		}
 		if workload.Ready(workload.Pod(pod)) {

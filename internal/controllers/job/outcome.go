@@ -88,14 +88,14 @@ func (p *plan) failure() (reason, message string) {
 		}
 	}
 	switch failedIndexes := p.failedIndexes.size(); {
-	case spec.MaxFailedIndexes != nil && failedIndexes > int(*spec.MaxFailedIndexes):
-		return batchv1.JobReasonMaxFailedIndexesExceeded, "Job has exceeded the specified maximal number of failed indexes"
-	case failedIndexes > 0 && failedIndexes+p.succeeded >= p.indexes:
-		return batchv1.JobReasonFailedIndexes, "Job has failed indexes"
 	case spec.BackoffLimit != nil && (p.failed > int(*spec.BackoffLimit) || p.restarts() >= max(int(*spec.BackoffLimit), 1)):
 		return batchv1.JobReasonBackoffLimitExceeded, "Job has reached the specified backoff limit"
 	case spec.ActiveDeadlineSeconds != nil && !p.suspended() && p.clock.Reached(p.status.StartTime.Add(workload.Seconds(*spec.ActiveDeadlineSeconds))):
 		return batchv1.JobReasonDeadlineExceeded, "Job was active longer than specified deadline"
+	case spec.MaxFailedIndexes != nil && failedIndexes > int(*spec.MaxFailedIndexes):
+		return batchv1.JobReasonMaxFailedIndexesExceeded, "Job has exceeded the specified maximal number of failed indexes"
+	case failedIndexes > 0 && failedIndexes+p.succeeded >= p.indexes:
+		return batchv1.JobReasonFailedIndexes, "Job has failed indexes"
 	}
 	return "", ""
 }
