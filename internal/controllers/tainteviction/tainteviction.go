@@ -107,12 +107,18 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	switch {
 	case !limited && !counting:
 		return nil
-	case !limited:
+	case counting && (!limited || wait == 0): // the wait is over for good, or gives way to an eviction at once
 		delete(c.since, key)
-		return func(ctx context.Context) error {
+		cancel := func(ctx context.Context) error {
 			c.announce(ctx, e, "Cancelling deletion of")
 			return nil
 		}
+		if !limited {
+			return cancel
+		}
+		return workload.InOrder(cancel, c.evict(e, pod))
+	case wait == 0:
+		return c.evict(e, pod)
 	case !counting:
 		since, c.since[key] = now, now
 	}
