@@ -23,7 +23,10 @@ type Access struct {
 	ClientCAs []*x509.Certificate
 	// ClientSigner is a CA, with its key, that signs the approved CertificateSigningRequests to
 	// kubernetes.io/kube-apiserver-client. Put it among the ClientCAs too. Nil leaves them unsigned.
+	// With package controllers it signs for kubelets too.
 	ClientSigner *tls.Certificate
+	// SigningDuration is the longest life of the certificates that it signs. Zero means a year.
+	SigningDuration time.Duration
 	// Proxy is believed about who makes a request. Nil means that there is none.
 	Proxy *auth.Proxy
 	// ServiceAccounts says how their tokens are issued and checked.

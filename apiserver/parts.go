@@ -8,6 +8,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/access/certificates"
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
 	"github.com/coracle-k8s/coracle/internal/access/reviews"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/controllers/account"
 	"github.com/coracle-k8s/coracle/internal/controllers/expiry"
 	"github.com/coracle-k8s/coracle/internal/controllers/gc"
@@ -30,14 +31,14 @@ import (
 )
 
 // parts lists all that a server is made of. To add a package's kinds, plugins, controllers or routes, add a line.
-func (s *Server) parts(env *part.Env, clientCA *certificates.Authority) part.Part {
+func (s *Server) parts(env *part.Env) part.Part {
 	c := &s.config
 	whole := part.Join(
 		core.Part(s.authn.tokens.Subresource()),
 		s.authn.part(),
 		s.authn.tokens.Part(),
 		part.Part{Kinds: reviews.Kinds(&s.authn.chain, s.authz.chain)},
-		certificates.Part(env, clientCA),
+		certificates.Part(env),
 		rbac.Part(env, s.authz.rbac),
 		webhook.Part(webhook.Options{
 			Env: env, OnRejection: s.metrics.Rejected,
@@ -70,9 +71,9 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	if s.callouts, err = newCallouts(s.outboundConfig(), s.store); err != nil {
 		return whole, err
 	}
-	var clientCA *certificates.Authority
+	var signer *pki.Authority
 	if c.ClientSigner != nil {
-		if clientCA, err = certificates.NewAuthority(c.ClientSigner); err != nil {
+		if signer, err = pki.NewAuthority(c.ClientSigner, c.SigningDuration); err != nil {
 			return whole, err
 		}
 	}
@@ -80,7 +81,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	s.fairness = fairness.New(s.store, c.Limits.Reads, c.Limits.Writes)
 	s.metrics, s.aggregator = &metrics.Metrics{Store: s.store, Fairness: s.fairness}, s.newAggregator()
 
-	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers, RootCA: c.ServiceAccounts.RootCA}, clientCA)
+	whole = s.parts(&part.Env{Engine: e, Callouts: s.callouts, Selection: c.Controllers, RootCA: c.ServiceAccounts.RootCA, Signer: signer})
 	registry.SwitchOff(whole.Kinds, c.DisableAPI)
 	if err := e.Registry.Declare(whole.Kinds, s.store.Snapshot().Revision()); err != nil {
 		return whole, err

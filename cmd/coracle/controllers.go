@@ -12,5 +12,9 @@ func (f *serveFlags) controllerParts() []kind.Part {
 	if f.certFile != "" && f.auth.serviceAccounts.rootCAFile == "" { // the server does not know who signed its certificate
 		rootCA = part.OnRequest(rootCA)
 	}
-	return []kind.Part{rootCA}
+	return []kind.Part{
+		rootCA, controllers.Certificates(), controllers.BootstrapTokens(),
+		// These write to each object just after its creation, which a client that expects a bare API server would meet as a conflict.
+		part.OnRequest(controllers.PolicyStatus()), part.OnRequest(controllers.ServiceCIDRs()),
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 // authFlags say who may use the server.
@@ -24,6 +25,7 @@ type authFlags struct {
 	anonymous, bootstrapTokens bool
 	clientCAFile, tokenFile    string
 	signingCert, signingKey    string
+	signingDuration            time.Duration
 	tokenWebhook               webhookAuthFlags
 	frontKubeconfig            string
 	skipLookup                 bool
@@ -37,8 +39,9 @@ type authFlags struct {
 func (f *authFlags) bind(fs *pflag.FlagSet) {
 	fs.BoolVar(&f.anonymous, "anonymous-auth", true, "authorize a request without credentials as system:anonymous, instead of answering 401")
 	fs.StringVar(&f.clientCAFile, "client-ca-file", "", "CAs of users' certificates, besides the data folder's")
-	fs.StringVar(&f.signingCert, "cluster-signing-cert-file", "", "CA that signs approved requests for client certificates; by default the data folder's")
+	fs.StringVar(&f.signingCert, "cluster-signing-cert-file", "", "CA that signs approved certificate requests; by default the data folder's")
 	fs.StringVar(&f.signingKey, "cluster-signing-key-file", "", "private key of --cluster-signing-cert-file")
+	fs.DurationVar(&f.signingDuration, "cluster-signing-duration", pki.Year, "longest life of the certificates that it signs")
 	fs.StringVar(&f.tokenFile, "token-auth-file", "", `file of bearer tokens, with lines such as token,user,uid,"group1,group2"`)
 	fs.BoolVar(&f.bootstrapTokens, "enable-bootstrap-token-auth", false, "accept the bootstrap tokens in kube-system's Secrets")
 	f.tokenWebhook.bind(fs, "authentication-token-webhook", "TokenReview")
@@ -73,6 +76,10 @@ func (f *authFlags) applyCertificates(a *apiserver.Access) (err error) {
 	if (f.signingCert == "") != (f.signingKey == "") {
 		return errors.New("--cluster-signing-cert-file and --cluster-signing-key-file go together")
 	}
+	if f.signingDuration <= 0 {
+		return errors.New("--cluster-signing-duration must be above zero")
+	}
+	a.SigningDuration = f.signingDuration
 	if f.signingCert == "" {
 		return nil
 	}

@@ -1,4 +1,4 @@
-// Package certificates declares CertificateSigningRequest, and signs the approved requests for client certificates.
+// Package certificates declares CertificateSigningRequest, and has the controllers that approve, sign and delete requests.
 package certificates
 
 import (
@@ -24,8 +24,7 @@ const (
 	group    = "certificates.k8s.io"
 	kindName = "CertificateSigningRequest"
 	plural   = "certificatesigningrequests"
-
-	clientSigner = "kubernetes.io/kube-apiserver-client"
+	resource = plural + "." + group
 
 	// The types of conditions that have a meaning.
 	approved, denied, failed = "Approved", "Denied", "Failed"

@@ -16,7 +16,7 @@ import (
 )
 
 func plugins() []admit.Plugin {
-	resources := []string{plural + "." + group}
+	resources := []string{resource}
 	return []admit.Plugin{
 		{Name: "CertificateApproval", Resources: resources, Validate: admitApproval},
 		{Name: "CertificateSigning", Resources: resources, Validate: admitSigning},

@@ -1,4 +1,4 @@
-// Package pki makes the certificates of a server that was given none.
+// Package pki makes the certificates of a server that was given none, and signs those that clients ask for.
 package pki
 
 import (

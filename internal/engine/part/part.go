@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -37,7 +38,7 @@ type Controller struct {
 	Name string
 	// Essential controllers do what the reference's own process does, and cannot be switched off.
 	Essential bool
-	// OnRequest controllers run only if they are named: "*" does not select them.
+	// OnRequest controllers run only if they are named, or selected through With: "*" does not select them.
 	OnRequest bool
 	// With names a controller that cannot finish its work without this one, so that selecting it selects both.
 	With string
@@ -56,6 +57,8 @@ type Env struct {
 	Selection Selection
 	// RootCA is the PEM by which pods verify the server. It may be empty.
 	RootCA []byte
+	// Signer signs approved certificate requests. It may be nil.
+	Signer *pki.Authority
 }
 
 // Join returns the sum of some parts.

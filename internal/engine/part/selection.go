@@ -18,10 +18,8 @@ func (s Selection) Has(name string) bool {
 }
 
 func (s Selection) selects(c Controller) bool {
-	if c.OnRequest && !slices.Contains(s, c.Name) {
-		return false
-	}
-	return s.Has(c.Name) || c.With != "" && s.Has(c.With) && !slices.Contains(s, "-"+c.Name)
+	selected := s.Has(c.Name) && (!c.OnRequest || slices.Contains(s, c.Name))
+	return selected || c.With != "" && s.Has(c.With) && !slices.Contains(s, "-"+c.Name)
 }
 
 // Choose returns the controllers that are to run. One that several parts bring runs once.

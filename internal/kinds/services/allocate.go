@@ -130,16 +130,22 @@ func (a *allocation) addedRanges(ctx context.Context) ([]netip.Prefix, error) {
 		if o.At("metadata").Has("deletionTimestamp") || o.At("status", "conditions").Find("type", "Ready").At("status").Is("False") {
 			continue
 		}
-		for _, text := range o.At("spec", "cidrs").Strings() {
-			if prefix, ok := rule.ParseCIDR(text); ok {
-				ranges = append(ranges, prefix.Masked())
-			}
-		}
+		ranges = append(ranges, prefixesIn(o.At("spec", "cidrs"))...)
 	}
 	if apierrors.IsNotFound(err) {
 		err = nil // the server does not serve them
 	}
 	return ranges, err
+}
+
+// prefixesIn parses the cidrs of a ServiceCIDR.
+func prefixesIn(cidrs rule.Value) (ranges []netip.Prefix) {
+	for _, text := range cidrs.Strings() {
+		if prefix, ok := rule.ParseCIDR(text); ok {
+			ranges = append(ranges, prefix.Masked())
+		}
+	}
+	return ranges
 }
 
 // usable reports whether a range holds an address, other than as its network or broadcast address.

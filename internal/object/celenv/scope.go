@@ -26,6 +26,7 @@ type Scope struct {
 	key       string // equal for scopes in which every expression compiles alike
 	variables Fields
 	objects   map[string]Fields
+	resources map[string]*Type // by the names of their types
 
 	self            *Type // in the scope of a rule
 	optionalOldSelf bool
@@ -58,6 +59,24 @@ func NewScope(variables Fields, objects map[string]Fields) *Scope {
 	return &Scope{key: digestOf(key.String()), variables: variables, objects: objects}
 }
 
+// A Resource is the type of a variable that has a schema. The objects inside it are named by their path from Name.
+type Resource struct {
+	Name string
+	Type *Type
+}
+
+// WithResources returns the scope with more variables, which replace any of the same names.
+func (s *Scope) WithResources(variables map[string]*Resource) *Scope {
+	with := *s
+	with.variables, with.resources = maps.Clone(s.variables), map[string]*Type{}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		r := variables[name]
+		with.variables[name], with.resources[r.Name] = r.Type.declare(r.Name), r.Type
+		with.key = digestOf(with.key + name + "\x00" + r.Name + "\x00" + string(r.Type.digest[:]))
+	}
+	return &with
+}
+
 func (s *Scope) declarations() []*decls.VariableDecl {
 	var all []*decls.VariableDecl
 	for name, t := range s.variables {
@@ -79,12 +98,16 @@ func (s *Scope) object(name string) func(field string) *types.Type {
 	if fields, ok := s.objects[name]; ok {
 		return func(field string) *types.Type { return fields[field] }
 	}
-	if s.self == nil || !strings.HasPrefix(name, selfTypeName) {
+	rootName, _, _ := strings.Cut(name, ".")
+	root := s.resources[rootName]
+	if rootName == selfTypeName {
+		root = s.self
+	}
+	if root == nil {
 		return nil
 	}
-	path := strings.Split(name, ".")
-	t := s.self.at(path[1:])
-	if path[0] != selfTypeName || t == nil || t.kind != objectKind {
+	t := root.at(strings.Split(name, ".")[1:])
+	if t == nil || t.kind != objectKind {
 		return nil
 	}
 	return func(field string) *types.Type {

@@ -48,6 +48,8 @@ type Compiler struct {
 	Params bool
 	// Stored reports whether an expression was accepted before, and so may use newer libraries. Nil means all were.
 	Stored func(text string) bool
+	// Resources give types to object, oldObject and params, for checking alone: the programs are not to be run.
+	Resources map[string]*celenv.Resource
 
 	variables map[string]*Expression // nil until WithVariables
 	types     celenv.Fields
@@ -56,7 +58,7 @@ type Compiler struct {
 
 // WithVariables declares the variable variables, to which [Compiler.Define] adds fields.
 func (c *Compiler) WithVariables() *Compiler {
-	return &Compiler{Params: c.Params, Stored: c.Stored, variables: map[string]*Expression{}, types: celenv.Fields{}}
+	return &Compiler{Params: c.Params, Stored: c.Stored, Resources: c.Resources, variables: map[string]*Expression{}, types: celenv.Fields{}}
 }
 
 // Define compiles a variable, and makes it known to the expressions that are compiled after it.
@@ -121,12 +123,14 @@ func (c *Compiler) scope(authorizer bool) *celenv.Scope {
 	}
 	if authorizer {
 		variables["authorizer"] = types.NewObjectType(cellib.AuthorizerType)
+	}
+	if authorizer && c.Resources == nil { // the reference's type checking does not know this one
 		variables["authorizer.requestResource"] = types.NewObjectType(cellib.ResourceCheckType)
 	}
 	if c.variables != nil {
 		variables["variables"], objects[variablesType] = types.NewObjectType(variablesType), c.types
 	}
-	*slot = celenv.NewScope(variables, objects)
+	*slot = celenv.NewScope(variables, objects).WithResources(c.Resources)
 	return *slot
 }
 
