@@ -1,8 +1,10 @@
 package openapi
 
 import (
+	_ "embed"
 	"path"
 	"reflect"
+	"strings"
 	"sync"
 )
 
@@ -13,8 +15,29 @@ var descriptions = sync.OnceValue(func() map[string]map[string]string {
 	for _, root := range goTypes() {
 		collect(docs, reflect.TypeOf(root))
 	}
+	readOwnDescriptions(docs)
 	return docs
 })
+
+// ownDescriptions are those of the types that no linked package has. A line without
+// indentation starts a type, and the indented lines below it are its fields. Each is "name: text".
+//
+//go:embed descriptions.txt
+var ownDescriptions string
+
+func readOwnDescriptions(docs map[string]map[string]string) {
+	var current map[string]string
+	for line := range strings.Lines(ownDescriptions) {
+		switch name, text, ok := strings.Cut(strings.TrimSpace(line), ": "); {
+		case !ok:
+		case line[0] == '\t':
+			current[name] = text
+		default:
+			current = map[string]string{"": text}
+			docs[name] = current
+		}
+	}
+}
 
 func collect(docs map[string]map[string]string, t reflect.Type) {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -140,5 +141,29 @@ func TestProtobuf(t *testing.T) {
 		if w := get(h, path, protobufMedia(false)); w.Code != http.StatusOK {
 			t.Errorf("%s: %d %.300s", path, w.Code, w.Body)
 		}
+	}
+}
+
+// The types that no linked package describes are those of CustomResourceDefinition and APIService.
+func TestOwnDescriptionsAreComplete(t *testing.T) {
+	b := &builder{models: object{}}
+	b.define(codec.Named("apiextensions.v1.CustomResourceDefinitionList"))
+	b.define(codec.Named("apiregistration.v1.APIServiceList"))
+	for name := range b.models {
+		if strings.Contains(name, "apimachinery") {
+			continue
+		}
+		if jsonx.String(b.models, name, "description") == "" {
+			t.Errorf("%s has no description", name)
+		}
+		for field := range jsonx.Map(b.models, name, "properties") {
+			if jsonx.String(b.models, name, "properties", field, "description") == "" {
+				t.Errorf("%s.%s has no description", name, field)
+			}
+		}
+	}
+	rule := "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ValidationRule"
+	if reasons := jsonx.Strings(b.models, rule, "properties", "reason", "enum"); len(reasons) != 4 {
+		t.Errorf("a rule's reasons are %v, want the reference's four", reasons)
 	}
 }
