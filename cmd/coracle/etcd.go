@@ -30,7 +30,7 @@ func (f *etcdFlags) apply(s *setup) error {
 	if err != nil || len(f.servers) == 0 {
 		return err
 	}
-	config := etcd.Config{Endpoints: f.servers, Prefix: f.prefix, TLS: security, CompactionInterval: f.compactionInterval}
+	config := etcd.Config{Endpoints: f.servers, Prefix: f.prefix, TLS: security, Dial: s.dialEtcd, CompactionInterval: f.compactionInterval}
 	if f.compactionInterval < 0 {
 		return errors.New("--etcd-compaction-interval must not be negative")
 	} else if f.compactionInterval == 0 {

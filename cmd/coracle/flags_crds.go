@@ -22,7 +22,7 @@ type crdFlags struct {
 func (f *crdFlags) bind(fs *pflag.FlagSet) {
 	fs.StringSliceVar(&f.serviceAddresses, "service-address", nil,
 		"where to reach a service that a webhook or an APIService names, as `NAMESPACE/NAME=HOST:PORT` (repeatable)")
-	fs.StringVar(&f.egressFile, "egress-selector-config-file", "", "EgressSelectorConfiguration with the proxies for webhooks and extension servers")
+	fs.StringVar(&f.egressFile, "egress-selector-config-file", "", "EgressSelectorConfiguration with the proxies for webhooks, extension servers and etcd")
 }
 
 func (f *crdFlags) apply(s *setup) error {
@@ -36,7 +36,7 @@ func (f *crdFlags) apply(s *setup) error {
 		if err != nil {
 			return fmt.Errorf("--egress-selector-config-file: %w", err)
 		}
-		s.config.DialService, s.config.Dial = routes.Cluster, routes.ControlPlane
+		s.config.DialService, s.config.Dial, s.dialEtcd = routes.Cluster, routes.ControlPlane, routes.Etcd
 		if routes.Cluster == nil {
 			s.config.DialService = (&net.Dialer{Timeout: 30 * time.Second}).DialContext // not the control plane's proxy
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/cmd/coracle/internal/egress"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage/bolt"
@@ -25,6 +26,8 @@ import (
 type setup struct {
 	config apiserver.Config
 	lock   *os.File // the data folder's
+	// dialEtcd is nil unless etcd is behind a proxy.
+	dialEtcd egress.DialFunc
 	// cleanups run when the server has ended.
 	cleanups []func() error
 }

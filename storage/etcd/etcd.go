@@ -11,9 +11,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"google.golang.org/grpc"
 
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
 	"github.com/coracle-k8s/coracle/storage"
@@ -28,6 +31,8 @@ type Config struct {
 	// TLS holds the authorities and the client's certificate. Nil means the
 	// system's authorities and no certificate.
 	TLS *tls.Config
+	// Dial opens the connections to the members, such as through a proxy. Nil dials them directly.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// CompactionInterval is how often etcd's history is compacted, and how much
 	// of it is kept at least. That concerns the whole cluster, not only Prefix.
 	// Zero means 5 minutes; a negative value leaves compaction to others.
@@ -37,7 +42,13 @@ type Config struct {
 // Open returns a Backend without waiting for etcd. The server that it is given to
 // fails to start if etcd does not answer within ten seconds, or if a member is too old.
 func Open(config Config) (storage.Backend, error) {
-	space, err := etcdspace.Dial(config.Endpoints, config.Prefix, config.TLS)
+	var options []grpc.DialOption
+	if config.Dial != nil {
+		options = append(options, grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+			return config.Dial(ctx, "tcp", address)
+		}))
+	}
+	space, err := etcdspace.Dial(config.Endpoints, config.Prefix, config.TLS, options...)
 	if err != nil {
 		return nil, fmt.Errorf("etcd: %w", err)
 	}

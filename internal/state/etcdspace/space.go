@@ -42,7 +42,7 @@ type Space struct {
 }
 
 // Dial returns without waiting for a connection. An empty prefix means DefaultPrefix.
-func Dial(endpoints []string, prefix string, security *tls.Config) (*Space, error) {
+func Dial(endpoints []string, prefix string, security *tls.Config, options ...grpc.DialOption) (*Space, error) {
 	if len(endpoints) == 0 {
 		return nil, errors.New("no endpoint was given")
 	}
@@ -59,10 +59,10 @@ func Dial(endpoints []string, prefix string, security *tls.Config) (*Space, erro
 		DialKeepAliveTimeout: 3 * time.Second,
 		MaxCallSendMsgSize:   64 << 20, // high enough that only etcd's --max-request-bytes limits a request
 		// gRPC's own back-off grows to two minutes, for which a server would stay down after etcd is back.
-		DialOptions: []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{
+		DialOptions: append(options, grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
 			MinConnectTimeout: 5 * time.Second,
-		})},
+		})),
 	})
 	if err != nil {
 		return nil, err

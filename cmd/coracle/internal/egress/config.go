@@ -18,8 +18,8 @@ type DialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 
 // Routes say how a server opens its connections. A nil DialFunc dials directly.
 type Routes struct {
-	// Cluster is for references to services, and ControlPlane for URLs.
-	Cluster, ControlPlane DialFunc
+	// Cluster is for references to services, and ControlPlane for URLs, and Etcd for the storage.
+	Cluster, ControlPlane, Etcd DialFunc
 }
 
 // Load reads a configuration and the certificates that it names. It opens no connection.
@@ -50,9 +50,7 @@ func Load(path string) (Routes, error) {
 		case "controlplane":
 			routes.ControlPlane = dial
 		case "etcd":
-			if dial != nil {
-				name.Failf("etcd can only be reached with the proxyProtocol Direct")
-			}
+			routes.Etcd = dial
 		default:
 			name.Failf("%q is not supported; use cluster, controlplane or etcd", name.Text())
 		}
@@ -63,7 +61,7 @@ func Load(path string) (Routes, error) {
 func readConnection(connection configfile.Node) DialFunc {
 	transport := connection.Only("proxyProtocol", "transport").Field("transport").Only("tcp", "uds")
 	tcp, uds := transport.Field("tcp"), transport.Field("uds")
-	switch protocol := connection.Field("proxyProtocol").OneOf("Direct", "HTTPConnect"); {
+	switch protocol := connection.Field("proxyProtocol").OneOf("Direct", "HTTPConnect", "GRPC"); {
 	case protocol == "Direct":
 		if transport.Present() {
 			transport.Failf("must not be set with the proxyProtocol Direct")
@@ -73,9 +71,15 @@ func readConnection(connection configfile.Node) DialFunc {
 	case uds.Present():
 		name := uds.Only("udsName").Field("udsName")
 		name.Required()
-		return proxy{network: "unix", address: name.Path()}.dial
+		if protocol == "GRPC" {
+			return through(name.Path(), konnectivity{name.Path()}.open)
+		}
+		return through(name.Path(), proxy{network: "unix", address: name.Path()}.open)
+	case protocol == "GRPC":
+		tcp.Failf("must not be set with the proxyProtocol GRPC; use uds")
 	default:
-		return readTCP(tcp.Only("url", "tlsConfig")).dial
+		p := readTCP(tcp.Only("url", "tlsConfig"))
+		return through(p.address, p.open)
 	}
 	return nil
 }

@@ -135,7 +135,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	const direct = "  connection: {proxyProtocol: Direct}\n"
 	for text, want := range map[string]string{
 		"- name: etcd\n" + direct + "- name: Master\n" + direct:          "<nil>",
-		"- name: cluster\n  connection:\n    proxyProtocol: GRPC":        `egress.yaml:6: egressSelections[0].connection.proxyProtocol: "GRPC" is not supported`,
+		"- name: cluster\n  connection:\n    proxyProtocol: SOCKS":       `egress.yaml:6: egressSelections[0].connection.proxyProtocol: "SOCKS" is not supported`,
 		"- name: cluster\n" + direct + "- name: cluster\n" + direct:      ":6: egressSelections[1].name: \"cluster\" is selected twice",
 		"- name: nodes\n" + direct:                                       `:4: egressSelections[0].name: "nodes" is not supported`,
 		"- name: cluster\n  link: {}":                                    ":5: egressSelections[0].link: is not supported",
@@ -145,7 +145,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		connect + "      tcp: {url: 'proxy.test:80'}":                    ":8: egressSelections[0].connection.transport.tcp.url: must be https://",
 		connect + "      tcp: {url: 'http://proxy.test', tlsConfig: {}}": "not https",
 		connect + "      tcp:\n        url: https://proxy.test\n        tlsConfig: {caBundle: absent.pem}": ":10: ",
-		strings.Replace(connect, "cluster", "etcd", 1) + "      uds: {udsName: s}":                         ":4: egressSelections[0].name: etcd can only",
+		strings.Replace(connect, "HTTPConnect", "GRPC", 1) + "      tcp: {url: 'http://proxy.test'}":       ":8: egressSelections[0].connection.transport.tcp: must not be set",
 	} {
 		if _, err := Load(write(t, t.TempDir(), "egress.yaml", header+text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("Load of\n%s\n= %v, want %q in it", text, err, want)

@@ -18,20 +18,23 @@ const (
 	maxReplyHeader = 64 << 10
 )
 
+// through returns the DialFunc of a proxy at an address, whose tunnels a function opens.
+func through(address string, open func(ctx context.Context, target string) (net.Conn, error)) DialFunc {
+	return func(ctx context.Context, _, target string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+		defer cancel()
+		conn, err := open(ctx, target)
+		if err != nil {
+			return nil, fmt.Errorf("reaching %s through the proxy %s: %w", target, address, err)
+		}
+		return conn, nil
+	}
+}
+
 // A proxy opens tunnels on HTTP's CONNECT.
 type proxy struct {
 	network, address string
 	tls              *tls.Config // nil means plain HTTP
-}
-
-func (p proxy) dial(ctx context.Context, _, target string) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	conn, err := p.open(ctx, target)
-	if err != nil {
-		return nil, fmt.Errorf("reaching %s through the proxy %s: %w", target, p.address, err)
-	}
-	return conn, nil
 }
 
 func (p proxy) open(ctx context.Context, target string) (net.Conn, error) {
