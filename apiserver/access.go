@@ -69,6 +69,9 @@ type ServiceAccounts struct {
 	// RootCA is the PEM by which pods verify the server. Token Secrets get it as ca.crt, unless
 	// it is empty, and so do the ConfigMaps kube-root-ca.crt of package controllers.
 	RootCA []byte
+	// DisableExtension lets a Pod's token of 3,607 seconds for this server last only that long.
+	// Otherwise it lasts a year, whatever MaxExpiration says, or until the Pod is deleted.
+	DisableExtension bool
 }
 
 // Delegation names the server in front of an extension server, which knows its users and their

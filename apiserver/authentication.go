@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -87,10 +86,7 @@ func (n *authentication) delegate(d Delegation) error {
 
 // part tells extension servers whom this one trusts, and learns the same from the server in front, if any.
 func (n *authentication) part() part.Part {
-	publish := func(ctx context.Context) error {
-		return authn.Publish(ctx, n.engine.As("authentication", engine.Validated), n.trust)
-	}
-	p := part.Part{Seeds: []func(context.Context) error{publish}}
+	p := authn.Publish(n.engine, n.trust)
 	if n.lookup != nil {
 		return part.Join(p, n.lookup.Part())
 	}

@@ -31,7 +31,7 @@ const fixedFlags = `
 	audit-log-format=json audit-log-version=audit.k8s.io/v1 audit-log-truncate-enabled=false
 	disable-http2-serving=false
 	emulated-version=1.34 enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
-	kubernetes-service-node-port=0 service-account-extend-token-expiration=true
+	kubernetes-service-node-port=0
 	storage-backend=etcd3 tls-min-version=VersionTLS12`
 
 // idlePlugins are admission plugins that kube-apiserver has on by default, and that do nothing while their feature gates are off.

@@ -19,6 +19,7 @@ import (
 type serviceAccountFlags struct {
 	apiserver.ServiceAccounts
 	keyFiles                   []string
+	extend                     bool
 	signingKeyFile, rootCAFile string
 	lookup                     bool
 }
@@ -31,13 +32,14 @@ func (f *serviceAccountFlags) bind(fs *pflag.FlagSet) {
 	fs.DurationVar(&f.MaxExpiration, "service-account-max-token-expiration", 0, "longest life of a requested token, an hour or more; 0 is no limit")
 	fs.BoolVar(&f.lookup, "service-account-lookup", true, "refuse the token of a Secret once that Secret or its account is gone")
 	fs.StringVar(&f.KeysURL, "service-account-jwks-uri", "", "URL of the keys in the issuer's discovery document; by default this server's")
+	fs.BoolVar(&f.extend, "service-account-extend-token-expiration", true, "let the token that is mounted in a pod last a year, and not 3,607 seconds")
 	fs.StringVar(&f.rootCAFile, "root-ca-file", "", "what token Secrets and the ConfigMaps kube-root-ca.crt get as ca.crt; by default what verifies the serving certificate")
 }
 
 func (f *serviceAccountFlags) apply(a *apiserver.Access) (err error) {
 	a.ServiceAccounts = f.ServiceAccounts
 	c := &a.ServiceAccounts
-	c.SkipLookup = !f.lookup
+	c.SkipLookup, c.DisableExtension = !f.lookup, !f.extend
 	for _, path := range f.keyFiles {
 		keys, err := readFlagFile("service-account-key-file", path, keyutil.ParsePublicKeysPEM)
 		if err != nil {

@@ -1,7 +1,6 @@
 package authn
 
 import (
-	"context"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
@@ -9,10 +8,8 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	certutil "k8s.io/client-go/util/cert"
 
-	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
@@ -57,26 +54,8 @@ func readTrust(data map[string]any) (clientCAs []*x509.Certificate, p auth.Proxy
 	return clientCAs, p, nil
 }
 
-// Publish adds the trust to the ConfigMap extension-apiserver-authentication. What is there stays until
-// it expires, as on the reference: it may be that of another replica, while a CA is being replaced.
-func Publish(ctx context.Context, client admission.Client, t Trust) error {
-	if len(t.ClientCAs) == 0 && len(t.Proxies) == 0 {
-		return nil
-	}
-	ref := admission.Ref{Resource: "configmaps", Namespace: "kube-system", Name: configMapName}
-	add := func(object map[string]any) error {
-		addTrust(jsonx.Ensure(object, "data"), t)
-		return nil
-	}
-	fresh := map[string]any{"metadata": map[string]any{"name": ref.Name}}
-	_ = add(fresh)
-	_, err := client.Create(ctx, ref, fresh)
-	if apierrors.IsAlreadyExists(err) {
-		_, err = client.Update(ctx, ref, add)
-	}
-	return err
-}
-
+// addTrust adds to the data of the ConfigMap. What is there stays until it expires, as on
+// the reference: it may be that of another replica, while a CA is being replaced.
 func addTrust(data map[string]any, t Trust) {
 	clientCAs, merged, _ := readTrust(data) // what cannot be read is written afresh
 	if len(t.ClientCAs) > 0 {

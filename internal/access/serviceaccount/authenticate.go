@@ -76,6 +76,9 @@ func (t *Tokens) Authenticate(r *http.Request) (*auth.User, error) {
 			return nil, errInvalidated
 		}
 	}
+	if c.secret.Name != "" && !t.SkipLookup {
+		t.tracker.noteUse(ctx, c.secret)
+	}
 	return &c.user, nil
 }
 

@@ -3,6 +3,7 @@ package serviceaccount
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,13 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-const group = "authentication.k8s.io"
+const (
+	group = "authentication.k8s.io"
+
+	// The token that admission mounts in a pod asks for mountedSeconds, and gets extendedLife.
+	mountedSeconds = 3607
+	extendedLife   = 365 * 24 * time.Hour
+)
 
 // Subresource returns the subresource token of ServiceAccounts.
 func (t *Tokens) Subresource() kind.Subresource {
@@ -54,12 +61,15 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 	metadata["name"], metadata["namespace"], metadata["uid"] = r.Name, r.Namespace, account.UID()
 	metadata["creationTimestamp"] = source.Timestamp(now)
 	end := now.Add(t.completeSpec(r))
-	token := ""
+	token, expiry := "", end
+	if t.extends(jsonx.Map(r.Object, "spec"), bound) {
+		bound.WarnAfter, expiry = jwt.NewNumericDate(end), now.Add(extendedLife)
+	}
 	if !r.DryRun {
 		token, err = t.sign(ctx, &claims{Bound: bound, Claims: jwt.Claims{
 			Issuer: t.Issuers[0], Subject: authn.ServiceAccountName(r.Namespace, r.Name), ID: string(uuid.NewUUID()),
 			Audience: jsonx.Strings(r.Object, "spec", "audiences"),
-			IssuedAt: jwt.NewNumericDate(now), NotBefore: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(end),
+			IssuedAt: jwt.NewNumericDate(now), NotBefore: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(expiry),
 		}})
 	}
 	r.Object["status"] = map[string]any{"token": token, "expirationTimestamp": source.Timestamp(end)}
@@ -78,6 +88,14 @@ func (t *Tokens) completeSpec(r *kind.Request) time.Duration {
 		seconds, spec["expirationSeconds"] = limit, limit
 	}
 	return time.Duration(seconds) * time.Second
+}
+
+// extends reports whether a token is a pod's own for this server. That one outlasts the
+// expiry in its status, for the sake of programs that read it only once. It still ends with its pod.
+func (t *Tokens) extends(spec kind.Object, bound *boundClaims) bool {
+	seconds, _ := jsonx.Int(spec, "expirationSeconds")
+	foreign := func(audience string) bool { return !slices.Contains(t.Audiences, audience) }
+	return !t.DisableExtension && bound.Pod != nil && seconds == mountedSeconds && !slices.ContainsFunc(jsonx.Strings(spec, "audiences"), foreign)
 }
 
 // validateRequest is not the kind's Validate, because the reference looks for the account first.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"slices"
 
 	"github.com/go-jose/go-jose/v4/jwt"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,13 +23,19 @@ const (
 )
 
 // secrets is the controller that fills in the Secrets that ask for a token, and deletes them after their accounts.
+// It takes a deleted one off its account's list of secrets.
 // A Secret whose account has never existed waits for it, so that the two can be applied in either order.
 type secrets struct {
 	*Tokens
 	env control.Env
 	// byAccount has the keys of each account's Secrets.
 	byAccount map[storage.Key]map[storage.Key]bool
+	// deleted has, for each account, the Secrets that have gone and that it may still list.
+	deleted map[storage.Key][]deletedSecret
 }
+
+// A deletedSecret has the UID of its account, if it was ever filled in.
+type deletedSecret struct{ name, accountUID string }
 
 // tokenSecret decodes an entry and returns the key of its account, if it is a token Secret.
 func tokenSecret(e *store.Entry) (secret map[string]any, account storage.Key) {
@@ -41,7 +48,7 @@ func tokenSecret(e *store.Entry) (secret map[string]any, account storage.Key) {
 }
 
 func (c *secrets) Reset(s *store.Snapshot, q *control.Queue) {
-	c.byAccount = map[storage.Key]map[storage.Key]bool{}
+	c.byAccount, c.deleted = map[storage.Key]map[storage.Key]bool{}, map[storage.Key][]deletedSecret{}
 	for e := range s.Range("secrets", "", storage.Key{}) {
 		c.Observe(store.Change{After: e}, q)
 	}
@@ -53,12 +60,19 @@ func (c *secrets) Observe(change store.Change, q *control.Queue) {
 		for secret := range c.byAccount[key] {
 			q.Add(secret)
 		}
+		if c.deleted[key] != nil {
+			q.Add(key)
+		}
 		return
 	}
 	if secret, account := tokenSecret(change.Before); secret != nil {
 		delete(c.byAccount[account], key)
 		if len(c.byAccount[account]) == 0 {
 			delete(c.byAccount, account)
+		}
+		if change.After == nil {
+			c.deleted[account] = append(c.deleted[account], deletedSecret{key.Name, jsonx.String(secret, "metadata", "annotations", uidAnnotation)})
+			q.Add(account)
 		}
 	}
 	if secret, account := tokenSecret(change.After); secret != nil {
@@ -71,7 +85,10 @@ func (c *secrets) Observe(change store.Change, q *control.Queue) {
 	}
 }
 
-func (c *secrets) Plan(_ *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+func (c *secrets) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) control.Action {
+	if key.Resource == "serviceaccounts" {
+		return c.unlist(s, key)
+	}
 	return func(ctx context.Context) error {
 		// The account may have been made on another replica a moment ago.
 		snapshot, err := c.env.Store.Sync(ctx)
@@ -92,6 +109,24 @@ func (c *secrets) Plan(_ *store.Snapshot, key storage.Key, _ *control.Queue) con
 		}
 		return err
 	}
+}
+
+// unlist returns the write that takes an account's deleted Secrets off its list, and forgets them if none is needed.
+func (c *secrets) unlist(s *store.Snapshot, key storage.Key) control.Action {
+	if account := s.Get(key); account != nil {
+		listed := jsonx.List(decode(account), "secrets")
+		kept := slices.DeleteFunc(slices.Clone(listed), func(item any) bool {
+			reference, _ := item.(map[string]any)
+			return slices.ContainsFunc(c.deleted[key], func(d deletedSecret) bool {
+				return reference["name"] == d.name && (d.accountUID == "" || d.accountUID == account.UID())
+			})
+		})
+		if len(kept) < len(listed) {
+			return c.env.Edit(account, func(object map[string]any) { object["secrets"] = kept })
+		}
+	}
+	delete(c.deleted, key)
+	return nil
 }
 
 // filled asks only that ca.crt be there: replicas with different CAs must not take turns at it.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -36,6 +37,8 @@ type Config struct {
 	SkipLookup    bool
 	KeysURL       string
 	RootCA        []byte
+
+	DisableExtension bool
 }
 
 // Tokens are those of one server.
@@ -43,6 +46,7 @@ type Tokens struct {
 	Config
 	store    *store.Store
 	client   *engine.Client
+	tracker  *tracker
 	ring     atomic.Pointer[keyring]
 	verified *lru.Cache[[sha256.Size]byte, *credential] // by their tokens' digests
 }
@@ -72,6 +76,7 @@ func New(c Config, e *engine.Engine) (*Tokens, error) {
 	}
 	return &Tokens{
 		Config: c, store: e.Store, client: e.As("signing key", engine.Validated),
+		tracker:  &tracker{Env: control.NewEnv(e, "token tracking", engine.Validated)},
 		verified: lru.New[[sha256.Size]byte, *credential](verifiedTokens),
 	}, nil
 }
@@ -93,6 +98,8 @@ type boundClaims struct {
 	Pod       *reference `json:"pod,omitempty"`
 	Secret    *reference `json:"secret,omitempty"`
 	Account   reference  `json:"serviceaccount"`
+	// WarnAfter is when an extended token was meant to end.
+	WarnAfter *jwt.NumericDate `json:"warnafter,omitempty"`
 }
 
 type reference struct {
