@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/access/certificates"
 	"github.com/coracle-k8s/coracle/internal/controllers/cronjob"
 	"github.com/coracle-k8s/coracle/internal/controllers/daemonset"
 	"github.com/coracle-k8s/coracle/internal/controllers/deployment"
@@ -25,6 +26,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/volume"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/kinds/services"
+	"github.com/coracle-k8s/coracle/internal/plugins/policy"
 )
 
 // MaxNodes is the most nodes that a cluster starts with.
@@ -45,7 +48,7 @@ func Part(o Options) kind.Part {
 	return &part.Builder{Build: func(env *part.Env) part.Part {
 		return part.Join(
 			part.Part{Checks: []func() error{o.check, func() error { return checkKinds(env) }}},
-			rootca.Part(env),
+			rootca.Part(env), certificates.Controllers(env), policy.StatusController(env), services.RangeController(env),
 
 			// Workloads.
 			replicaset.Part(), deployment.Part(), statefulset.Part(), daemonset.Part(),
