@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,10 +134,23 @@ func (o *oracle) probe(ctx context.Context) error {
 	}
 	pids := o.server.PIDs()
 	scheduler := pids[len(pids)-2]
-	return await(ctx, "the controllers to catch up", func() bool {
-		return number(o.mirror.get(path), "status", "observedGeneration") >= next &&
-			time.Since(time.Unix(0, o.lateEvent.Load())) > 500*time.Millisecond && workload.Asleep(scheduler)
-	})
+	for _, wait := range []struct {
+		what string
+		done func() bool
+	}{
+		{"the controllers", func() bool { return number(o.mirror.get(path), "status", "observedGeneration") >= next }},
+		{"the scheduler", func() bool { return workload.Asleep(scheduler) }},
+		{"the Events", func() bool { return time.Since(time.Unix(0, o.lateEvent.Load())) > 500*time.Millisecond }},
+	} {
+		began := time.Now()
+		if err := await(ctx, wait.what, wait.done); err != nil {
+			return err
+		}
+		if took := time.Since(began); took > 5*time.Second {
+			fmt.Fprintf(os.Stderr, "the machine is busy: waited %.0f s for %s\n", took.Seconds(), wait.what)
+		}
+	}
+	return nil
 }
 
 // shared returns a pulse by which all who wait at one time share one probe, which begins after they have asked.

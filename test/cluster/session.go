@@ -215,8 +215,9 @@ func (s *session) step(ctx context.Context, st *step) error {
 // show that they have had the CPU to act.
 func (s *session) settle(ctx context.Context) error {
 	pauses := []time.Duration{100 * time.Millisecond, 1200 * time.Millisecond, 200 * time.Millisecond}
-	for began, quiet := time.Now(), 0; quiet < len(pauses) || len(s.changed) > 0; {
-		if time.Since(began) > patience {
+	deadline := time.Now().Add(patience)
+	for quiet := 0; quiet < len(pauses) || len(s.changed) > 0; {
+		if time.Now().After(deadline) {
 			return fmt.Errorf("it has not settled after %v", patience)
 		}
 		var pause <-chan time.Time
@@ -227,9 +228,11 @@ func (s *session) settle(ctx context.Context) error {
 		case <-s.changed:
 			quiet = 0
 		case <-pause:
+			began := time.Now()
 			if err := s.pulse(ctx); err != nil {
 				return err
 			}
+			deadline = deadline.Add(time.Since(began)) // a busy machine is no fault of the scenario
 			quiet++
 		case <-ctx.Done():
 			return context.Cause(ctx)

@@ -34,6 +34,7 @@ func TestPlantedDifferences(t *testing.T) {
 		{"one of several equal Pods", `patch: pod/web-*, first: 1, metadata: {labels: {a: b}}`, `metadata.labels.a: got "b"`},
 		{"a Pod that was replaced", `delete: pod/web-*, first: 1`, "Made web-#1-* count: got 4, want 3"},
 		{"a wrong hash", `patch: replicaset/web-#1, metadata: {labels: {pod-template-hash: bcdfg456}}`, `got "bcdfg456", want "#1"`},
+		{"a Pod that is not ready", `behave: pod/web-*, first: 1, to: unready`, "status.conditions.Available.reason"},
 		{"a field that is not at its default", `patch: deployment/web, spec: {revisionHistoryLimit: 3}`, "spec.revisionHistoryLimit: got 3"},
 		{"a message", `setStatus: pod/own, status: {conditions: [{type: A, status: "True", message: why}]}`, `A.message: got "why"`},
 		{"an Event", `apply: event/e, involvedObject: {kind: Pod, name: own, namespace: $ns}, reason: Odd`, "extra:   Event Pod own"},
