@@ -45,6 +45,12 @@ func (g *generator) add(format string, args ...any) {
 	g.Steps = append(g.Steps, step)
 }
 
+func (g *generator) ignore(pattern string) {
+	if !slices.Contains(g.Ignore, pattern) {
+		g.Ignore = append(g.Ignore, pattern)
+	}
+}
+
 // existing returns one of the targets that has at least so many replicas, or "".
 func (g *generator) existing(least int, targets ...string) string {
 	targets = slices.DeleteFunc(targets, func(target string) bool {
@@ -151,7 +157,10 @@ func (g *generator) failRollout() {
 	g.add("behave: %s, to: run", target)
 	if target == dbTarget { // an ordered set waits for its broken Pod for ever
 		g.add("delete: pod/db-%d", g.replicas[target]-1)
+		return
 	}
+	// A real rollout that is stuck at once says ReplicaSetUpdated, or sometimes still NewReplicaSetCreated.
+	g.ignore("^Deployment web status.conditions.Progressing.(reason|message)")
 }
 
 func (g *generator) runJob() {
@@ -169,8 +178,8 @@ func (g *generator) runJob() {
 // disrupt takes a node out of service, and puts it back.
 func (g *generator) disrupt() {
 	node := fmt.Sprint("node/$ns-", 1+g.IntN(g.OwnNodes))
-	if g.OwnNodes > 1 && len(g.Ignore) == 1 { // which Pods were on the node is chance
-		g.Ignore = append(g.Ignore, "^Made", "^Answer")
+	if g.OwnNodes > 1 { // which Pods were on the node is chance
+		g.ignore("^Made|^Answer")
 	}
 	switch choice := g.IntN(12); {
 	case choice == 0 && g.OwnNodes == 1: // it is rare because it takes a minute
