@@ -22,7 +22,8 @@ import (
 // the volume's phase, the claim's volumeName, and the claim's phase. So a restart at any point only goes on.
 type binder struct {
 	workload.Actor
-	pool Pool
+	pool      Pool
+	consumers consumers
 	// named holds, by a volume's name, the claims that name it.
 	named map[string]map[storage.Key]bool
 	// unmatched are the claims that name no volume.
@@ -36,10 +37,10 @@ type binder struct {
 
 func (b *binder) Reset(s *store.Snapshot, q *control.Queue) {
 	*b = binder{
-		Actor: b.Actor, named: map[string]map[storage.Key]bool{}, unmatched: map[storage.Key]*store.Entry{},
+		Actor: b.Actor, consumers: consumers{}, named: map[string]map[storage.Key]bool{}, unmatched: map[storage.Key]*store.Entry{},
 		picked: map[storage.Key]*store.Entry{}, taken: map[string]bool{}, told: map[storage.Key]workload.Event{},
 	}
-	for _, resource := range []string{workload.Volumes, workload.Claims} {
+	for _, resource := range []string{workload.Volumes, workload.Claims, workload.Pods} {
 		for e := range s.Range(resource, "", storage.Key{}) {
 			b.Observe(store.Change{After: e}, q)
 		}
@@ -64,6 +65,8 @@ func (b *binder) Observe(c store.Change, q *control.Queue) {
 			q.Add(ClaimKey(v.Spec.ClaimRef))
 		}
 		b.offer(key.Name, q)
+	case workload.Pods:
+		b.consumers.observe(c, q.Snapshot())
 	case workload.StorageClasses:
 		b.queueUnmatched(q, func(claim *corev1.PersistentVolumeClaim) bool {
 			return ClassOfClaim(claim) == key.Name || claim.Spec.StorageClassName == nil
@@ -207,7 +210,7 @@ func (b *binder) planUnmatched(s *store.Snapshot, e *store.Entry) control.Action
 	case class == nil:
 		return b.wait(e, provisioningFailed("storageclass.storage.k8s.io %q not found", className))
 	case WaitsForConsumer(class) && !metav1.HasAnnotation(claim.ObjectMeta, SelectedNode):
-		return b.wait(e, workload.Event{Reason: "WaitForFirstConsumer", Message: "waiting for first consumer to be created before binding"})
+		return b.wait(e, b.consumers.event(e.Key))
 	case strings.HasPrefix(class.Provisioner, "kubernetes.io/"):
 		return b.wait(e, provisioningFailed("no volume plugin matched name: %s", class.Provisioner))
 	case claim.Annotations[wantedProvisioner] != class.Provisioner:

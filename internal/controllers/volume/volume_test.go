@@ -93,6 +93,21 @@ func TestAnEphemeralVolumeLivesAsLongAsItsPod(t *testing.T) {
 	})
 }
 
+func TestAClaimNamesThePodsThatWaitedForIt(t *testing.T) {
+	run(t, func(w world) {
+		for _, name := range []string{"a", "b", "gone"} {
+			w.do(201, "POST", pods, `{metadata: {name: `+name+`}, spec: {nodeSelector: {disk: none},
+  containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
+		}
+		w.do(200, "DELETE", pods+"/gone", "")
+		w.do(201, "POST", claims, claim("data", ""))
+		events := jsonx.Maps(w.Want(200, "GET", "/api/v1/events?fieldSelector=involvedObject.name=data", "").Object(), "items")
+		if len(events) != 1 || events[0]["message"] != "waiting for pods a,b to be scheduled" {
+			w.t.Errorf("the claim has the Events %v", events)
+		}
+	})
+}
+
 func TestClaimsThatArriveTogetherGetAVolumeEach(t *testing.T) {
 	run(t, func(w world) {
 		const count = 40

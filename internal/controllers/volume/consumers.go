@@ -1,0 +1,64 @@
+package volume
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
+)
+
+// consumers holds, by claim, the names of the Pods that were made before that claim and have no node yet.
+type consumers map[storage.Key]map[string]bool
+
+// claimsAwaited returns the claims of a Pod that has no node. The Pod may be nil.
+func claimsAwaited(e *store.Entry) (keys []storage.Key) {
+	if e == nil || !bytes.Contains(e.Data, []byte(`"claimName":`)) && !bytes.Contains(e.Data, []byte(`"ephemeral":`)) {
+		return nil
+	}
+	pod := workload.Pod(e)
+	for i := range pod.Spec.Volumes {
+		if name := workload.ClaimName(pod, &pod.Spec.Volumes[i]); name != "" && pod.Spec.NodeName == "" {
+			keys = append(keys, storage.Key{Resource: workload.Claims, Namespace: pod.Namespace, Name: name})
+		}
+	}
+	return keys
+}
+
+func (all consumers) observe(c store.Change, s *store.Snapshot) {
+	switch {
+	case c.Before == nil:
+		for _, key := range claimsAwaited(c.After) {
+			if claim := s.Get(key); claim != nil && claim.Revision < c.After.Revision {
+				continue
+			}
+			if all[key] == nil {
+				all[key] = map[string]bool{}
+			}
+			all[key][c.After.Key.Name] = true
+		}
+	case len(all) > 0 && claimsAwaited(c.After) == nil:
+		for _, key := range claimsAwaited(c.Before) {
+			delete(all[key], c.Before.Key.Name)
+			if len(all[key]) == 0 {
+				delete(all, key)
+			}
+		}
+	}
+}
+
+// event says what a claim is waiting for before the scheduler has chosen a node for it.
+func (all consumers) event(claim storage.Key) workload.Event {
+	names := slices.Sorted(maps.Keys(all[claim]))
+	if len(names) == 0 {
+		return workload.Event{Reason: "WaitForFirstConsumer", Message: "waiting for first consumer to be created before binding"}
+	}
+	noun := "pod "
+	if len(names) > 1 {
+		noun = "pods "
+	}
+	return workload.Event{Reason: "WaitForPodScheduled", Message: "waiting for " + noun + strings.Join(names, ",") + " to be scheduled"}
+}
