@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -18,9 +19,24 @@ import (
 //   - Between replicas, a mutual guard stops a commit if another such write came after the check.
 //   - Writes that take nothing neither wait nor make these fail.
 
+// provisoOf is the key under which a context holds the check of [Client.Provided].
+// It names the author, so that the check does not apply to the writes that a plugin makes meanwhile.
+type provisoOf struct{ author string }
+
+// Provided returns a context in which the Client commits a write only if check, given its key, finds nothing against it in the
+// Store's latest state. No other such write to that resource and namespace comes between the check and the commit, on any
+// replica. So these writes take turns, and share no commit. The check may be repeated, and must not wait for anything.
+func (c *Client) Provided(ctx context.Context, check func(key storage.Key) error) context.Context {
+	return context.WithValue(ctx, provisoOf{c.author}, check)
+}
+
 // commitChecked commits a write if the attempt's conditions hold in the latest state.
 func (a *attempt) commitChecked(ctx context.Context, author string, w storage.Write) (*store.Entry, error) {
 	conditions := a.admission.Conditions
+	if proviso, ok := ctx.Value(provisoOf{a.author}).(func(storage.Key) error); ok {
+		scope := storage.Key{Resource: w.Key.Resource, Namespace: w.Key.Namespace}
+		conditions = append(slices.Clip(conditions), admit.Condition{Scope: scope, Check: func() error { return proviso(w.Key) }})
+	}
 	if len(conditions) == 0 {
 		return a.engine.commit(ctx, author, w)
 	}

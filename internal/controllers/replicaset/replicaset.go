@@ -128,12 +128,11 @@ func (c *controller) stopGrowing(e *store.Entry, next appsv1.ReplicaSetStatus, c
 	if !counts.growth.Stuck() {
 		return c.report(e, next, nil)
 	}
-	limit := counts.growth.Limit()
-	report := c.report(e, next, c.failure(workload.TooManyPods, limit))
+	report := c.report(e, next, c.failure(workload.TooManyPods, counts.growth.Limit()))
 	if slices.ContainsFunc(c.read(e).Status.Conditions, isFailure) {
 		return report
 	}
-	return workload.InOrder(report, c.Recording(e, workload.Event{Warning: true, Reason: workload.TooManyPods, Message: limit.Error()}))
+	return workload.InOrder(report, c.Recording(e, counts.growth.Warning()))
 }
 
 func (c *controller) failure(reason string, err error) *appsv1.ReplicaSetCondition {

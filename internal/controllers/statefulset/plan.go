@@ -142,7 +142,7 @@ func (p *plan) fill() (steps []control.Action, settled bool) {
 		switch m, exists := p.pods[ordinal]; {
 		case !exists && p.growth.Limit() != nil:
 			if p.growth.Stuck() {
-				steps = append(steps, p.Recording(p.entry, workload.Event{Warning: true, Reason: workload.TooManyPods, Message: p.growth.Limit().Error()}))
+				steps = append(steps, p.Recording(p.entry, p.growth.Warning()))
 			}
 			return steps, false
 		case !exists:

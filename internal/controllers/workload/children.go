@@ -35,11 +35,16 @@ func NewPod(owner *store.Entry, template kind.Object) kind.Object {
 // An owner that has reached a bound of [Growth] gets an Event and no Pods. That is no error, as only a change of its Pods can help.
 // If another replica of the server has acted for the owner since the plan, the error is a lost race.
 func (a Actor) CreatePods(ctx context.Context, owner *store.Entry, known []*store.Entry, pods []kind.Object) error {
-	if len(pods) == 0 || !a.MayGrow(ctx, owner, known) {
+	if len(pods) == 0 {
 		return nil
 	}
+	if growth := GrowthOf(known); growth.Limit() != nil {
+		a.Record(ctx, owner, growth.Warning())
+		return nil
+	}
+	guarded := a.unlessOthersCreate(ctx, owner, known)
 	return SlowStart(ctx, pods, func(ctx context.Context, pod kind.Object) error {
-		name, err := a.Create(ctx, Pods, owner.Key.Namespace, pod)
+		name, err := a.Create(guarded, Pods, owner.Key.Namespace, pod)
 		if err == nil {
 			a.Record(ctx, owner, Event{Reason: "SuccessfulCreate", Message: "Created pod: " + name})
 		} else if !control.LostRace(err) && !apierrors.HasStatusCause(err, status.NamespaceTerminating) {
@@ -47,15 +52,6 @@ func (a Actor) CreatePods(ctx context.Context, owner *store.Entry, known []*stor
 		}
 		return err
 	})
-}
-
-// MayGrow reports whether an owner with some Pods may have more. If not, it records an Event that says why.
-func (a Actor) MayGrow(ctx context.Context, owner *store.Entry, pods []*store.Entry) bool {
-	limit := GrowthOf(pods).Limit()
-	if limit != nil {
-		a.Record(ctx, owner, Event{Warning: true, Reason: TooManyPods, Message: limit.Error()})
-	}
-	return limit == nil
 }
 
 // SlowStart runs an action for one item first, and then for twice as many each time.
@@ -82,18 +78,19 @@ func (a Actor) DeletePod(ctx context.Context, pod *store.Entry) error {
 
 // DeletePods deletes some of an owner's Pods, and records an Event for each.
 func (a Actor) DeletePods(ctx context.Context, owner *store.Entry, pods []*store.Entry) error {
-	return a.deletePodsAs(ctx, a, owner, pods)
+	return a.deletePods(ctx, ctx, owner, pods)
 }
 
 // DeleteSurplus is DeletePods for a choice among an owner's active Pods. If
 // another replica of the server has deleted others since, the error is a lost race.
 func (a Actor) DeleteSurplus(ctx context.Context, owner *store.Entry, active, chosen []*store.Entry) error {
-	return a.deletePodsAs(ctx, a, owner, chosen)
+	return a.deletePods(ctx, a.unlessOthersDelete(ctx, owner, active, chosen), owner, chosen)
 }
 
-func (a Actor) deletePodsAs(ctx context.Context, deleter Actor, owner *store.Entry, pods []*store.Entry) error {
+// deletePods deletes in the guarded context, and records Events in the other.
+func (a Actor) deletePods(ctx, guarded context.Context, owner *store.Entry, pods []*store.Entry) error {
 	return cmp.Or(control.Each(ctx, pods, func(ctx context.Context, pod *store.Entry) error {
-		err := deleter.DeletePod(ctx, pod)
+		err := a.DeletePod(guarded, pod)
 		if err == nil {
 			a.Record(ctx, owner, Event{Reason: "SuccessfulDelete", Message: "Deleted pod: " + pod.Key.Name})
 		} else if !control.LostRace(err) {

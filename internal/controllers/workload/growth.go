@@ -54,6 +54,11 @@ func (g Growth) Limit() error {
 	return nil
 }
 
+// Warning returns the Event for an owner that has reached a bound.
+func (g Growth) Warning() Event {
+	return Event{Warning: true, Reason: TooManyPods, Message: g.Limit().Error()}
+}
+
 // Stuck reports whether the owner is at a bound that it will not leave by itself.
 // One that has only outrun the scheduler and the nodes goes on when they have caught up.
 func (g Growth) Stuck() bool { return g.all >= MaxPods || g.unstarted >= MaxUnstarted && g.refused > 0 }
