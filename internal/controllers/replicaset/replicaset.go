@@ -77,7 +77,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	counts := c.censusOf(e, set)
 	availability := workload.Availability{Now: c.Source.Now()}
 	next := counts.status(set, &availability)
-	c.PlanAt(q, key, availability.Next)
+	defer func() { c.PlanAt(q, key, availability.Next) }()
 
 	switch missing := int(*set.Spec.Replicas - next.Replicas); {
 	case missing == 0 || e.Terminating():
@@ -85,8 +85,10 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	case missing < 0:
 		known, surplus := c.surplus(s, e, min(-missing, workload.Burst))
 		return c.scale(e, next, -missing, "FailedDelete", func(ctx context.Context) error { return c.DeleteSurplus(ctx, e, known, surplus) })
+	case counts.growth.Stuck(&availability):
+		return c.reportStuck(e, next, counts.growth)
 	case counts.growth.Limit() != nil:
-		return c.stopGrowing(e, next, counts)
+		return c.report(e, next, nil)
 	default:
 		known := slices.Collect(c.pods.All(key.Namespace, e.UID()))
 		return c.scale(e, next, missing, "FailedCreate", func(ctx context.Context) error {
@@ -123,16 +125,13 @@ func (c *controller) scale(e *store.Entry, next appsv1.ReplicaSetStatus, differe
 	}
 }
 
-// stopGrowing says why a set gets no more Pods, unless they only wait for their turn at the scheduler or their nodes.
-func (c *controller) stopGrowing(e *store.Entry, next appsv1.ReplicaSetStatus, counts *census) control.Action {
-	if !counts.growth.Stuck() {
-		return c.report(e, next, nil)
-	}
-	report := c.report(e, next, c.failure(workload.TooManyPods, counts.growth.Limit()))
+// reportStuck says why a set gets no more Pods.
+func (c *controller) reportStuck(e *store.Entry, next appsv1.ReplicaSetStatus, growth workload.Growth) control.Action {
+	report := c.report(e, next, c.failure(workload.TooManyPods, growth.Limit()))
 	if slices.ContainsFunc(c.read(e).Status.Conditions, isFailure) {
 		return report
 	}
-	return workload.InOrder(report, c.Recording(e, counts.growth.Warning()))
+	return workload.InOrder(report, c.Recording(e, growth.Warning()))
 }
 
 func (c *controller) failure(reason string, err error) *appsv1.ReplicaSetCondition {

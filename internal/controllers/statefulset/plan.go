@@ -141,7 +141,7 @@ func (p *plan) fill() (steps []control.Action, settled bool) {
 		var step control.Action
 		switch m, exists := p.pods[ordinal]; {
 		case !exists && p.growth.Limit() != nil:
-			if p.growth.Stuck() {
+			if p.growth.Stuck(&p.availability) {
 				steps = append(steps, p.Recording(p.entry, p.growth.Warning()))
 			}
 			return steps, false

@@ -99,7 +99,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 		return first
 	}
 	p := newPlan(c.Actor, s, e, revisions, slices.Collect(c.pods.All(key.Namespace, e.UID())))
-	c.PlanAt(q, key, p.availability.Next)
+	defer func() { c.PlanAt(q, key, p.availability.Next) }()
 	if e.Terminating() {
 		return p.report()
 	}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -20,7 +21,11 @@ const (
 const TooManyPods = "TooManyPods"
 
 // Growth counts an owner's Pods against the bounds.
-type Growth struct{ all, unstarted, refused int }
+type Growth struct {
+	all, unstarted int
+	// latest is when the last Pod was made.
+	latest time.Time
+}
 
 // GrowthOf counts some Pods.
 func GrowthOf(pods []*store.Entry) (g Growth) {
@@ -34,12 +39,11 @@ func GrowthOf(pods []*store.Entry) (g Growth) {
 func (g *Growth) Add(pod *corev1.Pod, sign int) {
 	g.all += sign
 	rejected := pod.Status.Phase == corev1.PodFailed && len(pod.Status.ContainerStatuses) == 0
-	if !rejected && pod.Status.Phase != corev1.PodPending {
-		return
+	if rejected || pod.Status.Phase == corev1.PodPending {
+		g.unstarted += sign
 	}
-	g.unstarted += sign
-	if scheduled := PodCondition(pod, corev1.PodScheduled); rejected || scheduled != nil && scheduled.Status == corev1.ConditionFalse {
-		g.refused += sign
+	if pod.CreationTimestamp.After(g.latest) {
+		g.latest = pod.CreationTimestamp.Time
 	}
 }
 
@@ -59,6 +63,8 @@ func (g Growth) Warning() Event {
 	return Event{Warning: true, Reason: TooManyPods, Message: g.Limit().Error()}
 }
 
-// Stuck reports whether the owner is at a bound that it will not leave by itself.
-// One that has only outrun the scheduler and the nodes goes on when they have caught up.
-func (g Growth) Stuck() bool { return g.all >= MaxPods || g.unstarted >= MaxUnstarted && g.refused > 0 }
+// Stuck reports whether the owner has been at a bound for some seconds, and notes on the clock when it will have.
+// One that has only outrun the scheduler and the nodes goes on before that, and should not show a failure.
+func (g Growth) Stuck(clock *Availability) bool {
+	return g.Limit() != nil && clock.Reached(g.latest.Add(10*time.Second))
+}
