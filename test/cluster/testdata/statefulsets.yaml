@@ -17,7 +17,6 @@
   - {scale: statefulset/db, to: 1}
   - {behave: pod/db-1, to: unready}
   - {behave: pod/db-0, to: run}
-  - {behave: pod/db-1, to: run}
 
 - name: parallel
   steps:
