@@ -75,7 +75,7 @@ func (p *plan) mend(m member, ordinal int64) control.Action {
 	if m.Labels[appsv1.StatefulSetPodNameLabel] != m.Name {
 		relabel = p.Edit(m.entry, func(pod kind.Object) { p.label(pod, ordinal) })
 	}
-	return p.recorded("Update", m.Name, workload.InOrder(p.assignClaims(m, ordinal), relabel))
+	return workload.InOrder(p.assignClaims(m, ordinal), p.recorded("Update", m.Name, relabel))
 }
 
 // remove returns the action that deletes a Pod, or nil if it is being deleted.

@@ -24,8 +24,9 @@ import (
 // These tests are of what all owners of Pods must do. How each kind behaves is in the scenarios of test/cluster.
 
 const (
-	core = "/api/v1/namespaces/default/"
-	apps = "/apis/apps/v1/namespaces/default/"
+	core  = "/api/v1/namespaces/default/"
+	apps  = "/apis/apps/v1/namespaces/default/"
+	batch = "/apis/batch/v1/namespaces/default/"
 )
 
 type world struct {
@@ -99,6 +100,19 @@ func TestTwoReplicasMakeEachPodOnce(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTwoReplicasRunAJobOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newHub()
+		a := startCluster(t, 1, apiserver.Config{Storage: h.link(time.Millisecond)})
+		startCluster(t, 1, apiserver.Config{Storage: h.link(2 * time.Millisecond)})
+		a.Want(201, "POST", batch+"jobs", owner("once", "manualSelector: true, parallelism: 3, completions: 9", "restartPolicy: Never"))
+		settle()
+		if job, made := a.Want(200, "GET", batch+"jobs/once", "").Text, h.made(workload.Pods); made != 9 || !strings.Contains(job, `"succeeded":9`) {
+			t.Errorf("%d Pods were made, want 9, for %s", made, job)
+		}
+	})
 }
 
 func TestTwoReplicasDeleteOnlyTheSurplus(t *testing.T) {
@@ -179,9 +193,9 @@ func TestCreationsShareCommitsOnExclusiveStorage(t *testing.T) {
 func TestAHugeOwnerStopsGrowing(t *testing.T) {
 	const nowhere = "nodeSelector: {no-such: node}"
 	for path, body := range map[string]string{
-		apps + "deployments":                     owner("huge", "replicas: 1000000000", nowhere),
-		apps + "statefulsets":                    owner("huge", "replicas: 1000000000, podManagementPolicy: Parallel", nowhere),
-		"/apis/batch/v1/namespaces/default/jobs": owner("huge", "manualSelector: true, parallelism: 1000000000", nowhere+", restartPolicy: Never"),
+		apps + "deployments":  owner("huge", "replicas: 1000000000", nowhere),
+		apps + "statefulsets": owner("huge", "replicas: 1000000000, podManagementPolicy: Parallel", nowhere),
+		batch + "jobs":        owner("huge", "manualSelector: true, parallelism: 1000000000", nowhere+", restartPolicy: Never"),
 	} {
 		t.Run(path[strings.LastIndex(path, "/")+1:], func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

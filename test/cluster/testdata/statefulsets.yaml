@@ -77,6 +77,7 @@
   - {image: statefulset/db, to: "app:3"}
 
 - name: waits-for-min-ready-seconds
+  ignore: ['^Order'] # time decides in which step the second Pod is made
   steps:
   - {apply: statefulset/db, spec: {replicas: 2, minReadySeconds: 3000}}
   - {patch: statefulset/db, spec: {minReadySeconds: 8}, record: false}
@@ -102,7 +103,7 @@
 
 # These claims are of a class that nothing provisions, so their Pods stay pending.
 - name: makes-and-retains-claims
-  ignore: &claimEvents ['^Event Pod', '^Event PersistentVolumeClaim', 'status.conditions'] # they are the scheduler's and the binder's
+  ignore: &claimEvents ['^Event Pod', '^Event PersistentVolumeClaim', 'status.conditions'] # when the scheduler and the binder first look is a matter of timing
   steps:
   - apply: statefulset/db
     spec:
@@ -116,7 +117,7 @@
   - {delete: statefulset/db}
 
 - name: deletes-claims-with-the-set
-  ignore: &racingClaims ['^Event Pod', '^Event PersistentVolumeClaim', 'status.conditions', 'Update'] # the oracle may set owners in a second step
+  ignore: &racingClaims ['^Event Pod', '^Event PersistentVolumeClaim', 'status.conditions', 'FailedUpdate'] # the oracle's controller may lose a race for a claim
   steps:
   - {apply: statefulset/db, spec: {replicas: 2, podManagementPolicy: Parallel, volumeClaimTemplates: *claims, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}}
   - {scale: statefulset/db, to: 1}
