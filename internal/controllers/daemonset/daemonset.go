@@ -2,7 +2,6 @@
 package daemonset
 
 import (
-	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -48,16 +47,26 @@ func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
 func (c *controller) Observe(change store.Change, q *control.Queue) {
 	c.pods.Observe(change, q)
 	c.history.Observe(change, q)
-	if control.KeyOf(change).Resource == workload.Nodes && q.Snapshot().Count(workload.DaemonSets) > 0 && affectsPlacement(change) {
-		q.AddAll(q.Snapshot(), workload.DaemonSets)
+	if control.KeyOf(change).Resource != workload.Nodes {
+		return
+	}
+	for e := range q.Snapshot().Range(workload.DaemonSets, "", storage.Key{}) {
+		if movesPods(change, &workload.Read[appsv1.DaemonSet](e).Spec.Template.Spec) {
+			q.Add(e.Key)
+		}
 	}
 }
 
-// affectsPlacement reports whether a Node has come or gone, or has other labels or taints.
-func affectsPlacement(change store.Change) bool {
-	before, after := workload.Read[corev1.Node](change.Before), workload.Read[corev1.Node](change.After)
-	return before == nil || after == nil || !maps.Equal(before.Labels, after.Labels) ||
-		!slices.EqualFunc(before.Spec.Taints, after.Spec.Taints, func(a, b corev1.Taint) bool { return a.MatchTaint(&b) && a.Value == b.Value })
+// movesPods reports whether a Node has come or gone, or is to get or to lose a Pod with some spec. As in
+// Kubernetes, a taint that only keeps new Pods away does not show in the set's status until something else changes.
+func movesPods(change store.Change, spec *corev1.PodSpec) bool {
+	if change.Before == nil || change.After == nil {
+		return true
+	}
+	tolerations := tolerationsOf(spec)
+	wasWanted, wasAllowed := suits(spec, tolerations, workload.Read[corev1.Node](change.Before))
+	wanted, allowed := suits(spec, tolerations, workload.Read[corev1.Node](change.After))
+	return wanted && !wasWanted || wasAllowed && !allowed
 }
 
 func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) control.Action {

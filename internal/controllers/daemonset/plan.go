@@ -70,7 +70,7 @@ func newPlan(a workload.Actor, s *store.Snapshot, e, revision *store.Entry, pods
 	}
 	for node := range s.Range(workload.Nodes, "", storage.Key{}) {
 		here := site{name: node.Key.Name, pods: byNode[node.Key.Name]}
-		here.wanted, here.allowed = p.suits(workload.Read[corev1.Node](node))
+		here.wanted, here.allowed = suits(&set.Spec.Template.Spec, p.tolerations, workload.Read[corev1.Node](node))
 		slices.SortFunc(here.pods, bySeniority)
 		delete(byNode, here.name)
 		p.sites = append(p.sites, here)

@@ -37,11 +37,10 @@ func tolerationsOf(spec *corev1.PodSpec) []corev1.Toleration {
 }
 
 // suits reports whether a node is to get a Pod, and whether it may keep one that it has.
-func (p *plan) suits(node *corev1.Node) (wanted, allowed bool) {
-	spec := &p.set.Spec.Template.Spec
+func suits(spec *corev1.PodSpec, tolerations []corev1.Toleration, node *corev1.Node) (wanted, allowed bool) {
 	allowed = (spec.NodeName == "" || spec.NodeName == node.Name) && workload.MatchesNode(spec, node) &&
-		workload.UntoleratedTaint(p.tolerations, node.Spec.Taints, corev1.TaintEffectNoExecute) == nil
-	return allowed && workload.UntoleratedTaint(p.tolerations, node.Spec.Taints, corev1.TaintEffectNoSchedule) == nil, allowed
+		workload.UntoleratedTaint(tolerations, node.Spec.Taints, corev1.TaintEffectNoExecute) == nil
+	return allowed && workload.UntoleratedTaint(tolerations, node.Spec.Taints, corev1.TaintEffectNoSchedule) == nil, allowed
 }
 
 // newPod returns a Pod that the scheduler can put on one node only.

@@ -50,6 +50,9 @@ func (r *rollout) saturated() bool {
 // The largest set is served first, and takes what rounding leaves. Among equals, the newest grows and the oldest shrinks first.
 func (r *rollout) resizeInProportion(sets []*set) {
 	total := r.desired + r.surge
+	if r.desired == 0 {
+		total = 0
+	}
 	left := total - sum(sets, replicas)
 	growing := left > 0
 	slices.SortFunc(sets, byAge)

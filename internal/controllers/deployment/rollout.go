@@ -37,7 +37,7 @@ type rollout struct {
 func newRollout(e *store.Entry, sets []*store.Entry, now time.Time) *rollout {
 	d := workload.Read[appsv1.Deployment](e)
 	r := &rollout{entry: e, d: d, now: now, desired: int64(*d.Spec.Replicas), revision: d.Annotations[revisionKey], status: *d.Status.DeepCopy()}
-	if limits := d.Spec.Strategy.RollingUpdate; limits != nil && r.rolling() && r.desired > 0 {
+	if limits := d.Spec.Strategy.RollingUpdate; limits != nil && r.rolling() {
 		// Validation has refused what is neither a number nor a percentage.
 		surge, _ := intstr.GetScaledValueFromIntOrPercent(limits.MaxSurge, int(r.desired), true)
 		unavailable, _ := intstr.GetScaledValueFromIntOrPercent(limits.MaxUnavailable, int(r.desired), false)

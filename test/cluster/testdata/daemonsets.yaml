@@ -58,7 +58,7 @@
 # The oracle takes the nodes in any order, so these do not compare which one a Pod is for.
 - name: stalls-at-max-unavailable
   ownNodes: 3
-  ignore: &anyNode ['spec.affinity']
+  ignore: &anyNode ['spec.affinity', 'spec.nodeName']
   steps:
   - {apply: daemonset/agent, spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 34%}}}}
   - {behave: daemonset/agent, to: unready}
