@@ -137,7 +137,8 @@ func (c *controller) planPod(s *store.Snapshot, key storage.Key, q *control.Queu
 	}
 	actor := c.As(identity(node.Name))
 	if workload.Finished(pod) {
-		if pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds == 0 {
+		// A deletion marks a Pod before it removes it. One that a stop of the server has cut short is repeated.
+		if pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds == 0 && len(pod.Finalizers) > 0 {
 			return nil // it has not been deleted, or only a finalizer keeps it
 		}
 		return func(ctx context.Context) error { return actor.RemovePod(ctx, e) }
