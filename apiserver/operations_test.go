@@ -281,9 +281,9 @@ func TestTheAuditLog(t *testing.T) {
 
 func TestAMistakeInTheAuditPolicyNamesItsLine(t *testing.T) {
 	for rule, want := range map[string]string{
-		"- level: All":                          `policy.yaml:4: the level "All" is not`,
-		"- level: None\n  user: [a]":            `policy.yaml:5: unknown field "rules[0].user"`,
-		"- level: None\n  omitStages: [Sooner]": `policy.yaml:5: "Sooner" is not`,
+		"- level: All":                          `policy.yaml:4: rules[0].level: "All" is not`,
+		"- level: None\n  user: [a]":            `policy.yaml:5: rules[0].user: is not supported`,
+		"- level: None\n  omitStages: [Sooner]": `policy.yaml:5: rules[0].omitStages[0]: "Sooner" is not`,
 	} {
 		policy := "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules:\n" + rule
 		_, err := apiserver.New(apiserver.Config{Audit: apiserver.Audit{Log: &auditTrail{}, PolicyName: "policy.yaml", Policy: []byte(policy)}})

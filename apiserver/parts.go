@@ -3,8 +3,10 @@ package apiserver
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/access/certificates"
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
 	"github.com/coracle-k8s/coracle/internal/access/reviews"
@@ -47,6 +49,8 @@ func (s *Server) parts(env *part.Env) part.Part {
 		policy.Part(env),
 		s.fairness.Part(env),
 		health.Part(s.store.Health),
+		part.Part{Routes: s.ownPaths()},
+		part.Part{Closers: slices.Concat(closersOf(s.authn.chain.Authenticators), closersOf(s.authz.chain), []func(){s.callouts.Close})},
 		crd.Part(env, crd.Options{Conversions: maps.Clone(c.Conversions), Plain: c.V1beta1CRDs}),
 		s.aggregator.Part(),
 		namespaceplugins.Part(env),
@@ -126,4 +130,14 @@ func (s *Server) start(whole part.Part) error {
 		s.work.run(func() { control.Run(s.ctx, env, c.Resource, c.New(env)) })
 	}
 	return nil
+}
+
+// closersOf returns the methods by which authenticators or authorizers end their connections, as package auth describes.
+func closersOf[T any](all []T) (closers []func()) {
+	for _, one := range all {
+		if c, ok := any(one).(authn.Connected); ok {
+			closers = append(closers, c.CloseIdleConnections)
+		}
+	}
+	return closers
 }

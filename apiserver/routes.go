@@ -27,14 +27,12 @@ import (
 
 // front returns the handler of all requests. One whose path names a resource goes to its extension
 // server or to the one handler of all resources. The router of other paths is built at its first use.
-func (s *Server) front(ofParts map[string]http.Handler) (http.Handler, error) {
+func (s *Server) front(trees map[string]http.Handler) (http.Handler, error) {
 	c := &s.config
 	observers, err := s.observers()
 	if err != nil {
 		return nil, err
 	}
-	trees := s.ownPaths()
-	maps.Copy(trees, ofParts)
 	if err := addPaths(trees, c.Paths); err != nil {
 		return nil, err
 	}

@@ -112,22 +112,8 @@ func (s *Server) close() error {
 	for _, closePart := range s.closers {
 		closePart()
 	}
-	if s.callouts != nil { // it is made after the authenticators and authorizers
-		s.callouts.Close()
-		closeIdle(s.authn.chain.Authenticators)
-		closeIdle(s.authz.chain)
-	}
 	if err := s.store.Close(); err != nil {
 		return fmt.Errorf("apiserver: %w", err)
 	}
 	return nil
-}
-
-// closeIdle closes the connections of those parts that call other servers.
-func closeIdle[T any](parts []T) {
-	for _, part := range parts {
-		if c, ok := any(part).(interface{ CloseIdleConnections() }); ok {
-			c.CloseIdleConnections()
-		}
-	}
 }

@@ -14,7 +14,8 @@ type User struct {
 	Extra  map[string][]string
 }
 
-// An Authenticator finds the user behind a request.
+// An Authenticator finds the user behind a request. If it has a method
+// CloseIdleConnections, as an http.Client has, a server calls that when it closes.
 type Authenticator interface {
 	// Authenticate returns nil and no error if the request has no credential of
 	// its kind. After an error the other authenticators are still asked, but the
@@ -59,7 +60,7 @@ type Decision struct {
 	Reason  string // shown to a user who is refused, and in the audit log
 }
 
-// An Authorizer decides on requests.
+// An Authorizer decides on requests. Like an [Authenticator], it may have a method CloseIdleConnections.
 type Authorizer interface {
 	// Authorize must not change r. An error never allows a request.
 	Authorize(ctx context.Context, r *Request) (Decision, error)

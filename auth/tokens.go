@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -82,14 +81,11 @@ func ReadTokenFile(path string) (Authenticator, error) {
 
 // parseFile passes a file's text to parse, whose errors begin with a line's number.
 func parseFile[T any](path string, parse func(text []byte) (T, error)) (result T, err error) {
-	data, err := os.ReadFile(path)
+	text, err := manifest.ReadText(path)
 	if err != nil {
 		return result, fmt.Errorf("auth: %w", err)
 	}
-	if data, err = manifest.Text(data); err == nil {
-		result, err = parse(data)
-	}
-	if err != nil {
+	if result, err = parse(text); err != nil {
 		return result, fmt.Errorf("auth: %s: %w", path, err)
 	}
 	return result, nil

@@ -15,14 +15,12 @@ import (
 
 // manifests are what was read from the paths given to Manifests. They never change.
 type manifests struct {
-	manifest.Batch        // in the order in which to apply them, with the namespaces that they need
-	dir            string // the working directory
-	paths          []string
+	manifest.Batch // in the order in which to apply them, with the namespaces that they need
 	digest         [sha256.Size]byte
 }
 
-func readManifests(dir string, paths []string) (*manifests, error) {
-	m := &manifests{dir: dir, paths: paths}
+func readManifests(paths []string) (*manifests, error) {
+	m := &manifests{}
 	for _, path := range paths {
 		batch, err := kustomize.Read(nil, path)
 		if err != nil {

@@ -4,29 +4,24 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 )
 
 // The tests of a package mostly load the same manifests. The first reads and applies them,
 // and the others fork the result. A snapshot is plain values, so bubbles can share it.
-var recent struct {
-	reading   sync.Mutex
-	manifests []*manifests // the latest first; guarded by reading
-
-	mu       sync.Mutex
-	fixtures []fixture // the latest first; guarded by mu
-}
+var (
+	reading         sync.Mutex // lets parallel tests share one reading of the same paths
+	recentManifests = lru.New[string, *manifests](maxRecent)
+	recentFixtures  = lru.New[fixtureKey, fixture](maxRecent)
+)
 
 const maxRecent = 16
-
-func withLatest[T any](list []T, latest T) []T {
-	return append([]T{latest}, list[:min(len(list), maxRecent-1)]...)
-}
 
 // loadManifests returns the manifests at some paths. It reads them again only if a file has changed.
 func loadManifests(paths []string) (*manifests, error) {
@@ -34,16 +29,15 @@ func loadManifests(paths []string) (*manifests, error) {
 	if err != nil {
 		return nil, err
 	}
-	recent.reading.Lock()
-	defer recent.reading.Unlock()
-	for _, m := range recent.manifests {
-		if m.dir == dir && slices.Equal(m.paths, paths) && m.digest == digestOf(m.Sources) {
-			return m, nil
-		}
+	reading.Lock()
+	defer reading.Unlock()
+	key := strings.Join(append([]string{dir}, paths...), "\x00")
+	if m, ok := recentManifests.Get(key); ok && m.digest == digestOf(m.Sources) {
+		return m, nil
 	}
-	m, err := readManifests(dir, paths)
+	m, err := readManifests(paths)
 	if err == nil {
-		recent.manifests = withLatest(recent.manifests, m)
+		recentManifests.Set(key, m, 1)
 	}
 	return m, err
 }
@@ -65,11 +59,8 @@ type fixtureKey struct {
 // prepared returns the state of a new server with the default Config, and perhaps nodes, that has applied some manifests.
 func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error) {
 	made := fixture{fixtureKey: fixtureKey{m, hasServices(&config), nodes, time.Now().Year()}}
-	recent.mu.Lock()
-	known := recent.fixtures
-	recent.mu.Unlock()
-	if i := slices.IndexFunc(known, func(f fixture) bool { return f.fixtureKey == made.fixtureKey }); i >= 0 {
-		return known[i], nil
+	if known, ok := recentFixtures.Get(made.fixtureKey); ok {
+		return known, nil
 	}
 
 	var converted atomic.Bool // a result that this test's webhooks had a part in cannot be shared
@@ -89,8 +80,5 @@ func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error)
 	if err = errors.Join(err, server.Close()); err != nil || converted.Load() {
 		return made, err
 	}
-	recent.mu.Lock()
-	defer recent.mu.Unlock()
-	recent.fixtures = withLatest(recent.fixtures, made)
-	return made, nil
+	return recentFixtures.Add(made.fixtureKey, made, 1), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/base/release"
 )
@@ -148,5 +149,5 @@ func (f *standInFlags) useCertDir() error {
 	if err := makePrivateDir(f.certDir, filepath.Base(f.certFile), filepath.Base(f.keyFile)); err != nil {
 		return err
 	}
-	return errors.Join(writePrivate(f.keyFile, key), writePrivate(f.certFile, pki.CertificatePEM(pair)))
+	return errors.Join(newfile.Replace(f.keyFile, key), newfile.Replace(f.certFile, pki.CertificatePEM(pair)))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -188,13 +187,11 @@ func readFlagFile[T any](flag, path string, parse func(text []byte) (T, error)) 
 	if path == "" {
 		return result, nil
 	}
-	data, err := os.ReadFile(path)
+	text, err := manifest.ReadText(path)
 	if err != nil {
 		return result, authFlagError(flag, err)
 	}
-	if data, err = manifest.Text(data); err == nil {
-		result, err = parse(data)
-	}
+	result, err = parse(text)
 	return result, authFlagError(flag+" "+path, err)
 }
 

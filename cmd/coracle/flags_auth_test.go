@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
@@ -118,7 +119,7 @@ func TestKubeconfigForAUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	admin, err := (&identity{ca: ca, trusted: pki.CertificatePEM(ca)}).kubeconfig("https://127.0.0.1:1", pki.Year, "admin")
-	if err != nil || writePrivate(filepath.Join(f.dataDir, kubeconfigFile), admin) != nil {
+	if err != nil || newfile.Replace(filepath.Join(f.dataDir, kubeconfigFile), admin) != nil {
 		t.Fatal("writing the administrator's kubeconfig failed", err)
 	}
 	text, err := f.kubeconfig()

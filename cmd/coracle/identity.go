@@ -15,6 +15,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 )
@@ -101,10 +102,10 @@ func createCA(dir string) (tls.Certificate, error) {
 	}
 	key, err := pki.KeyPEM(ca)
 	if err == nil {
-		err = writePrivate(filepath.Join(dir, caKeyFile), key)
+		err = newfile.Replace(filepath.Join(dir, caKeyFile), key)
 	}
 	if err == nil {
-		err = writePrivate(filepath.Join(dir, caFile), pki.CertificatePEM(ca))
+		err = newfile.Replace(filepath.Join(dir, caFile), pki.CertificatePEM(ca))
 	}
 	return ca, err
 }
@@ -128,7 +129,7 @@ func writeKubeconfig(dir string, text []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	err = writePrivate(path, text)
+	err = newfile.Replace(path, text)
 	if boltfile.IsFull(err) && overwrite(path, text) == nil {
 		return path, nil
 	}

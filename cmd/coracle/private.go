@@ -95,22 +95,6 @@ func makeOutputPrivate(stdout io.Writer) {
 	}
 }
 
-// writePrivate replaces a file atomically, with mode 0600.
-func writePrivate(path string, data []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
-	if err != nil {
-		return err
-	}
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name()) // the first error is the cause
-	}
-	return err
-}
-
 // overwrite writes over the blocks that a file has, which a full disk usually allows.
 func overwrite(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)

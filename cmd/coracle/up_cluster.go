@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 )
 
 // homeVariable names the folder of the local clusters.
@@ -115,7 +116,7 @@ func allClusters() (all []*localCluster, err error) {
 
 func (c *localCluster) save() error {
 	text, err := json.MarshalIndent(c.settings, "", "  ")
-	return cmp.Or(err, writePrivate(filepath.Join(c.dir, settingsFile), append(text, '\n')))
+	return cmp.Or(err, newfile.Replace(filepath.Join(c.dir, settingsFile), append(text, '\n')))
 }
 
 func (c *localCluster) dataDir() string { return filepath.Join(c.dir, "data") }

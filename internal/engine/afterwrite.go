@@ -31,58 +31,31 @@ type inAfterWrite struct{}
 
 // afterWrites keeps the order of the calls for the objects that are being written.
 type afterWrites struct {
-	mu      sync.Mutex
-	queues  map[storage.Key]*callQueue // guarded by mu
+	// A write holds its object's lock while it commits, so that the calls have the order of the commits.
+	// The lock's value is closed when the latest call has ended, and is nil before the first.
+	objects keyLocks[chan struct{}]
 	delayed sync.WaitGroup
-}
-
-type callQueue struct {
-	// writers counts the writes that use the queue. It is guarded by afterWrites.mu.
-	writers int
-	// committing is a lock. A write holds it while it commits and sets last, so that the calls have the order of the commits.
-	committing chan struct{}
-	// last is closed when the latest call has ended. It is nil before the first.
-	last chan struct{}
-}
-
-// join returns an object's queue, and the function that leaves it.
-func (w *afterWrites) join(key storage.Key) (q *callQueue, leave func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.queues == nil {
-		w.queues = map[storage.Key]*callQueue{}
-	}
-	if w.queues[key] == nil {
-		w.queues[key] = &callQueue{committing: make(chan struct{}, 1)}
-	}
-	q = w.queues[key]
-	q.writers++
-	return q, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		q.writers--
-		if q.writers == 0 {
-			delete(w.queues, key)
-		}
-	}
 }
 
 // commitAndNotify commits a write, and calls the kind's AfterWrite.
 func (a *attempt) commitAndNotify(ctx context.Context, w storage.Write) (*store.Entry, error) {
-	q, leave := a.engine.afterWrites.join(w.Key)
-	q.committing <- struct{}{}
+	object, leave := a.engine.afterWrites.objects.use(w.Key)
+	if err := object.lock(ctx); err != nil {
+		leave()
+		return nil, err
+	}
 	// If the client leaves during the commit, the outcome must still be learned, or a stored write would get no call.
 	commitCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestCommit)
 	defer cancel()
 	entry, err := a.commitChecked(commitCtx, cmp.Or(a.author, a.User.Name), w)
 	if err != nil {
-		<-q.committing
+		object.unlock()
 		leave()
 		return nil, err
 	}
-	earlier, done := q.last, make(chan struct{})
-	q.last = done
-	<-q.committing
+	earlier, done := object.value, make(chan struct{})
+	object.value = done
+	object.unlock()
 
 	r := a.request()
 	r.Name, r.Object = w.Key.Name, nil

@@ -45,7 +45,7 @@ type Engine struct {
 
 	pluginClient, kindClient, directClient Client
 
-	turns       turns
+	collections keyLocks[struct{}]
 	claimTables sync.Map // of *claimTable by *registry.View
 	afterWrites afterWrites
 	routers     routers

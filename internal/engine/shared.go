@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -15,7 +14,7 @@ import (
 // depends on objects that others keep writing, and a slow webhook would lose every race against them. So
 // these conditions are checked once more at the commit, and only that step is repeated:
 //
-//   - In one server such writes take turns. A turn holds no call to a plugin, so it is short and cannot deadlock.
+//   - In one server such writes lock the collection. No plugin is called meanwhile, so that is short and cannot deadlock.
 //   - Between replicas, a mutual guard stops a commit if another such write came after the check.
 //   - Writes that take nothing neither wait nor make these fail.
 
@@ -40,11 +39,12 @@ func (a *attempt) commitChecked(ctx context.Context, author string, w storage.Wr
 	if len(conditions) == 0 {
 		return a.engine.commit(ctx, author, w)
 	}
-	leave, err := a.engine.turns.take(ctx, a.turnScope())
-	if err != nil {
+	collection, leave := a.engine.collections.use(a.conditionScope())
+	defer leave()
+	if err := collection.lock(ctx); err != nil {
 		return nil, err
 	}
-	defer leave()
+	defer collection.unlock()
 	for s := a.engine.Store.Snapshot(); s.Epoch() == a.snapshot.Epoch() && allowedIn(s, w); {
 		guarded := w
 		guarded.Guards = slices.Clone(w.Guards)
@@ -79,56 +79,11 @@ func allowedIn(s *store.Snapshot, w storage.Write) bool {
 	})
 }
 
-// turnScope is the widest collection that a write of this kind may have a condition on.
-func (a *attempt) turnScope() storage.Key {
+// conditionScope is the widest collection that a write of this kind may have a condition on.
+func (a *attempt) conditionScope() storage.Key {
 	scope := storage.Key{Resource: a.key.Resource}
 	if a.view.Resource.Claims == nil {
 		scope.Namespace = a.key.Namespace
 	}
 	return scope
-}
-
-// turns are locks on collections, given in the order of asking. They take space only while they are in use.
-type turns struct {
-	mu      sync.Mutex
-	byScope map[storage.Key]*turn // guarded by mu
-}
-
-type turn struct {
-	held  chan struct{} // full while a write has the turn
-	users int           // guarded by turns.mu
-}
-
-// take waits for the turn of a collection, and returns the function that ends it.
-func (t *turns) take(ctx context.Context, scope storage.Key) (leave func(), err error) {
-	own := t.use(scope, 1)
-	select {
-	case own.held <- struct{}{}:
-		return func() {
-			<-own.held
-			t.use(scope, -1)
-		}, nil
-	case <-ctx.Done():
-		t.use(scope, -1)
-		return nil, ctx.Err()
-	}
-}
-
-// use changes the number of writes that have or await a collection's turn.
-func (t *turns) use(scope storage.Key, change int) *turn {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.byScope == nil {
-		t.byScope = map[storage.Key]*turn{}
-	}
-	own := t.byScope[scope]
-	if own == nil {
-		own = &turn{held: make(chan struct{}, 1)}
-		t.byScope[scope] = own
-	}
-	own.users += change
-	if own.users == 0 {
-		delete(t.byScope, scope)
-	}
-	return own
 }

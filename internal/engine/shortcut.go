@@ -119,5 +119,5 @@ func (c *Client) Remove(ctx context.Context, stored *store.Entry) error {
 	return err
 }
 
-// Behind returns the Engine behind the Client of a [kind.Request], for a built-in kind that needs the Store or the shortcuts.
-func Behind(r *kind.Request) *Engine { return r.Client.(*Client).engine }
+// Of returns the Engine behind the Client of a [kind.Request], for a built-in kind that needs the Store or the shortcuts.
+func Of(r *kind.Request) *Engine { return r.Client.(*Client).engine }

@@ -29,6 +29,9 @@ func Webhook(config *rest.Config, allowedTTL, refusedTTL time.Duration) (auth.We
 	return auth.Webhook{URL: url.String(), Client: &http.Client{Transport: wrapped{transport}}, AllowedTTL: allowedTTL, RefusedTTL: refusedTTL}, nil
 }
 
+// Connected is an authenticator or an authorizer that calls another server.
+type Connected interface{ CloseIdleConnections() }
+
 // wrapped lets an http.Client close the connections below client-go's wrappers.
 type wrapped struct{ http.RoundTripper }
 
@@ -51,7 +54,7 @@ func (d delegate) Authenticate(r *http.Request) (*auth.User, error) {
 }
 
 func (d delegate) CloseIdleConnections() {
-	if c, ok := d.front.(interface{ CloseIdleConnections() }); ok {
+	if c, ok := d.front.(Connected); ok {
 		c.CloseIdleConnections()
 	}
 }

@@ -97,14 +97,9 @@ func (x *index) replay(s *store.Store, resource string, after int64) bool {
 		return false
 	}
 	for {
-		change, ok, err := cursor.Poll()
-		switch {
-		case err != nil:
-			return false
-		case !ok:
-			return cursor.Revision() >= x.revision
-		case change.Revision > x.revision:
-			return true
+		change, ok, err := cursor.PollUpTo(x.revision)
+		if !ok {
+			return err == nil && s.Snapshot().Revision() >= x.revision
 		}
 		x.apply(change)
 	}

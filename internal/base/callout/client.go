@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 )
 
 // ErrClosed is the error of a call through a closed Client.
@@ -62,7 +62,7 @@ type Client struct {
 	running sync.WaitGroup // the Handlers' goroutines
 
 	mu         sync.Mutex // guards the fields below, and running.Add against Close
-	transports *simplelru.LRU[destination, *http.Transport]
+	transports *lru.Cache[destination, *http.Transport]
 }
 
 // A destination is all that makes two endpoints need different connections.
@@ -77,8 +77,8 @@ type destination struct {
 // New returns a Client, and starts nothing.
 func New(o Options) *Client {
 	c := &Client{options: o}
-	// Closing connections writes to peers, so it is not done under the mutex. Only a size below 1 is an error.
-	c.transports, _ = simplelru.NewLRU(maxTransports, func(_ destination, t *http.Transport) { c.running.Go(t.CloseIdleConnections) })
+	// Closing connections writes to peers, so it is not done under the mutex.
+	c.transports = lru.NewReleasing[destination](maxTransports, func(t *http.Transport) { c.running.Go(t.CloseIdleConnections) })
 	c.closing, c.close = context.WithCancel(context.Background())
 	return c
 }
@@ -87,11 +87,8 @@ func New(o Options) *Client {
 func (c *Client) Close() {
 	c.mu.Lock()
 	c.close()
-	transports := c.transports.Values()
+	c.transports.Clear()
 	c.mu.Unlock()
-	for _, t := range transports {
-		t.CloseIdleConnections()
-	}
 	c.running.Wait()
 }
 
@@ -156,7 +153,7 @@ func (c *Client) transport(to destination, bundle []byte) (*http.Transport, erro
 	}
 	t, err := c.newTransport(to, bundle)
 	if err == nil {
-		c.transports.Add(to, t)
+		c.transports.Add(to, t, 1)
 	}
 	return t, err
 }

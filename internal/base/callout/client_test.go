@@ -168,11 +168,14 @@ func TestTransportsAreReusedAndBounded(t *testing.T) {
 		}
 		return rt
 	}
-	first := transport(1)
-	for port := 2; port < 2*maxTransports; port++ {
+	first, second := transport(1), transport(2)
+	for port := 3; port < 2*maxTransports; port++ {
 		transport(port)
-		if transport(1) != first || c.transports.Len() > maxTransports {
-			t.Fatalf("after %d destinations there are %d transports, or the one in use is gone", port, c.transports.Len())
+		if transport(1) != first {
+			t.Fatalf("after %d destinations the transport in use is gone", port)
 		}
+	}
+	if transport(2) == second {
+		t.Error("a transport that was not in use has been kept past the bound")
 	}
 }

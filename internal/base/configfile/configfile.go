@@ -35,6 +35,11 @@ func Read(path string) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
+	return Parse(path, data)
+}
+
+// Parse is Read for a file's contents.
+func Parse(path string, data []byte) (Node, error) {
 	documents, err := manifest.ParseUntyped(path, data)
 	switch {
 	case err != nil:
@@ -102,6 +107,14 @@ func (n Node) Items() (items []Node) {
 // Text returns a string, or "" if it is absent.
 func (n Node) Text() string { return as[string](n, "a string") }
 
+// Texts returns a list of strings.
+func (n Node) Texts() (texts []string) {
+	for _, item := range n.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
+}
+
 // Bool returns false if the value is absent.
 func (n Node) Bool() bool { return as[bool](n, "true or false") }
 
@@ -155,17 +168,11 @@ func (n Node) Contents() []byte {
 
 // ReadText returns a file that must not be empty as UTF-8 with LF, however it was saved.
 func ReadText(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if data, err = manifest.Text(data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if strings.TrimSpace(string(data)) == "" {
+	data, err := manifest.ReadText(path)
+	if err == nil && strings.TrimSpace(string(data)) == "" {
 		return nil, fmt.Errorf("%s is empty", path)
 	}
-	return data, nil
+	return data, err
 }
 
 // ReadKeyPair is tls.LoadX509KeyPair for files however they were saved.

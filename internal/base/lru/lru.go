@@ -27,9 +27,24 @@ type entry[V any] struct {
 
 // New returns an empty Cache.
 func New[K comparable, V any](capacity int) *Cache[K, V] {
+	return NewReleasing[K](capacity, func(V) {})
+}
+
+// NewReleasing is New for values that hold something. Release is called for each that leaves, and must not use the Cache.
+func NewReleasing[K comparable, V any](capacity int, release func(V)) *Cache[K, V] {
 	c := &Cache[K, V]{capacity: capacity}
-	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, e entry[V]) { c.weight -= e.weight }) // only a size below 1 fails
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, e entry[V]) { // only a size below 1 fails
+		c.weight -= e.weight
+		release(e.value)
+	})
 	return c
+}
+
+// Clear drops every value.
+func (c *Cache[K, V]) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Purge()
 }
 
 // Get returns the value of a key, unless it is absent or has expired.

@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +17,18 @@ func Text(data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("line %d: %s", fault.Line, fault.Message)
 	}
 	return text, nil
+}
+
+// ReadText is [Text] for the file at a path. Its errors name the file.
+func ReadText(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if data, err = Text(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
 }
 
 func decodeText(data []byte) ([]byte, *Error) {

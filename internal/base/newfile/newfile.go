@@ -26,18 +26,31 @@ func Write(path string, replace bool, fill func(*os.File) error) error {
 	case !replace:
 		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrExist}
 	}
+	if err := place(path, replace, func(file *os.File) error { return finish(file, old, fill) }); err != nil {
+		return err
+	}
+	return SyncDir(path)
+}
+
+// Replace is Write for a file that can be made again, and that a start should not wait
+// for. It syncs nothing, so a power cut may leave the file empty. It follows no link.
+func Replace(path string, data []byte) error {
+	return place(path, true, func(file *os.File) error {
+		_, err := file.Write(data)
+		return err
+	})
+}
+
+func place(path string, replace bool, fill func(*os.File) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
 	if err != nil {
 		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // fails once the file is renamed
-	if err := errors.Join(finish(file, old, fill), file.Close()); err != nil {
+	if err := errors.Join(fill(file), file.Close()); err != nil {
 		return err
 	}
-	if err := giveName(file.Name(), path, replace); err != nil {
-		return err
-	}
-	return SyncDir(path)
+	return giveName(file.Name(), path, replace)
 }
 
 func finish(file *os.File, old fs.FileInfo, fill func(*os.File) error) error {

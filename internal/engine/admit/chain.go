@@ -39,7 +39,7 @@ func checkNames(plugins []Plugin, order, enable, disable []string) error {
 		case slices.Contains(enable, name) && slices.Contains(disable, name):
 			return fmt.Errorf("the admission plugin %q is both enabled and disabled", name)
 		case slices.Contains(enable, name) && !present:
-			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have, or is a part that package plugins makes", name)
+			return fmt.Errorf("the admission plugin %q comes with kinds that this server does not have, or with a part: add those of package workloads to Config.Kinds, or that of package plugins to Config.Parts", name)
 		}
 	}
 	return nil

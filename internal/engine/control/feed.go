@@ -2,11 +2,10 @@ package control
 
 import "github.com/coracle-k8s/coracle/internal/state/store"
 
-// A feed is a cursor that can stop at a revision. A nil feed has no changes.
+// A feed is a cursor with its first error. A nil feed has no changes.
 type feed struct {
 	resource string
 	cursor   *store.Cursor
-	ahead    store.Change // read but not delivered, unless its revision is zero
 	err      error
 }
 
@@ -21,14 +20,12 @@ func (f *feed) deliver(revision int64, observe func(store.Change)) error {
 		return nil
 	}
 	for f.err == nil {
-		if f.ahead.Revision == 0 {
-			f.ahead, _, f.err = f.cursor.Poll()
-		}
-		if f.ahead.Revision == 0 || f.ahead.Revision > revision {
+		change, ok, err := f.cursor.PollUpTo(revision)
+		if !ok {
+			f.err = err
 			break
 		}
-		observe(f.ahead)
-		f.ahead = store.Change{}
+		observe(change)
 	}
 	return f.err
 }
@@ -38,7 +35,7 @@ func (f *feed) ready() <-chan struct{} {
 	switch {
 	case f == nil:
 		return nil
-	case f.err == nil && f.ahead.Revision == 0:
+	case f.err == nil:
 		return f.cursor.Ready()
 	}
 	now := make(chan struct{})

@@ -53,6 +53,9 @@ func complete(k *kind.Kind) error {
 		if err := conform.CheckDeclared(&k.Versions[i]); err != nil {
 			return fmt.Errorf("its version %s: %w", name, err)
 		}
+		if k.Traits.FixedSchema { // Coracle's tests have checked its columns, which a start need not compile
+			continue
+		}
 		if err := table.Check(&k.Versions[i]); err != nil {
 			return fmt.Errorf("its version %s: %w", name, err)
 		}

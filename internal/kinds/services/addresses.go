@@ -97,7 +97,7 @@ func newAddressBook(e *engine.Engine) addressBook {
 
 // afterWrite brings a Service's IPAddress objects up to date, and deletes its Endpoints with it.
 func afterWrite(ctx context.Context, r *kind.Request) {
-	book := newAddressBook(engine.Behind(r))
+	book := newAddressBook(engine.Of(r))
 	endpoints := storage.Key{Resource: endpointsResource, Namespace: r.Namespace, Name: r.Name}
 	if r.Object == nil && book.Store.Snapshot().Get(endpoints) != nil {
 		if err := book.Client.Delete(ctx, control.RefTo(endpoints), metav1.DeleteOptions{}); err != nil && !control.LostRace(err) {

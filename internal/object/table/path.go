@@ -77,7 +77,7 @@ func compileJSONPath(path string) (func(kind.Object) any, error) {
 // Check refuses a version with a column whose path does not parse.
 func Check(v *kind.Version) error {
 	for _, c := range v.Columns {
-		if c.Value != nil || v.Codec != nil {
+		if c.Value != nil {
 			continue
 		}
 		if _, err := compilePath(c.Path); err != nil {

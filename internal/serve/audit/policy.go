@@ -1,16 +1,11 @@
 package audit
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/json"
-
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 )
 
 // Levels, from the least that is logged to the most.
@@ -31,103 +26,78 @@ const (
 
 // A Policy is a Policy of audit.k8s.io/v1: the first rule that matches a request decides.
 type Policy struct {
-	APIVersion        string         `json:"apiVersion"`
-	Kind              string         `json:"kind"`
-	Metadata          map[string]any `json:"metadata"`
-	Rules             []rule         `json:"rules"`
-	OmitStages        []string       `json:"omitStages"`
-	OmitManagedFields bool           `json:"omitManagedFields"`
+	Rules             []rule
+	OmitStages        []string
+	OmitManagedFields bool
 }
 
 type rule struct {
-	Level             string      `json:"level"`
-	Users             []string    `json:"users"`
-	UserGroups        []string    `json:"userGroups"`
-	Verbs             []string    `json:"verbs"`
-	Resources         []resources `json:"resources"`
-	Namespaces        []string    `json:"namespaces"`
-	NonResourceURLs   []string    `json:"nonResourceURLs"`
-	OmitStages        []string    `json:"omitStages"`
-	OmitManagedFields *bool       `json:"omitManagedFields"`
+	Level                                                 string
+	Users, UserGroups, Verbs, Namespaces, NonResourceURLs []string
+	Resources                                             []resources
+	OmitStages                                            []string
+	OmitManagedFields                                     *bool
 }
 
 type resources struct {
-	Group         string   `json:"group"`
-	Resources     []string `json:"resources"`
-	ResourceNames []string `json:"resourceNames"`
+	Group                    string
+	Resources, ResourceNames []string
 }
 
 // ParsePolicy reads a policy in YAML or JSON. Errors name the file and the line.
 func ParsePolicy(file string, data []byte) (*Policy, error) {
-	documents, err := manifest.Parse(file, data)
+	root, err := configfile.Parse(file, data)
 	if err != nil {
 		return nil, err
 	}
-	if len(documents) != 1 {
-		return nil, fmt.Errorf("%s: there must be one Policy, and there are %d documents", file, len(documents))
+	root.Field("kind").OneOf("Policy")
+	root.Field("apiVersion").OneOf("audit.k8s.io/v1")
+	root.Only("apiVersion", "kind", "metadata", "rules", "omitStages", "omitManagedFields")
+	p := &Policy{OmitStages: readStages(root), OmitManagedFields: root.Field("omitManagedFields").Bool()}
+	for _, item := range root.Field("rules").Items() {
+		p.Rules = append(p.Rules, readRule(item))
 	}
-	d, p := &documents[0], &Policy{}
-	path, problem := "", ""
-	switch unknown, err := json.UnmarshalStrict(jsonx.Append(nil, d.Object), p); {
-	case err != nil:
-		problem = err.Error()
-	case len(unknown) > 0:
-		problem = unknown[0].Error()
-		if field, ok := errors.AsType[json.FieldError](unknown[0]); ok {
-			path = field.FieldPath()
-		}
-	default:
-		path, problem = p.check()
+	if len(p.Rules) == 0 {
+		root.Field("rules").Failf("the policy has no rules")
 	}
-	if problem != "" {
-		line, _ := d.Position(path)
-		return nil, fmt.Errorf("%s:%d: %s", file, line, problem)
-	}
-	return p, nil
+	return p, root.Err()
 }
 
-// check returns the first thing that is wrong, and where.
-func (p *Policy) check() (path, problem string) {
-	switch {
-	case p.APIVersion != "audit.k8s.io/v1" || p.Kind != "Policy":
-		return "kind", fmt.Sprintf("this is a %s of %q, not a Policy of audit.k8s.io/v1", p.Kind, p.APIVersion)
-	case len(p.Rules) == 0:
-		return "rules", "the policy has no rules"
-	case checkStages(p.OmitStages) != "":
-		return "omitStages", checkStages(p.OmitStages)
+func readStages(parent configfile.Node) (stages []string) {
+	for _, item := range parent.Field("omitStages").Items() {
+		stages = append(stages, item.OneOf(stageReceived, stageStarted, stageComplete, stagePanic))
 	}
-	for i := range p.Rules {
-		if field, problem := p.Rules[i].check(); problem != "" {
-			return fmt.Sprintf("rules[%d].%s", i, field), problem
-		}
-	}
-	return "", ""
+	return stages
 }
 
-func checkStages(stages []string) string {
-	for _, stage := range stages {
-		if !slices.Contains([]string{stageReceived, stageStarted, stageComplete, stagePanic}, stage) {
-			return fmt.Sprintf("%q is not RequestReceived, ResponseStarted, ResponseComplete or Panic", stage)
+func readRule(n configfile.Node) rule {
+	n.Only("level", "users", "userGroups", "verbs", "resources", "namespaces", "nonResourceURLs", "omitStages", "omitManagedFields")
+	urls := n.Field("nonResourceURLs")
+	r := rule{
+		Level: n.Field("level").OneOf(levelNone, levelMetadata, levelRequest, levelRequestResponse),
+		Users: n.Field("users").Texts(), UserGroups: n.Field("userGroups").Texts(), Verbs: n.Field("verbs").Texts(),
+		Namespaces: n.Field("namespaces").Texts(), NonResourceURLs: urls.Texts(), OmitStages: readStages(n),
+	}
+	if omit := n.Field("omitManagedFields"); omit.Present() {
+		r.OmitManagedFields = new(omit.Bool())
+	}
+	for _, item := range n.Field("resources").Items() {
+		item.Only("group", "resources", "resourceNames")
+		g := resources{item.Field("group").Text(), item.Field("resources").Texts(), item.Field("resourceNames").Texts()}
+		if len(g.ResourceNames) > 0 && len(g.Resources) == 0 {
+			item.Failf("resourceNames need resources")
+		}
+		r.Resources = append(r.Resources, g)
+	}
+	if len(r.NonResourceURLs) > 0 && len(r.Resources)+len(r.Namespaces) > 0 {
+		urls.Failf("a rule cannot be about both resources and other URLs")
+	}
+	for _, url := range r.NonResourceURLs {
+		if url != "*" && (!strings.HasPrefix(url, "/") || strings.Contains(url[:len(url)-1], "*")) {
+			urls.Failf("a URL must begin with /, and may have * only at its end")
 		}
 	}
-	return ""
-}
-
-func (r *rule) check() (field, problem string) {
-	badURL := func(url string) bool {
-		return url != "*" && (!strings.HasPrefix(url, "/") || strings.Contains(url[:len(url)-1], "*"))
-	}
-	switch {
-	case !slices.Contains([]string{levelNone, levelMetadata, levelRequest, levelRequestResponse}, r.Level):
-		return "level", fmt.Sprintf("the level %q is not None, Metadata, Request or RequestResponse", r.Level)
-	case len(r.NonResourceURLs) > 0 && len(r.Resources)+len(r.Namespaces) > 0:
-		return "nonResourceURLs", "a rule cannot be about both resources and other URLs"
-	case slices.ContainsFunc(r.NonResourceURLs, badURL):
-		return "nonResourceURLs", "a URL must begin with /, and may have * only at its end"
-	case slices.ContainsFunc(r.Resources, func(g resources) bool { return len(g.ResourceNames) > 0 && len(g.Resources) == 0 }):
-		return "resources", "resourceNames need resources"
-	}
-	return "omitStages", checkStages(r.OmitStages)
+	return r
 }
 
 // ruleFor returns nil if a request is not logged at a stage.

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/munnerz/goautoneg"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
+	"github.com/coracle-k8s/coracle/internal/serve/reply"
 )
 
 // A Reply is a document that is ready to send.
@@ -28,23 +29,23 @@ func NewReply(contentType string, body []byte) *Reply {
 }
 
 // ServeHTTP sends the document, or 304 to a client that has it.
-func (reply *Reply) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	h, etag := w.Header(), `"`+reply.Hash+`"`
+func (document *Reply) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h, etag := w.Header(), `"`+document.Hash+`"`
 	h.Set("Etag", etag)
 	h.Set("Vary", "Accept")
 	if strings.Contains(r.Header.Get("If-None-Match"), etag) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
-	h.Set("Content-Type", reply.ContentType)
-	h.Set("Content-Length", strconv.Itoa(len(reply.Body)))
-	_, _ = w.Write(reply.Body) // the client has gone
+	h.Set("Content-Type", document.ContentType)
+	h.Set("Content-Length", strconv.Itoa(len(document.Body)))
+	_, _ = w.Write(document.Body) // the client has gone
 }
 
 const (
-	mediaJSON     = "application/json"
-	mediaYAML     = "application/yaml"
-	mediaProtobuf = "application/vnd.kubernetes.protobuf"
+	mediaJSON     = string(body.JSON)
+	mediaYAML     = string(body.YAML)
+	mediaProtobuf = string(body.Protobuf)
 
 	aggregatedParameters = ";g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 )
@@ -97,11 +98,7 @@ func (f format) encode(document object) (*Reply, error) {
 }
 
 func encodeProtobuf(document object) ([]byte, error) {
-	envelope := runtime.Unknown{TypeMeta: runtime.TypeMeta{APIVersion: jsonx.String(document, "apiVersion"), Kind: jsonx.String(document, "kind")}}
-	var err error
-	if envelope.Raw, err = codec.Of("meta.k8s.io/v1", envelope.Kind).AppendProto(nil, document); err != nil {
-		return nil, err
-	}
-	body, err := envelope.Marshal()
-	return append([]byte("k8s\x00"), body...), err
+	name := jsonx.String(document, "kind")
+	message, err := codec.Of("meta.k8s.io/v1", name).AppendProto(nil, document)
+	return reply.Enveloped(jsonx.String(document, "apiVersion"), name, message), err
 }

@@ -13,15 +13,15 @@ import (
 type queues struct {
 	// active has the queues with a request that waits or is seated, by number. The others take no memory.
 	active map[int]*queue
-	// turns has each *queue with waiters, the one that was served longest ago first.
-	turns   list.List
+	// line has each *queue with waiters, the one that was served longest ago first.
+	line    list.List
 	waiting int
 }
 
 type queue struct {
 	number  int
 	waiters list.List     // of *waiter
-	turn    *list.Element // nil without waiters
+	place   *list.Element // nil without waiters
 	seated  int
 }
 
@@ -67,8 +67,8 @@ func (qs *queues) join(flow flowID, config queuing) *waiter {
 		qs.active = map[int]*queue{}
 	}
 	qs.active[shortest.number] = shortest
-	if shortest.turn == nil {
-		shortest.turn = qs.turns.PushBack(shortest)
+	if shortest.place == nil {
+		shortest.place = qs.line.PushBack(shortest)
 	}
 	w := &waiter{queue: shortest, seated: make(chan struct{})}
 	w.place = shortest.waiters.PushBack(w)
@@ -80,14 +80,14 @@ func (q *queue) load() int { return q.waiters.Len() + q.seated }
 
 // serve picks the next waiter, of whom there must be one, and counts it as seated. The caller removes it.
 func (qs *queues) serve() *waiter {
-	next := qs.turns.Front().Value.(*queue)
-	for turn := next.turn.Next(); turn != nil && next.seated > 0; turn = turn.Next() {
-		if q := turn.Value.(*queue); q.seated < next.seated {
+	next := qs.line.Front().Value.(*queue)
+	for place := next.place.Next(); place != nil && next.seated > 0; place = place.Next() {
+		if q := place.Value.(*queue); q.seated < next.seated {
 			next = q
 		}
 	}
 	next.seated++
-	qs.turns.MoveToBack(next.turn)
+	qs.line.MoveToBack(next.place)
 	return next.waiters.Front().Value.(*waiter)
 }
 
@@ -96,8 +96,8 @@ func (qs *queues) remove(w *waiter) {
 	q.waiters.Remove(w.place)
 	qs.waiting--
 	if q.waiters.Len() == 0 {
-		qs.turns.Remove(q.turn)
-		q.turn = nil
+		qs.line.Remove(q.place)
+		q.place = nil
 	}
 	qs.forgetIfIdle(q)
 }

@@ -74,6 +74,11 @@ func (e *Encoder) protobufObject(b *Buffer, eventType watch.EventType, it engine
 	return nil
 }
 
+// Enveloped returns a message as the whole of a reply.
+func Enveloped(apiVersion, kind string, message []byte) []byte {
+	return append(append(envelope{apiVersion, kind, len(message)}.appendStart(nil), message...), envelopeEnd...)
+}
+
 // appendProtobufStatus is protobufObject for a Status.
 func appendProtobufStatus(dst []byte, eventType watch.EventType, s *metav1.Status) ([]byte, error) {
 	message, err := s.Marshal()

@@ -134,7 +134,8 @@ func (c *call) route() (func(*call) error, error) {
 	verbs := []string{"get", "update", "patch"}
 	switch {
 	case c.sub != nil && c.sub.Connect != nil:
-		if slices.Contains(c.sub.Verbs, c.Verb) || c.Subresource == "proxy" && c.r.Method == http.MethodOptions {
+		passesAllOn := slices.Contains(c.sub.Verbs, "delete") // only a proxy has that verb
+		if slices.Contains(c.sub.Verbs, c.Verb) || passesAllOn && c.r.Method == http.MethodOptions {
 			return (*call).connect, nil
 		}
 		verbs = nil

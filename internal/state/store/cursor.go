@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -30,11 +31,14 @@ func (s *Store) Watch(resource string, after int64) (*Cursor, error) {
 //
 // A cursor that the log has left behind gets ErrCompacted: skipping
 // ahead would lose deletions. One of a closed Store gets storage.ErrClosed.
-func (c *Cursor) Poll() (change Change, ok bool, err error) {
+func (c *Cursor) Poll() (change Change, ok bool, err error) { return c.PollUpTo(math.MaxInt64) }
+
+// PollUpTo is Poll that leaves the changes after a revision for a later call.
+func (c *Cursor) PollUpTo(revision int64) (change Change, ok bool, err error) {
 	c.store.mu.Lock()
 	defer c.store.mu.Unlock()
 	pending, err := c.pending()
-	if len(pending) == 0 {
+	if len(pending) == 0 || pending[0].Revision > revision {
 		return Change{}, false, err
 	}
 	c.after = pending[0].Revision

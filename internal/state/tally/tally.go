@@ -63,8 +63,8 @@ func (t *Tally[V]) changed(s *store.Store, now *store.Snapshot) (keys []storage.
 	}
 	const slack = 16
 	for range slack + 4*len(t.counted) {
-		change, ok, err := cursor.Poll()
-		if !ok || change.Revision > now.Revision() {
+		change, ok, err := cursor.PollUpTo(now.Revision())
+		if !ok {
 			return keys, err == nil && s.Snapshot().Epoch() == t.epoch
 		}
 		e := change.After

@@ -123,11 +123,8 @@ func edit(path string, change func(root *yaml.Node) error) error {
 }
 
 func read(path string) (*yaml.Node, error) {
-	text, err := os.ReadFile(path)
+	text, err := manifest.ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if text, err = manifest.Text(text); err != nil {
 		return nil, err
 	}
 	var document yaml.Node
