@@ -29,6 +29,8 @@ type cluster struct {
 	t              *testing.T
 	server         *launch.Server
 	programs, home string
+	// coracle is the program that a line may name. Without a server, programs use the home folder's kubeconfig.
+	coracle string
 }
 
 func startCluster(t *testing.T, coracle string) *cluster {
@@ -58,8 +60,15 @@ func (c *cluster) command(ctx context.Context, line string) *exec.Cmd {
 	for i := range words {
 		words[i] = strings.Replace(words[i], "~", c.home, 1)
 	}
-	cmd := exec.CommandContext(ctx, filepath.Join(c.programs, words[0]), words[1:]...)
-	cmd.Env = []string{"HOME=" + c.home, "KUBECONFIG=" + c.server.Kubeconfig(), "PATH=" + os.Getenv("PATH")}
+	program := filepath.Join(c.programs, words[0])
+	if words[0] == "coracle" {
+		program = c.coracle
+	}
+	cmd := exec.CommandContext(ctx, program, words[1:]...)
+	cmd.Env = []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH")}
+	if c.server != nil {
+		cmd.Env = append(cmd.Env, "KUBECONFIG="+c.server.Kubeconfig())
+	}
 	launch.Tie(cmd)
 	return cmd
 }

@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 func BenchmarkStart(b *testing.B) {
 	reference := launch.Reference(b)
 	theirs := median(3, func() time.Duration { return timed(b, func(t testing.TB) { withEnvtest(t, reference) }) })
-	first := median(5, func() time.Duration { return firstStart(b) })
+	first := median(5, func() time.Duration { return timedApart(b, "TestFirstStart") })
 	timed(b, withCoracle)
 	for b.Loop() {
 		timed(b, withCoracle)
@@ -73,14 +73,15 @@ func createWidget(t testing.TB, config *rest.Config) {
 	}}))
 }
 
-// TestFirstStart is the first thing that runs in the process that firstStart starts.
+// TestFirstStart is the first thing that runs in its process.
 func TestFirstStart(t *testing.T) { t.Log("took", timed(t, withCoracle)) }
 
-func firstStart(b *testing.B) time.Duration {
-	out, err := exec.Command(os.Args[0], "-test.run=^TestFirstStart$", "-test.v").CombinedOutput()
+// timedApart runs a test in a new process, and returns the time that it logs.
+func timedApart(b *testing.B, test string) time.Duration {
+	out, err := exec.Command(os.Args[0], "-test.run=^"+test+"$", "-test.v").CombinedOutput()
 	_, rest, found := strings.Cut(string(out), "took ")
 	if err != nil || !found {
-		b.Fatalf("the first Start: %v\n%s", err, out)
+		b.Fatalf("%s: %v\n%s", test, err, out)
 	}
 	took, err := time.ParseDuration(strings.Fields(rest)[0])
 	check(b, err)
