@@ -24,7 +24,7 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 		return nil, notFound(a.view, a.key.Name)
 	}
 	d := kind.Deletion{Object: jsonx.CloneObject(a.old), Options: a.Delete.DeepCopy(), DryRun: a.DryRun, Now: a.now, Client: &a.engine.kindClient}
-	unguarded := a.Name == "" && a.view.Resource.Traits.CollectionUnguarded
+	unguarded := a.Name == "" && a.view.Resource.Traits.CollectionSkipsBeforeDelete
 	if before := a.view.Resource.BeforeDelete; before != nil && !unguarded {
 		err := before(ctx, &d)
 		a.warn(d.Warnings...)

@@ -31,7 +31,7 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	meta := metaOf(object)
 	delete(meta, "resourceVersion")
 	limit := maxStored
-	if a.view.Resource.Traits.DenselyStored {
+	if a.view.Resource.Traits.StoredInProtobuf {
 		limit = body.MaxSize
 	}
 

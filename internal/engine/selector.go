@@ -170,7 +170,7 @@ func (s *selector) topics() (choices [][]topic) {
 }
 
 func unknownField(view *registry.View, name string) error {
-	if view.Resource.Traits.GoPackage != "" && len(view.Version.Fields) == 0 {
+	if view.Resource.Traits.NamesKnownFields && len(view.Version.Fields) == 0 {
 		return apierrors.NewBadRequest(`"` + name + `" is not a known field selector: only "metadata.name", "metadata.namespace"`)
 	}
 	return apierrors.NewBadRequest("field label not supported: " + name)

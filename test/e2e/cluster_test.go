@@ -33,11 +33,11 @@ type cluster struct {
 	coracle string
 }
 
-func startCluster(t *testing.T, coracle string) *cluster {
+func startCluster(t *testing.T, coracle string, flags ...string) *cluster {
 	t.Helper()
 	c := &cluster{t: t, programs: launch.Reference(t), home: t.TempDir()}
 	var err error
-	c.server, err = launch.Start(launch.Target{Coracle: coracle})
+	c.server, err = launch.Start(launch.Target{Coracle: coracle, Flags: flags})
 	c.check(err)
 	t.Cleanup(c.server.Stop)
 	return c

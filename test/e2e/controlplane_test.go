@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -67,4 +68,46 @@ func TestControllerManagerAndSchedulers(t *testing.T) {
 	c.ok("kubectl delete deployment own")
 	c.soon("kubectl get replicasets -l app=own", "No resources found")
 	c.soon("kubectl get pods -l app=own", `Terminating.*\n.*Terminating`) // only a kubelet would finish that
+}
+
+// The controller manager has only the default roles, and each of its controllers a service account of its own.
+func TestControllerManagerWithServiceAccountCredentials(t *testing.T) {
+	launch.Reference(t)
+	tokens := filepath.Join(t.TempDir(), "tokens.csv")
+	if err := os.WriteFile(tokens, []byte("admin,admin,1,system:masters\nmanager,system:kube-controller-manager,2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := startCluster(t, launch.Build(t), "--controllers=-*", "--token-auth-file="+tokens)
+	admin, err := os.ReadFile(c.server.Kubeconfig())
+	c.check(err)
+	c.ok("kubectl create namespace shop")
+	c.write("manager", strings.Replace(string(admin), "token: admin", "token: manager", 1))
+	c.fails("kubectl --kubeconfig=~/manager create deployment web --image=web", `User "system:kube-controller-manager" cannot create`)
+	says := c.background("kube-controller-manager --kubeconfig=~/manager --use-service-account-credentials --secure-port=0 " +
+		"--flex-volume-plugin-dir=~/flex --leader-elect-lease-duration=5m --leader-elect-renew-deadline=4m")
+
+	c.ok("kubectl -n shop create deployment web --image=web --replicas=2")
+	c.ok("kubectl -n shop expose deployment web --port=80")
+	c.ok("kubectl -n shop create job once --image=once")
+	c.ok("kubectl -n shop create quota pods --hard=pods=9")
+	c.soon("kubectl -n shop get pods", `^once-`, `^web-.*\nweb-`)
+	c.soon("kubectl -n shop get endpointslices,serviceaccounts,configmaps,quota", `/web-`, `/default `, `/kube-root-ca.crt `, `pods: 3/9`)
+	c.soon("kubectl get clusterrole admin -o yaml", "deployments")
+	c.ok("kubectl -n kube-system get serviceaccounts", "^deployment-controller ", "^replicaset-controller ", "^generic-garbage-collector ")
+
+	c.write("range.yaml", "{apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: more}, spec: {cidrs: [10.9.0.0/24]}}")
+	c.ok("kubectl create -f ~/range.yaml")
+	c.soon("kubectl get servicecidr more -o yaml", "service-cidr-finalizer", "Service CIDR is ready")
+	c.ok("kubectl -n shop create service clusterip inside --clusterip=10.9.0.5 --tcp=80")
+	c.ok("kubectl delete servicecidr more --wait=false")
+	c.soon("kubectl get servicecidr more -o yaml", "reason: Terminating")
+
+	c.ok("kubectl -n shop delete deployment web")
+	c.soon("kubectl -n shop get pods -l app=web", "No resources found")
+	c.ok("kubectl delete namespace shop --wait=false")
+	c.soon("kubectl get namespace shop", "NotFound")
+	c.soon("kubectl get servicecidr more", "NotFound")
+	if refusal := regexp.MustCompile(`.*(is forbidden: User|Unauthorized).*`).FindString(says()); refusal != "" {
+		t.Errorf("the controller manager was refused: %s", refusal)
+	}
 }

@@ -52,7 +52,9 @@ type RuleLister interface {
 // Unlisted is the error of an authorizer, named by the value, that cannot say what it allows a user.
 type Unlisted string
 
-func (u Unlisted) Error() string { return string(u) + " authorizer does not support user rule resolution" }
+func (u Unlisted) Error() string {
+	return string(u) + " authorizer does not support user rule resolution"
+}
 
 // Rules returns what the authorizers allow a user in a namespace, and whether each of them could say.
 func (c Chain) Rules(ctx context.Context, u *auth.User, namespace string) (rules []rbacv1.PolicyRule, complete bool, err error) {

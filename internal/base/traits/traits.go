@@ -33,22 +33,28 @@ type Traits struct {
 	ValidatesScale bool
 	// UpdateChecks says how the kind checks the metadata of an update, and StatusChecks that of a write to the status.
 	UpdateChecks, StatusChecks MetadataCheck
+	// NamesKnownFields lists the fields that can be selected when it refuses another, if the kind adds none to them.
+	NamesKnownFields bool
+	// HidesDefinitions keeps a CustomResourceDefinition from being served at one of the kind's group versions.
+	HidesDefinitions bool
+	// AlsoInFront says that a server in front of this one has the kind too, so an owner of this kind may be there.
+	AlsoInFront bool
 	// KeyPrefix is the folder of the kind's objects in the reference's etcd, which one error shows. Empty means the plural.
 	KeyPrefix string
 	// StatusCreates lets a write to the status make a missing object, if the kind lets an update do so.
 	StatusCreates bool
-	// CollectionUnguarded leaves the kind's BeforeDelete out of the deletion of a collection.
-	CollectionUnguarded bool
-	// TellsEmptyIn names a top-level field in which an empty list or map is not quite an absent one, although it
-	// is stored as absent: the kind's Default sees it, and an update that sends one raises the generation.
-	TellsEmptyIn string
+	// CollectionSkipsBeforeDelete leaves the kind's BeforeDelete out of the deletion of a collection.
+	CollectionSkipsBeforeDelete bool
+	// EmptyCountsIn names a top-level field, such as spec. An empty list or map below it is stored as absent, as
+	// everywhere. But the kind's Default sees it, and an update that sends one raises the generation.
+	EmptyCountsIn string
 	// ValidatesEmpty names a top-level map that the kind's Validate sees even if it is empty, although it is stored as absent.
 	ValidatesEmpty string
 	// NullBytesIn names a top-level map of bytes in which a null reads back as "", but is stored differently. So a
 	// write that has one is never without effect, and neither is the next.
 	NullBytesIn string
-	// DenselyStored says that the reference stores the kind in protobuf, so that its JSON may be as large as a request.
-	DenselyStored bool
+	// StoredInProtobuf says that the reference stores the kind in protobuf, so that its JSON may be as large as a request.
+	StoredInProtobuf bool
 
 	// Redefinable says that a stored definition declares the kind, so that it can change or go while a server runs.
 	Redefinable bool
@@ -87,8 +93,8 @@ const (
 func BuiltIn(group string, t Traits) Traits {
 	t.GoPackage, _, _ = strings.Cut(cmp.Or(group, "core"), ".")
 	t.Protobuf, t.StrategicMerge, t.TypeImplied, t.RoundTrips, t.FixedSchema = true, true, true, true, true
-	t.StatusWritesMetadata, t.FinalizerDomains, t.WarnsOnlyIfValid, t.ValidatesScale, t.DenselyStored = true, true, true, true, true
-	t.StatusCreates = true
+	t.StatusWritesMetadata, t.FinalizerDomains, t.WarnsOnlyIfValid, t.ValidatesScale, t.StoredInProtobuf = true, true, true, true, true
+	t.StatusCreates, t.NamesKnownFields, t.HidesDefinitions, t.AlsoInFront = true, true, true, true
 	return t
 }
 

@@ -123,7 +123,7 @@ func (c *collector) standingOf(s *store.Snapshot, dependent storage.Key, r store
 		}
 	}
 	if e := s.Get(key); e == nil || e.UID() != r.UID {
-		if c.extension && resource.Traits.GoPackage != "" && c.owners[r.UID].deleted == nil {
+		if c.extension && resource.Traits.AlsoInFront && c.owners[r.UID].deleted == nil {
 			return alive // it may be an object of the server in front
 		}
 		return gone

@@ -13,7 +13,7 @@ type emptyField struct {
 
 // EmptyFields finds the empty fields that the kind tells from absent ones, in an object that is not pruned yet.
 func (v *View) EmptyFields(object kind.Object) (found EmptyFields) {
-	if key := v.Resource.Traits.TellsEmptyIn; key != "" {
+	if key := v.Resource.Traits.EmptyCountsIn; key != "" {
 		found.addField(object, key)
 	}
 	return found

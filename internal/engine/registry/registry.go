@@ -152,7 +152,7 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 // withoutBuiltInVersions returns a custom kind that is not served at a version which its group's built-in kinds have.
 func (r *Registry) withoutBuiltInVersions(k *kind.Kind) *kind.Kind {
 	for _, builtIn := range r.staticKinds {
-		if builtIn.Group != k.Group || builtIn.Traits.GoPackage == "" {
+		if builtIn.Group != k.Group || !builtIn.Traits.HidesDefinitions {
 			continue
 		}
 		for i, version := range k.Versions {

@@ -32,7 +32,7 @@ func Kinds() []kind.Kind {
 		Group: "autoscaling", Name: "HorizontalPodAutoscaler", Plural: "horizontalpodautoscalers", ShortNames: []string{"hpa"},
 		Categories: []string{"all"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
 		Versions: []kind.Version{{Name: "v2", Status: true, Columns: columns}, {Name: "v1", Status: true, Columns: columns}},
-		Traits:   traits.Traits{TellsEmptyIn: "spec"},
+		Traits:   traits.Traits{EmptyCountsIn: "spec"},
 		Convert:  convert,
 		Prepare:  prepare,
 		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {

@@ -15,7 +15,7 @@ import (
 func networkPolicy() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: group, Name: "NetworkPolicy", Plural: "networkpolicies", ShortNames: []string{"netpol"}, Namespaced: true, UnconditionalUpdate: true,
-		Traits: traits.Traits{TellsEmptyIn: "spec"},
+		Traits: traits.Traits{EmptyCountsIn: "spec"},
 	}, kind.Version{
 		Columns: []kind.Column{table.Selector("Pod-Selector", "spec", "podSelector"), table.Age()},
 	}, declare.Rules{Default: defaultPolicy, Validate: validatePolicy, Repeats: declare.Repeats{Metadata: 1, Validate: 1}})

@@ -40,7 +40,7 @@ func priorityClass() kind.Kind {
 	}
 	return declare.Kind(kind.Kind{
 		Group: "scheduling.k8s.io", Name: "PriorityClass", Plural: "priorityclasses", ShortNames: []string{"pc"}, UnconditionalUpdate: true,
-		BeforeDelete: keepSystemClass, Traits: traits.Traits{CollectionUnguarded: true},
+		BeforeDelete: keepSystemClass, Traits: traits.Traits{CollectionSkipsBeforeDelete: true},
 		Objects: []kind.Object{
 			system("system-cluster-critical", "Used for system critical pods that must run in the cluster, but can be moved to another node if necessary."),
 			system("system-node-critical", "Used for system critical pods that must not be moved from their current node."),

@@ -73,7 +73,7 @@ const (
 // seeds write the IPAddress, the Endpoints and the EndpointSlice of the server's own Service.
 func (p Pools) seeds(env control.Env) []func(context.Context) error {
 	if p.check() != nil {
-		return nil // the Service itself says what is wrong
+		return nil // the start then fails on the Service, with the cause
 	}
 	// write makes an object that is missing, and replaces one that the server made for another endpoint.
 	write := func(key storage.Key, template engine.Template) func(context.Context) error {

@@ -36,7 +36,7 @@ func configuration(name string, mutating bool) kind.Kind {
 			}
 		},
 	})
-	k.Traits.TellsEmptyIn = "webhooks"
+	k.Traits.EmptyCountsIn = "webhooks"
 	return k
 }
 
