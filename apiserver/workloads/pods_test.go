@@ -8,9 +8,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 const containers = `containers: [{name: a, image: i}]`
@@ -78,4 +81,36 @@ func TestPrivileged(t *testing.T) {
 	const pod = `{metadata: {name: p}, spec: {containers: [{name: a, image: i, securityContext: {privileged: true}}]}}`
 	start(t, apiserver.Config{}, workloads.Options{}).want(201, "POST", core+"pods", pod)
 	start(t, apiserver.Config{}, workloads.Options{RefusePrivileged: true}).want(422, "POST", core+"pods", pod)
+}
+
+func TestAForcedDeletionSucceedsIfAnotherFinishesIt(t *testing.T) {
+	for name, meanwhile := range map[string]func(context.Context, admission.Client, admission.Ref) error{
+		"removes": func(ctx context.Context, c admission.Client, pod admission.Ref) error {
+			return c.Delete(ctx, pod, metav1.DeleteOptions{})
+		},
+		"changes": func(ctx context.Context, c admission.Client, pod admission.Ref) error {
+			_, err := c.Update(ctx, pod, func(object map[string]any) error {
+				jsonx.Set(object, "b", "metadata", "labels", "a")
+				return nil
+			})
+			return err
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var acted atomic.Bool
+			betweenMarkAndRemoval := admission.ValidateFunc(func(ctx context.Context, r *admission.Request) error {
+				if r.Operation != admission.Delete || jsonx.Get(r.OldObject, "metadata", "deletionTimestamp") == nil || acted.Swap(true) {
+					return nil
+				}
+				return meanwhile(ctx, r.Client, admission.Ref{Resource: "pods", Namespace: "default", Name: "p"})
+			})
+			c := start(t, apiserver.Config{Admission: []admission.Plugin{betweenMarkAndRemoval}}, workloads.Options{})
+			c.want(201, "POST", core+"pods", `{metadata: {name: p}, spec: {nodeName: a, `+containers+`}}`)
+			c.want(200, "DELETE", core+"pods/p?gracePeriodSeconds=0", "")
+			c.want(404, "GET", core+"pods/p", "")
+			if !acted.Load() {
+				t.Error("nothing came between the marking and the removal")
+			}
+		})
+	}
 }

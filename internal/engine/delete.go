@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -73,7 +75,7 @@ func (a *attempt) delete(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 	}
-	return a.remove(ctx)
+	return a.remove(ctx, marked)
 }
 
 func (a *attempt) admitRemoval(ctx context.Context) (err error) {
@@ -194,8 +196,31 @@ func (a *attempt) pending(ctx context.Context) (*Result, error) {
 	return result, err
 }
 
-func (a *attempt) remove(ctx context.Context) (*Result, error) {
+// removeMarked removes an object that the attempt has marked, whatever others have done to it since. The deletion
+// has taken effect, and nothing new can hold the object. Another attempt would report it as not found, or as modified.
+func (a *attempt) removeMarked(ctx context.Context) (*store.Entry, error) {
+	for {
+		s, err := a.engine.Store.Sync(ctx)
+		if err != nil {
+			return nil, err
+		}
+		latest := s.Get(a.stored.Key)
+		if latest == nil || latest.UID() != a.stored.UID() {
+			return a.stored, nil
+		}
+		a.snapshot, a.stored = s, latest
+		last, err := a.store(ctx, storage.Write{Key: latest.Key, Revision: latest.Revision})
+		if !errors.Is(err, storage.ErrConflict) || ctx.Err() != nil {
+			return last, err
+		}
+	}
+}
+
+func (a *attempt) remove(ctx context.Context, marked bool) (*Result, error) {
 	last, err := a.store(ctx, storage.Write{Key: a.stored.Key, Revision: a.stored.Revision})
+	if marked && errors.Is(err, storage.ErrConflict) {
+		last, err = a.removeMarked(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
