@@ -1,16 +1,14 @@
 package scheduler_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"testing/synctest"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/testkit/clustertest"
 )
 
 // The test knows a Pod's demands by its labels, and so judges without the scheduler's own rules.
@@ -24,44 +22,36 @@ var demands = map[string]string{
 
 func TestNoPodWaitsThatFitsAndNoNodeIsOverfilled(t *testing.T) {
 	for seed := range uint64(2) {
-		synctest.Test(t, func(t *testing.T) {
-			w, r := start(t, 3, apiserver.Config{}), rand.New(rand.NewPCG(seed, 0))
+		run(t, 3, func(t *testing.T, c *clustertest.Cluster) {
+			r := rand.New(rand.NewPCG(seed, 0))
 			pick := func(all ...string) string { return all[r.IntN(len(all))] }
-			w.Want(201, "POST", "/apis/scheduling.k8s.io/v1/priorityclasses", `{metadata: {name: high}, value: 9}`)
+			c.Want(201, "POST", "/apis/scheduling.k8s.io/v1/priorityclasses", `{metadata: {name: high}, value: 9}`)
 			for step := range 60 {
 				for range 1 + r.IntN(3) {
 					name, node := fmt.Sprint("p", r.IntN(24)), "/api/v1/nodes/node-"+pick("1", "2", "3")
 					switch r.IntN(9) {
 					case 0, 1:
-						w.Do("DELETE", pods+"/"+name, "")
+						c.Do("DELETE", pods+"/"+name, "")
 					case 8:
-						w.Do("PATCH", pods+"/"+name, `{metadata: {labels: {color: blue}}}`)
+						c.Do("PATCH", pods+"/"+name, `{metadata: {labels: {color: blue}}}`)
 					case 2:
-						w.Want(200, "PATCH", node, pick(`{spec: {unschedulable: true}}`, `{spec: {unschedulable: false}}`, `{spec: {unschedulable: false}}`))
+						c.Want(200, "PATCH", node, pick(`{spec: {unschedulable: true}}`, `{spec: {unschedulable: false}}`, `{spec: {unschedulable: false}}`))
 					case 3:
-						w.Want(200, "PATCH", node, `{metadata: {labels: {disk: `+pick("ssd", "ssd", "tape")+`}}}`)
+						c.Want(200, "PATCH", node, `{metadata: {labels: {disk: `+pick("ssd", "ssd", "tape")+`}}}`)
 					default:
 						demand := pick("none", "disk", "apart", "near", "even")
-						w.Do("POST", pods, fmt.Sprintf(`{metadata: {name: %s, labels: {color: %s, demand: %s}}, spec: {priorityClassName: %q,
+						c.Do("POST", pods, fmt.Sprintf(`{metadata: {name: %s, labels: {color: %s, demand: %s}}, spec: {priorityClassName: %q,
   containers: [{name: c, image: i, resources: {requests: {cpu: %s}}}], %s}}`,
 							name, pick("red", "blue"), demand, pick("", "", "high"), pick("1", "8", "12"), demands[demand]))
 					}
 				}
-				settle()
-				if err := judge(items[corev1.Node](t, w, "/api/v1/nodes"), items[corev1.Pod](t, w, pods)); err != nil {
+				c.Sleep(settle)
+				if err := judge(clustertest.Get[corev1.NodeList](c, clustertest.Nodes).Items, clustertest.Get[corev1.PodList](c, pods).Items); err != nil {
 					t.Fatalf("seed %d, step %d: %v", seed, step, err)
 				}
 			}
 		})
 	}
-}
-
-func items[T any](t *testing.T, w world, path string) []T {
-	var list struct{ Items []T }
-	if err := json.Unmarshal([]byte(w.Want(200, "GET", path, "").Text), &list); err != nil {
-		t.Fatal(err)
-	}
-	return list.Items
 }
 
 func judge(nodes []corev1.Node, all []corev1.Pod) error {

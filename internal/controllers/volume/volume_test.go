@@ -3,15 +3,9 @@ package volume_test
 import (
 	"fmt"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/apiserver/cluster"
-	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/apiserver/workloads"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
+	"github.com/coracle-k8s/coracle/internal/testkit/clustertest"
 )
 
 const (
@@ -19,41 +13,25 @@ const (
 	claims  = "/api/v1/namespaces/default/persistentvolumeclaims"
 	volumes = "/api/v1/persistentvolumes"
 	classes = "/apis/storage.k8s.io/v1/storageclasses"
+
+	selectedNode = `{.metadata.annotations.volume\.kubernetes\.io/selected-node}`
 )
 
-type world struct {
-	*servertest.Server
-	t *testing.T
-}
+// settle is long enough for the writes to be repeated that have lost a race.
+const settle = time.Second
 
-func run(t *testing.T, test func(w world)) {
-	synctest.Test(t, func(t *testing.T) {
-		config := apiserver.Config{Kinds: workloads.Kinds(workloads.Options{}), Parts: []kind.Part{cluster.Part(cluster.Options{Nodes: 3})}}
-		w := world{servertest.Start(t, config), t}
-		w.settle()
-		test(w)
+// run starts a test with a cluster that has settled.
+func run(t *testing.T, test func(t *testing.T, c *clustertest.Cluster)) {
+	clustertest.Run(t, 3, func(t *testing.T, c *clustertest.Cluster) {
+		c.Sleep(settle)
+		test(t, c)
 	})
 }
 
-// settle also lets the writes be repeated that have lost a race.
-func (w world) settle() { time.Sleep(time.Second) }
-
-func (w world) do(code int, method, path, body string) {
-	w.t.Helper()
-	w.Want(code, method, path, body)
-	w.settle()
-}
-
-func (w world) field(object string, path ...string) string {
-	w.t.Helper()
-	return jsonx.String(w.Want(200, "GET", object, "").Object(), path...)
-}
-
-func (w world) expect(want, object string, path ...string) {
-	w.t.Helper()
-	if got := w.field(object, path...); got != want {
-		w.t.Fatalf("%s has %v = %q, want %q", object, path, got, want)
-	}
+// do sends a request and lets the cluster settle.
+func do(c *clustertest.Cluster, code int, method, path, body string) {
+	c.Want(code, method, path, body)
+	c.Sleep(settle)
 }
 
 func claim(name, more string) string {
@@ -61,90 +39,86 @@ func claim(name, more string) string {
 }
 
 func TestTheStandardClassProvisionsGrowsAndDeletes(t *testing.T) {
-	run(t, func(w world) {
-		w.do(201, "POST", claims, claim("data", ""))
-		w.expect("Pending", claims+"/data", "status", "phase")
-		w.do(201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
-		w.expect("Bound", claims+"/data", "status", "phase")
-		w.expect("Running", pods+"/p", "status", "phase")
-		w.expect(w.field(pods+"/p", "spec", "nodeName"), claims+"/data", "metadata", "annotations", "volume.kubernetes.io/selected-node")
+	run(t, func(t *testing.T, c *clustertest.Cluster) {
+		do(c, 201, "POST", claims, claim("data", ""))
+		c.Expect(claims+"/data", "{.status.phase}", "Pending")
+		do(c, 201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
+		c.Expect(claims+"/data", "{.status.phase}", "Bound")
+		c.Expect(pods+"/p", "{.status.phase}", "Running")
+		c.Expect(claims+"/data", selectedNode, c.Show(pods+"/p", "{.spec.nodeName}"))
 
-		volume := volumes + "/" + w.field(claims+"/data", "spec", "volumeName")
-		w.do(200, "PATCH", claims+"/data", `{spec: {resources: {requests: {storage: 3Gi}}}}`)
-		w.expect("3Gi", claims+"/data", "status", "capacity", "storage")
-		w.expect("3Gi", volume, "spec", "capacity", "storage")
+		volume := volumes + "/" + c.Show(claims+"/data", "{.spec.volumeName}")
+		do(c, 200, "PATCH", claims+"/data", `{spec: {resources: {requests: {storage: 3Gi}}}}`)
+		c.Expect(claims+"/data", "{.status.capacity.storage}", "3Gi")
+		c.Expect(volume, "{.spec.capacity.storage}", "3Gi")
 
-		w.do(200, "DELETE", claims+"/data", "")
-		w.expect("Bound", volume, "status", "phase")
-		w.do(200, "DELETE", pods+"/p", "")
-		w.Want(404, "GET", volume, "")
+		do(c, 200, "DELETE", claims+"/data", "")
+		c.Expect(volume, "{.status.phase}", "Bound")
+		do(c, 200, "DELETE", pods+"/p", "")
+		c.Want(404, "GET", volume, "")
 	})
 }
 
 func TestAnEphemeralVolumeLivesAsLongAsItsPod(t *testing.T) {
-	run(t, func(w world) {
-		w.do(201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, ephemeral: {volumeClaimTemplate:
+	run(t, func(t *testing.T, c *clustertest.Cluster) {
+		do(c, 201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, ephemeral: {volumeClaimTemplate:
   {metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]}}`)
-		w.expect("Running", pods+"/p", "status", "phase")
-		w.expect("b", claims+"/p-v", "metadata", "labels", "a")
-		volume := volumes + "/" + w.field(claims+"/p-v", "spec", "volumeName")
-		w.do(200, "DELETE", pods+"/p", "")
-		w.Want(404, "GET", volume, "")
+		c.Expect(pods+"/p", "{.status.phase}", "Running")
+		c.Expect(claims+"/p-v", "{.metadata.labels.a}", "b")
+		volume := volumes + "/" + c.Show(claims+"/p-v", "{.spec.volumeName}")
+		do(c, 200, "DELETE", pods+"/p", "")
+		c.Want(404, "GET", volume, "")
 	})
 }
 
 func TestAClaimNamesThePodsThatWaitedForIt(t *testing.T) {
-	run(t, func(w world) {
+	run(t, func(t *testing.T, c *clustertest.Cluster) {
 		for _, name := range []string{"a", "b", "gone"} {
-			w.do(201, "POST", pods, `{metadata: {name: `+name+`}, spec: {nodeSelector: {disk: none},
+			do(c, 201, "POST", pods, `{metadata: {name: `+name+`}, spec: {nodeSelector: {disk: none},
   containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
 		}
-		w.do(200, "DELETE", pods+"/gone", "")
-		w.do(201, "POST", claims, claim("data", ""))
-		events := jsonx.Maps(w.Want(200, "GET", "/api/v1/events?fieldSelector=involvedObject.name=data", "").Object(), "items")
-		if len(events) != 1 || events[0]["message"] != "waiting for pods a,b to be scheduled" {
-			w.t.Errorf("the claim has the Events %v", events)
-		}
+		do(c, 200, "DELETE", pods+"/gone", "")
+		do(c, 201, "POST", claims, claim("data", ""))
+		clustertest.Equal(t, "the claim's Events", c.Events("data"), "WaitForPodScheduled: waiting for pods a,b to be scheduled\n")
 	})
 }
 
 func TestClaimsThatArriveTogetherGetAVolumeEach(t *testing.T) {
-	run(t, func(w world) {
+	run(t, func(t *testing.T, c *clustertest.Cluster) {
 		const count = 40
 		for i := range count {
-			w.Want(201, "POST", claims, claim(fmt.Sprint("c", i), `storageClassName: ""`))
+			c.Want(201, "POST", claims, claim(fmt.Sprint("c", i), `storageClassName: ""`))
 			if i > 0 {
-				w.Want(201, "POST", volumes, fmt.Sprintf(`{metadata: {name: v%d}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /v}}}`, i))
+				c.Want(201, "POST", volumes, fmt.Sprintf(`{metadata: {name: v%d}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /v}}}`, i))
 			}
 		}
-		w.settle()
+		c.Sleep(settle)
 		bound := 0
 		for i := range count {
 			name := fmt.Sprint("c", i)
-			if w.field(claims+"/"+name, "status", "phase") == "Bound" {
+			if c.Show(claims+"/"+name, "{.status.phase}") == "Bound" {
 				bound++
-				w.expect(name, volumes+"/"+w.field(claims+"/"+name, "spec", "volumeName"), "spec", "claimRef", "name")
+				c.Expect(volumes+"/"+c.Show(claims+"/"+name, "{.spec.volumeName}"), "{.spec.claimRef.name}", name)
 			}
 		}
 		if bound != count-1 {
-			w.t.Errorf("%d claims are bound, want %d", bound, count-1)
+			t.Errorf("%d claims are bound, want %d", bound, count-1)
 		}
 	})
 }
 
 func TestAProvisionerCanAskForAnotherNode(t *testing.T) {
-	run(t, func(w world) {
-		const selected = "volume.kubernetes.io/selected-node"
-		w.do(201, "POST", classes, `{metadata: {name: other}, provisioner: example.com/other, volumeBindingMode: WaitForFirstConsumer}`)
-		w.do(201, "POST", claims, claim("data", "storageClassName: other"))
-		w.do(201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
-		w.expect("node-1", claims+"/data", "metadata", "annotations", selected)
-		w.expect("", pods+"/p", "spec", "nodeName")
-		w.do(200, "PATCH", "/api/v1/nodes/node-1", `{spec: {unschedulable: true}}`)
-		w.do(200, "PATCH", claims+"/data", `{metadata: {annotations: {`+selected+`: null}}}`)
-		w.expect("node-2", claims+"/data", "metadata", "annotations", selected)
-		w.do(201, "POST", volumes, `{metadata: {name: made}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi},
+	run(t, func(t *testing.T, c *clustertest.Cluster) {
+		do(c, 201, "POST", classes, `{metadata: {name: other}, provisioner: example.com/other, volumeBindingMode: WaitForFirstConsumer}`)
+		do(c, 201, "POST", claims, claim("data", "storageClassName: other"))
+		do(c, 201, "POST", pods, `{metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`)
+		c.Expect(claims+"/data", selectedNode, "node-1")
+		c.Expect(pods+"/p", "{.spec.nodeName}", "")
+		do(c, 200, "PATCH", "/api/v1/nodes/node-1", `{spec: {unschedulable: true}}`)
+		do(c, 200, "PATCH", claims+"/data", `{metadata: {annotations: {volume.kubernetes.io/selected-node: null}}}`)
+		c.Expect(claims+"/data", selectedNode, "node-2")
+		do(c, 201, "POST", volumes, `{metadata: {name: made}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi},
   storageClassName: other, hostPath: {path: /v}, claimRef: {namespace: default, name: data}}}`)
-		w.expect("node-2", pods+"/p", "spec", "nodeName")
+		c.Expect(pods+"/p", "{.spec.nodeName}", "node-2")
 	})
 }

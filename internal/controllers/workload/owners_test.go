@@ -3,7 +3,6 @@ package workload_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,38 +11,21 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/apiserver/cluster"
-	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
-	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
+	"github.com/coracle-k8s/coracle/internal/testkit/clustertest"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 // These tests are of what all owners of Pods must do. How each kind behaves is in the scenarios of test/cluster.
 
 const (
-	core  = "/api/v1/namespaces/default/"
 	apps  = "/apis/apps/v1/namespaces/default/"
 	batch = "/apis/batch/v1/namespaces/default/"
 )
 
-type world struct {
-	*servertest.Server
-	t *testing.T
-}
-
-func startCluster(t *testing.T, nodes int, config apiserver.Config) world {
-	config.Kinds, config.Parts = workloads.Kinds(workloads.Options{}), []kind.Part{cluster.Part(cluster.Options{Nodes: nodes})}
-	return world{servertest.Start(t, config), t}
-}
-
-// settle lets more virtual time pass than any pause between two attempts lasts.
-func settle() {
-	time.Sleep(time.Minute)
-	synctest.Wait()
-}
+// settle is longer than any pause between two attempts.
+const settle = time.Minute
 
 // owner returns a workload with more of its spec, and more of its Pods' spec.
 func owner(name, spec, podSpec string) string {
@@ -53,20 +35,16 @@ func owner(name, spec, podSpec string) string {
 
 const secondTemplate = `{spec: {template: {spec: {containers: [{name: c, image: two}]}}}}`
 
-func (w world) list(path string) []kind.Object {
-	return jsonx.Maps(w.Want(200, "GET", path, "").Object(), "items")
-}
-
 // wantPods wants so many Pods, all running an image.
-func (w world) wantPods(count int, image string) {
-	w.t.Helper()
-	pods := w.list(core + "pods")
+func wantPods(t *testing.T, c *clustertest.Cluster, count int, image string) {
+	t.Helper()
+	pods := c.Items(clustertest.Pods)
 	if len(pods) != count {
-		w.t.Errorf("there are %d Pods, want %d", len(pods), count)
+		t.Errorf("there are %d Pods, want %d", len(pods), count)
 	}
 	for _, pod := range pods {
 		if got := fmt.Sprint(jsonx.Maps(pod, "spec", "containers")[0]["image"], " ", jsonx.Get(pod, "status", "phase")); got != image+" Running" {
-			w.t.Fatalf("a Pod has %s, want %s Running", got, image)
+			t.Fatalf("a Pod has %s, want %s Running", got, image)
 		}
 	}
 }
@@ -86,13 +64,13 @@ func TestTwoReplicasMakeEachPodOnce(t *testing.T) {
 			for _, lag := range []time.Duration{time.Millisecond, 3 * time.Millisecond} {
 				synctest.Test(t, func(t *testing.T) {
 					h := newHub()
-					a := startCluster(t, 6, apiserver.Config{Storage: h.link(time.Millisecond)})
-					b := startCluster(t, 6, apiserver.Config{Storage: h.link(lag)})
+					a := clustertest.Start(t, 6, apiserver.Config{Storage: h.link(time.Millisecond)})
+					b := clustertest.Start(t, 6, apiserver.Config{Storage: h.link(lag)})
 					a.Want(201, "POST", apps+tc.resource, owner("web", tc.spec, ""))
-					settle()
+					a.Sleep(settle)
 					b.Want(200, "PATCH", apps+tc.resource+"/web", secondTemplate)
-					settle()
-					a.wantPods(6, "two")
+					a.Sleep(settle)
+					wantPods(t, a, 6, "two")
 					if pods, templates := h.made(workload.Pods), h.made(workload.ReplicaSets)+h.made(workload.ControllerRevisions); pods != 12 || templates != 2 {
 						t.Errorf("%d Pods were made of %d templates, want 12 of 2", pods, templates)
 					}
@@ -105,10 +83,10 @@ func TestTwoReplicasMakeEachPodOnce(t *testing.T) {
 func TestTwoReplicasRunAJobOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHub()
-		a := startCluster(t, 1, apiserver.Config{Storage: h.link(time.Millisecond)})
-		startCluster(t, 1, apiserver.Config{Storage: h.link(2 * time.Millisecond)})
+		a := clustertest.Start(t, 1, apiserver.Config{Storage: h.link(time.Millisecond)})
+		clustertest.Start(t, 1, apiserver.Config{Storage: h.link(2 * time.Millisecond)})
 		a.Want(201, "POST", batch+"jobs", owner("once", "manualSelector: true, parallelism: 3, completions: 9", "restartPolicy: Never"))
-		settle()
+		a.Sleep(settle)
 		if job, made := a.Want(200, "GET", batch+"jobs/once", "").Text, h.made(workload.Pods); made != 9 || !strings.Contains(job, `"succeeded":9`) {
 			t.Errorf("%d Pods were made, want 9, for %s", made, job)
 		}
@@ -118,13 +96,13 @@ func TestTwoReplicasRunAJobOnce(t *testing.T) {
 func TestTwoReplicasDeleteOnlyTheSurplus(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHub()
-		a := startCluster(t, 3, apiserver.Config{Storage: h.link(time.Millisecond)})
-		startCluster(t, 3, apiserver.Config{Storage: h.link(2 * time.Millisecond)})
+		a := clustertest.Start(t, 3, apiserver.Config{Storage: h.link(time.Millisecond)})
+		clustertest.Start(t, 3, apiserver.Config{Storage: h.link(2 * time.Millisecond)})
 		a.Want(201, "POST", apps+"deployments", owner("web", "replicas: 40", ""))
-		settle()
+		a.Sleep(settle)
 		a.Want(200, "PATCH", apps+"deployments/web", `{spec: {replicas: 15}}`)
-		settle()
-		a.wantPods(15, "one")
+		a.Sleep(settle)
+		wantPods(t, a, 15, "one")
 		if made := h.made(workload.Pods); made != 40 {
 			t.Errorf("%d Pods were made, want 40", made)
 		}
@@ -136,21 +114,23 @@ func TestRestartsLoseAndDoubleNothing(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				h := newHub()
-				start := func() world { return startCluster(t, 6, apiserver.Config{Storage: h.link(time.Millisecond)}) }
-				w := start()
-				w.Want(201, "POST", apps+tc.resource, owner("web", tc.spec, ""))
-				settle()
-				w.Want(200, "PATCH", apps+tc.resource+"/web", secondTemplate)
+				start := func() *clustertest.Cluster {
+					return clustertest.Start(t, 6, apiserver.Config{Storage: h.link(time.Millisecond)})
+				}
+				c := start()
+				c.Want(201, "POST", apps+tc.resource, owner("web", tc.spec, ""))
+				c.Sleep(settle)
+				c.Want(200, "PATCH", apps+tc.resource+"/web", secondTemplate)
 				restarts := 0
 				for ; h.made(workload.Pods) < 12 && restarts < 100; restarts++ {
-					if err := w.Close(); err != nil {
+					if err := c.Close(); err != nil {
 						t.Fatal(err)
 					}
-					w = start()
+					c = start()
 					time.Sleep(time.Duration(1+restarts%4) * time.Millisecond)
 				}
-				settle()
-				w.wantPods(6, "two")
+				c.Sleep(settle)
+				wantPods(t, c, 6, "two")
 				if made := h.made(workload.Pods); made != 12 || restarts < 2 {
 					t.Errorf("%d Pods were made over %d restarts, want 12 over several", made, restarts)
 				}
@@ -180,10 +160,10 @@ func (d *crowdedDisk) Commit(ctx context.Context, w storage.Write) (int64, error
 func TestCreationsShareCommitsOnExclusiveStorage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		disk := &crowdedDisk{Backend: storage.NewMemory()}
-		w := startCluster(t, 1, apiserver.Config{Storage: disk})
-		w.Want(201, "POST", apps+"replicasets", owner("web", "replicas: 7", ""))
-		settle()
-		w.wantPods(7, "one")
+		c := clustertest.Start(t, 1, apiserver.Config{Storage: disk})
+		c.Want(201, "POST", apps+"replicasets", owner("web", "replicas: 7", ""))
+		c.Sleep(settle)
+		wantPods(t, c, 7, "one")
 		if !disk.shared.Load() {
 			t.Error("the Pods were committed one after another")
 		}
@@ -206,17 +186,17 @@ func TestAHugeOwnerStopsGrowing(t *testing.T) {
 					}
 					return nil
 				})
-				w := startCluster(t, 1, apiserver.Config{Admission: []admission.Plugin{count}})
-				w.Want(201, "POST", path, body)
-				w.Want(201, "POST", apps+"deployments", owner("small", "replicas: 2", ""))
-				settle()
+				c := clustertest.Start(t, 1, apiserver.Config{Admission: []admission.Plugin{count}})
+				c.Want(201, "POST", path, body)
+				c.Want(201, "POST", apps+"deployments", owner("small", "replicas: 2", ""))
+				c.Sleep(settle)
 				if got := made.Load() - 2; got < workload.MaxUnstarted || got >= workload.MaxUnstarted+workload.Burst {
 					t.Errorf("%d Pods were made, want %d and less than a burst more", got, workload.MaxUnstarted)
 				}
-				if small := w.Want(200, "GET", apps+"deployments/small", ""); !strings.Contains(small.Text, `"availableReplicas":2`) {
+				if small := c.Want(200, "GET", apps+"deployments/small", ""); !strings.Contains(small.Text, `"availableReplicas":2`) {
 					t.Errorf("another Deployment is not available: %s", small.Text)
 				}
-				if len(w.list(core+"events?fieldSelector=reason="+workload.TooManyPods)) == 0 {
+				if len(c.Items(clustertest.Default+"events?fieldSelector=reason="+workload.TooManyPods)) == 0 {
 					t.Error("no Event says why the owner has stopped")
 				}
 			})
@@ -236,34 +216,28 @@ func TestCollisionsEndIfAWebhookChangesEveryTemplate(t *testing.T) {
 	})
 	for resource, children := range map[string]string{"deployments": "replicasets", "statefulsets": "controllerrevisions"} {
 		synctest.Test(t, func(t *testing.T) {
-			w := startCluster(t, 1, apiserver.Config{Admission: []admission.Plugin{meddle}})
-			w.Want(201, "POST", apps+resource, owner("web", "replicas: 0", ""))
-			settle()
-			collisions, _ := jsonx.Int(w.Want(200, "GET", apps+resource+"/web", "").Object(), "status", "collisionCount")
-			if made := len(w.list(apps + children)); collisions != workload.MaxCollisions || made > workload.MaxCollisions+1 {
+			c := clustertest.Start(t, 1, apiserver.Config{Admission: []admission.Plugin{meddle}})
+			c.Want(201, "POST", apps+resource, owner("web", "replicas: 0", ""))
+			c.Sleep(settle)
+			collisions, _ := jsonx.Int(c.Want(200, "GET", apps+resource+"/web", "").Object(), "status", "collisionCount")
+			if made := len(c.Items(apps + children)); collisions != workload.MaxCollisions || made > workload.MaxCollisions+1 {
 				t.Errorf("there are %d %s after %d collisions", made, children, collisions)
 			}
-			explains := func(event kind.Object) bool {
-				return strings.Contains(jsonx.String(event, "message"), workload.ErrCollisions.Error())
-			}
-			if !slices.ContainsFunc(w.list(core+"events"), explains) {
-				t.Errorf("no Event says why there are no more %s", children)
-			}
+			c.WantEvent("web", workload.ErrCollisions.Error())
 		})
 	}
 }
 
 func TestFailedDaemonPodsAreReplacedEverMoreSlowly(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		w := startCluster(t, 1, apiserver.Config{})
-		w.Want(201, "POST", apps+"daemonsets", strings.Replace(owner("agent", "", ""), "{labels:", "{annotations: {coracle.test/pod: manual}, labels:", 1))
+	clustertest.Run(t, 1, func(t *testing.T, c *clustertest.Cluster) {
+		c.Want(201, "POST", apps+"daemonsets", strings.Replace(owner("agent", "", ""), "{labels:", "{annotations: {coracle.test/pod: manual}, labels:", 1))
 		name := func() string {
 			synctest.Wait()
-			return jsonx.String(w.list(core + "pods")[0], "metadata", "name")
+			return jsonx.String(c.Items(clustertest.Pods)[0], "metadata", "name")
 		}
 		for _, pause := range []time.Duration{0, time.Second, 2 * time.Second, 4 * time.Second} {
 			failed := name()
-			w.Want(200, "PATCH", core+"pods/"+failed+"/status", `{status: {phase: Failed}}`)
+			c.Want(200, "PATCH", clustertest.Pods+failed+"/status", `{status: {phase: Failed}}`)
 			if pause > 0 {
 				time.Sleep(pause - time.Millisecond)
 				if name() != failed {
@@ -279,18 +253,14 @@ func TestFailedDaemonPodsAreReplacedEverMoreSlowly(t *testing.T) {
 }
 
 func TestASettledOwnerWritesNothing(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		w := startCluster(t, 2, apiserver.Config{})
+	clustertest.Run(t, 2, func(t *testing.T, c *clustertest.Cluster) {
 		for i, tc := range rollouts {
-			w.Want(201, "POST", apps+tc.resource, owner(fmt.Sprint("web", i), tc.spec, ""))
-		}
-		revision := func() string {
-			return jsonx.String(w.Want(200, "GET", core+"pods", "").Object(), "metadata", "resourceVersion")
+			c.Want(201, "POST", apps+tc.resource, owner(fmt.Sprint("web", i), tc.spec, ""))
 		}
 		synctest.Wait()
-		before := revision()
-		time.Sleep(30 * time.Minute)
-		if after := revision(); after != before {
+		before := c.Revision()
+		c.Sleep(30 * time.Minute)
+		if after := c.Revision(); after != before {
 			t.Errorf("the revision went from %s to %s", before, after)
 		}
 	})

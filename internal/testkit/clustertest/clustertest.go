@@ -1,4 +1,5 @@
 // Package clustertest starts simulated clusters in synctest bubbles, for the tests of their controllers.
+// A cluster is whole, or has only the parts that a test gives it.
 package clustertest
 
 import (
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
 	"github.com/coracle-k8s/coracle/apiserver"
@@ -18,6 +20,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
@@ -28,10 +31,11 @@ const (
 	Nodes   = "/api/v1/nodes/"
 )
 
-// A Cluster is a server with nodes. Its methods return once it has come to rest, and end the test on any error.
+// A Cluster is a server with the workload kinds. Its methods return once it has come to rest, and end the test on any error.
 type Cluster struct {
 	*servertest.Server
-	Scripts *cluster.Scripts
+	Scripts *cluster.Scripts // nil without a kubelet
+	parts   []kind.Part
 	t       *testing.T
 }
 
@@ -40,24 +44,50 @@ func Run(t *testing.T, nodes int, test func(t *testing.T, c *Cluster)) {
 	synctest.Test(t, func(t *testing.T) { test(t, Start(t, nodes, apiserver.Config{})) })
 }
 
+// RunPart runs a test in a bubble, with one part in place of the whole cluster. There is no scheduler
+// and no kubelet, so the test writes the status of Pods itself, and decides what happens when.
+func RunPart(t *testing.T, p part.Part, test func(t *testing.T, c *Cluster)) {
+	synctest.Test(t, func(t *testing.T) {
+		c := &Cluster{t: t, parts: []kind.Part{&part.Builder{Build: func(*part.Env) part.Part { return p }}}}
+		c.start(apiserver.Config{})
+		test(t, c)
+	})
+}
+
 // Start adds the workload kinds and a cluster to a Config, and starts it. It must be called in a bubble.
 func Start(t *testing.T, nodes int, config apiserver.Config) *Cluster {
 	t.Helper()
 	c := &Cluster{Scripts: &cluster.Scripts{}, t: t}
-	config.Kinds = workloads.Kinds(workloads.Options{})
-	config.Parts = append([]kind.Part{cluster.Part(cluster.Options{Nodes: nodes, Scripts: c.Scripts})}, config.Parts...)
-	c.Server = servertest.Start(t, config)
-	synctest.Wait()
+	c.parts = append([]kind.Part{cluster.Part(cluster.Options{Nodes: nodes, Scripts: c.Scripts})}, config.Parts...)
+	c.start(config)
 	return c
 }
 
-// Restart ends the server, and returns a new one with its objects.
+func (c *Cluster) start(config apiserver.Config) {
+	c.t.Helper()
+	config.Kinds, config.Parts = workloads.Kinds(workloads.Options{}), c.parts
+	c.Server = servertest.Start(c.t, config)
+	synctest.Wait()
+}
+
+// Restart ends the server, and returns a new, whole cluster with its objects.
 func (c *Cluster) Restart(nodes int) *Cluster {
 	c.t.Helper()
 	if err := c.Close(); err != nil {
 		c.t.Fatal(err)
 	}
 	return Start(c.t, nodes, apiserver.Config{Snapshot: c.Snapshot()})
+}
+
+// Outage ends the server, whatever its controllers are doing. After a pause, c has a new one with the same parts and objects.
+func (c *Cluster) Outage(pause time.Duration) {
+	c.t.Helper()
+	state := c.Snapshot()
+	if err := c.Close(); err != nil {
+		c.t.Fatal(err)
+	}
+	time.Sleep(pause)
+	c.start(apiserver.Config{Snapshot: state})
 }
 
 // Sleep lets time pass.
@@ -81,6 +111,13 @@ func (c *Cluster) Patch(path, patch string) {
 		c.t.Fatal(err)
 	}
 	c.Want(http.StatusOK, http.MethodPatch, path, string(text), "Content-Type", "application/strategic-merge-patch+json")
+	synctest.Wait()
+}
+
+// Merge sends a JSON merge patch, which is written in YAML. Unlike Patch, it replaces lists and suits custom kinds.
+func (c *Cluster) Merge(path, patch string) {
+	c.t.Helper()
+	c.Want(http.StatusOK, http.MethodPatch, path, patch)
 	synctest.Wait()
 }
 
@@ -124,6 +161,40 @@ func Get[T any](c *Cluster, path string) *T {
 		c.t.Fatalf("GET %s: %d %s", path, answer.Code, answer.Text)
 	}
 	return object
+}
+
+// Items returns the objects of a collection, or the one object at a path.
+func (c *Cluster) Items(path string) []kind.Object {
+	c.t.Helper()
+	object := c.Want(http.StatusOK, http.MethodGet, strings.TrimSuffix(path, "/"), "").Object()
+	if _, isList := object["items"]; !isList {
+		return []kind.Object{object}
+	}
+	return jsonx.Maps(object, "items")
+}
+
+// Show fills a JSONPath template, such as {.status.active}, from each object at a path. The results are joined by "; ".
+func (c *Cluster) Show(path, template string) string {
+	c.t.Helper()
+	query := jsonpath.New("").AllowMissingKeys(true)
+	if err := query.Parse(template); err != nil {
+		c.t.Fatal(err)
+	}
+	var results []string
+	for _, object := range c.Items(path) {
+		var text strings.Builder
+		if err := query.Execute(&text, object); err != nil {
+			c.t.Fatal(err)
+		}
+		results = append(results, text.String())
+	}
+	return strings.Join(results, "; ")
+}
+
+// Expect checks what Show returns.
+func (c *Cluster) Expect(path, template, want string) {
+	c.t.Helper()
+	Equal(c.t, template+" of "+path, c.Show(path, template), want)
 }
 
 // Pod returns a Pod of the namespace default, or nil.
