@@ -3,6 +3,8 @@ package apiserver
 import (
 	"context"
 	"crypto/tls"
+	"net/netip"
+	"slices"
 
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/engine"
@@ -28,25 +30,17 @@ func (s *Server) newAggregator() *aggregate.Layer {
 	})
 }
 
-// outboundConfig returns the Config's Outbound, with EndpointSlices as a further source of addresses if they are wanted.
-func (s *Server) outboundConfig() Outbound {
-	o := s.config.Outbound
+// endpointOf returns a ready address of a Service if the Config asks for that, unless a part has made the address up.
+func (s *Server) endpointOf(service callout.Service) (string, error) {
 	if !s.config.RouteToEndpoints {
-		return o
+		return "", nil
 	}
-	own := o.ResolveService
-	o.ResolveService = func(ctx context.Context, namespace, name string, port int32) (string, error) {
-		if own != nil {
-			if address, err := own(ctx, namespace, name, port); address != "" || err != nil {
-				return address, err
-			}
-		}
-		if address := o.ServiceAddresses[namespace+"/"+name]; address != "" {
-			return address, nil
-		}
-		return aggregate.PickEndpoint(s.store.Snapshot(), callout.Service{Namespace: namespace, Name: name, Port: port})
+	address, err := aggregate.PickEndpoint(s.store.Snapshot(), service)
+	picked, _ := netip.ParseAddrPort(address) // a host name is in no range
+	if slices.ContainsFunc(s.madeUp, func(r netip.Prefix) bool { return r.Contains(picked.Addr()) }) {
+		return "", nil
 	}
-	return o
+	return address, err
 }
 
 // emptyRemote deletes a namespace's objects in the extension servers. A rehearsal shares those with the real server, and must not.

@@ -56,7 +56,7 @@ type Credentials struct {
 	Authorization string
 }
 
-func newCallouts(o Outbound, s *store.Store) (*callout.Client, error) {
+func newCallouts(o Outbound, s *store.Store, endpoint func(callout.Service) (string, error)) (*callout.Client, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -67,6 +67,7 @@ func newCallouts(o Outbound, s *store.Store) (*callout.Client, error) {
 		Handlers:     maps.Clone(o.ServiceHandlers),
 		Resolve:      o.ResolveService,
 		Addresses:    maps.Clone(o.ServiceAddresses),
+		Endpoint:     endpoint,
 		ExternalName: func(namespace, name string) string { return externalName(s, namespace, name) },
 		DialService:  o.DialService,
 		DialURL:      o.Dial,

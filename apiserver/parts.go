@@ -72,7 +72,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	if s.authz, err = newAuthorization(c, s.store); err != nil {
 		return whole, err
 	}
-	if s.callouts, err = newCallouts(s.outboundConfig(), s.store); err != nil {
+	if s.callouts, err = newCallouts(c.Outbound, s.store, s.endpointOf); err != nil {
 		return whole, err
 	}
 	var signer *pki.Authority

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 
@@ -34,6 +35,7 @@ type Server struct {
 	metrics    *metrics.Metrics
 	handler    http.Handler
 	closers    []func()
+	madeUp     []netip.Prefix // addresses that are never dialled
 
 	// ctx ends when Close is called.
 	ctx    context.Context
@@ -76,7 +78,7 @@ func (s *Server) open(rehearsal bool) error {
 	if err != nil {
 		return err
 	}
-	s.closers = whole.Closers
+	s.closers, s.madeUp = whole.Closers, whole.MadeUp
 	return s.start(whole)
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -50,11 +51,7 @@ func validateProgress(csr, old rule.Value, approving bool) {
 }
 
 func parseRequest(csr kind.Object) (*x509.CertificateRequest, error) {
-	block, _ := pem.Decode(rule.Of(csr).At("spec", "request").Bytes())
-	if block == nil || block.Type != "CERTIFICATE REQUEST" {
-		return nil, errors.New("PEM block type must be CERTIFICATE REQUEST")
-	}
-	return x509.ParseCertificateRequest(block.Bytes)
+	return pki.ParseRequest(rule.Of(csr).At("spec", "request").Bytes())
 }
 
 func validateSpec(csr rule.Value) {

@@ -150,11 +150,8 @@ func (a *Aggregator) update(ctx context.Context, all []*store.Entry) ([]*store.E
 
 // member returns the text of a role's top-level field, which is null if it is absent.
 func member(e *store.Entry, field string) []byte {
-	in := jsonx.Scanner{Text: e.Data}
-	for name := range in.Members() {
-		if name == field {
-			return in.Raw()
-		}
+	if in := (jsonx.Scanner{Text: e.Data}); in.Seek(field) {
+		return in.Raw()
 	}
 	return []byte("null")
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Resolve func(ctx context.Context, namespace, name string, port int32) (string, error)
 	// Addresses are the "host:port" of services, by "namespace/name".
 	Addresses map[string]string
+	// Endpoint returns the "host:port" of one of a service's endpoints, or "".
+	Endpoint func(Service) (string, error)
 	// ExternalName returns the name that a Service of type ExternalName stands for, or "".
 	ExternalName func(namespace, name string) string
 
@@ -133,6 +135,11 @@ func (c *Client) resolve(ctx context.Context, s Service) (string, error) {
 	}
 	if address := c.options.Addresses[s.key()]; address != "" {
 		return address, nil
+	}
+	if c.options.Endpoint != nil {
+		if address, err := c.options.Endpoint(s); err != nil || address != "" {
+			return address, err
+		}
 	}
 	if c.options.ExternalName != nil {
 		if host := c.options.ExternalName(s.Namespace, s.Name); host != "" {

@@ -33,6 +33,28 @@ func (s *Scanner) Members() iter.Seq[string] {
 	}
 }
 
+// Seek moves to the value at a path of keys below the present one, and reports whether there is one.
+func (s *Scanner) Seek(path ...string) bool {
+next:
+	for _, step := range path {
+		for name := range s.Members() {
+			if name == step {
+				continue next
+			}
+		}
+		return false
+	}
+	return true
+}
+
+// ValueAt decodes only the value at a path in canonical JSON. It returns nil if there is none.
+func ValueAt(text []byte, path ...string) any {
+	if s := (Scanner{Text: text}); s.Seek(path...) {
+		return s.Value()
+	}
+	return nil
+}
+
 // Items stops at each item of the present array. The loop's body must consume it.
 func (s *Scanner) Items() func(func() bool) { return s.within('[', ']') }
 

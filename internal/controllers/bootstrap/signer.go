@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/bootstraptoken"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -51,12 +52,12 @@ func (c signer) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) contr
 	maps.DeleteFunc(want, func(name string, _ any) bool { return strings.HasPrefix(name, signaturePrefix) })
 	var firstEnd time.Time
 	for e := range s.Range(secrets, tokenNamespace, storage.Key{}) {
-		t, ok := tokenIn(e)
-		end, expires := t.end()
-		if !ok || !t.signs(e.Key.Name) || expires && !time.Now().Before(end) {
+		t, ok := bootstraptoken.In(e.Data)
+		end, expires := t.End()
+		if !ok || !t.Usable(e.Key.Name, "signing", time.Now()) {
 			continue
 		}
-		want[signaturePrefix+t.value("token-id")] = t.sign(kubeconfig)
+		want[signaturePrefix+t.Value("token-id")] = sign(t, kubeconfig)
 		if expires && (firstEnd.IsZero() || end.Before(firstEnd)) {
 			firstEnd = end
 			q.AddAt(key, end)
@@ -68,19 +69,12 @@ func (c signer) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) contr
 	return c.Edit(stored, func(object kind.Object) { object["data"] = want })
 }
 
-// signs reports whether a token, in a Secret of some name, is whole and is meant for signing.
-func (t token) signs(secretName string) bool {
-	id := t.value("token-id")
-	return len(id) == 6 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789") == "" && secretName == "bootstrap-token-"+id &&
-		t.value("token-secret") != "" && t.value("usage-bootstrap-signing") == "true"
-}
-
 // sign returns a JWS without its payload. Clients compare the text, so the header has one spelling.
 // The JOSE library cannot make it: it refuses a key as short as a token's secret.
-func (t token) sign(payload string) string {
+func sign(t bootstraptoken.Token, payload string) string {
 	encode := base64.RawURLEncoding.EncodeToString
-	header := encode([]byte(`{"alg":"HS256","kid":"` + t.value("token-id") + `"}`))
-	mac := hmac.New(sha256.New, []byte(t.value("token-secret")))
+	header := encode([]byte(`{"alg":"HS256","kid":"` + t.Value("token-id") + `"}`))
+	mac := hmac.New(sha256.New, []byte(t.Value("token-secret")))
 	mac.Write([]byte(header + "." + encode([]byte(payload))))
 	return header + ".." + encode(mac.Sum(nil))
 }

@@ -6,6 +6,7 @@ package kubelet
 
 import (
 	"context"
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,7 @@ func Part(env *part.Env, nodes int, scripts *Scripts) part.Part {
 			return &controller{Actor: workload.NewActor(env, workload.Identity{}), version: version, scripts: scripts}
 		}}},
 		Connectors: map[string]engine.Connector{"pods/log": logs{env.Store, scripts}.serve},
+		MadeUp:     []netip.Prefix{netip.MustParsePrefix("10.124.0.0/14"), netip.MustParsePrefix("10.128.0.0/9")}, // of nodes, and of Pods
 	}
 }
 

@@ -20,23 +20,12 @@ func dueTime(namespace *store.Entry, pods []*store.Entry) (_ time.Time, ok bool)
 		if !pod.Terminating() || len(pod.Finalizers()) > 0 {
 			return time.Time{}, false
 		}
-		seconds, _ := metadataField(pod, "deletionGracePeriodSeconds").(int64)
+		seconds, _ := jsonx.ValueAt(pod.Data, "metadata", "deletionGracePeriodSeconds").(int64)
 		grace = max(grace, min(seconds, longest))
 	}
-	stamp, _ := metadataField(namespace, "deletionTimestamp").(string)
+	stamp, _ := jsonx.ValueAt(namespace.Data, "metadata", "deletionTimestamp").(string)
 	deleted, err := time.Parse(time.RFC3339, stamp)
 	return deleted.Add(time.Duration(grace) * time.Second), err == nil && len(pods) > 0
-}
-
-func metadataField(e *store.Entry, name string) any {
-	_, metadata := e.SplitMetadata(nil, 0)
-	in := jsonx.Scanner{Text: metadata}
-	for key := range in.Members() {
-		if key == name {
-			return in.Value()
-		}
-	}
-	return nil
 }
 
 // stillThere is the reference's complaint about objects, such as this one, that have outstayed their grace periods.

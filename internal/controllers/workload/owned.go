@@ -58,7 +58,7 @@ func ControllerRef(owner *store.Entry) metav1.OwnerReference {
 // Generation returns a stored object's metadata.generation.
 func Generation(e *store.Entry) int64 {
 	in := jsonx.Scanner{Text: e.Data}
-	if !seek(&in, "metadata", "generation") {
+	if !in.Seek("metadata", "generation") {
 		return 0
 	}
 	generation, _ := in.Value().(int64)

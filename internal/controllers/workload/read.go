@@ -75,26 +75,8 @@ func Read[T any, P Object[T]](e *store.Entry) *T {
 
 // Field decodes the object at a path in a stored object, such as a template. The caller may change it.
 func Field(e *store.Entry, path ...string) kind.Object {
-	in := jsonx.Scanner{Text: e.Data}
-	if !seek(&in, path...) {
-		return nil
-	}
-	object, _ := in.Value().(kind.Object)
+	object, _ := jsonx.ValueAt(e.Data, path...).(kind.Object)
 	return object
-}
-
-// seek moves a scanner to the value at a path, and reports whether there is one.
-func seek(in *jsonx.Scanner, path ...string) bool {
-next:
-	for _, step := range path {
-		for name := range in.Members() {
-			if name == step {
-				continue next
-			}
-		}
-		return false
-	}
-	return true
 }
 
 // JSON returns a value of k8s.io/api as a JSON value.

@@ -15,7 +15,7 @@ import (
 // TemplateText returns an object's Pod template as canonical JSON, so that equal templates give equal texts.
 func TemplateText(e *store.Entry) []byte {
 	in := jsonx.Scanner{Text: e.Data}
-	if !seek(&in, "spec", "template") {
+	if !in.Seek("spec", "template") {
 		return nil
 	}
 	return in.Raw()

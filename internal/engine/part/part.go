@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/netip"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
@@ -28,6 +29,8 @@ type Part struct {
 	// Seeds write the objects that a server must have. They run beside each other before the server
 	// takes requests, and again whenever its Store has loaded another state.
 	Seeds []func(ctx context.Context) error
+	// MadeUp are the ranges of the addresses that the part invents. On a real network they may be anybody's, so none is dialled.
+	MadeUp []netip.Prefix
 	// Closers are called when the server has closed, to end the idle connections that the part has opened.
 	Closers []func()
 }
@@ -68,6 +71,7 @@ func Join(parts ...Part) Part {
 		whole.Kinds, whole.Plugins = append(whole.Kinds, p.Kinds...), append(whole.Plugins, p.Plugins...)
 		whole.Controllers, whole.Seeds = append(whole.Controllers, p.Controllers...), append(whole.Seeds, p.Seeds...)
 		whole.Checks, whole.Closers = append(whole.Checks, p.Checks...), append(whole.Closers, p.Closers...)
+		whole.MadeUp = append(whole.MadeUp, p.MadeUp...)
 		maps.Copy(whole.Routes, p.Routes)
 		maps.Copy(whole.Connectors, p.Connectors)
 	}

@@ -49,18 +49,7 @@ func isManaged(address *store.Entry) bool { return address.Labels().Get(managedB
 
 // specField decodes one field of a stored object's spec.
 func specField(e *store.Entry, field string) rule.Value {
-	in := jsonx.Scanner{Text: e.Data}
-	for name := range in.Members() {
-		if name != "spec" {
-			continue
-		}
-		for name := range in.Members() {
-			if name == field {
-				return rule.Of(kind.Object{field: in.Value()}).At(field)
-			}
-		}
-	}
-	return rule.Of(nil)
+	return rule.Of(kind.Object{field: jsonx.ValueAt(e.Data, "spec", field)}).At(field)
 }
 
 // canonical returns those of a Service's clusterIPs that are addresses, as IPAddress objects are named.

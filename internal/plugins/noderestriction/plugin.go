@@ -3,8 +3,6 @@ package noderestriction
 
 import (
 	"context"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/nodeuser"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -92,11 +91,7 @@ func (w write) certificateRequest() error {
 	if w.Operation != admission.Create || signer != "kubernetes.io/kubelet-serving" && signer != "kubernetes.io/kube-apiserver-client-kubelet" {
 		return nil
 	}
-	block, _ := pem.Decode(rule.Of(w.Object).At("spec", "request").Bytes())
-	if block == nil || block.Type != "CERTIFICATE REQUEST" {
-		return errors.New("unable to parse csr: PEM block type must be CERTIFICATE REQUEST")
-	}
-	request, err := x509.ParseCertificateRequest(block.Bytes)
+	request, err := pki.ParseRequest(rule.Of(w.Object).At("spec", "request").Bytes())
 	if err != nil {
 		return fmt.Errorf("unable to parse csr: %w", err)
 	}

@@ -70,6 +70,8 @@ func bearer(token string) (string, error) {
 	return "Bearer " + token, nil
 }
 
+// readKubeconfig reads the file as a configuration, and not with clientcmd. That would pass over a
+// misspelt field in silence, and a webhook would be called without its credentials.
 func readKubeconfig(root configfile.Node) Users {
 	root.Field("kind").OneOf("Config")
 	root.Only("apiVersion", "kind", "users", "contexts", "current-context", "clusters", "preferences", "extensions")
