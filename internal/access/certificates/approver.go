@@ -33,8 +33,9 @@ func (a approver) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) con
 		return nil
 	}
 	// The right may be granted later, by an authorizer whose changes no log shows. The waits grow with the request's age.
-	age := time.Since(timeAt(csr, "metadata", "creationTimestamp"))
-	q.AddAt(key, time.Now().Add(min(max(age, time.Second), longestWait)))
+	now := a.Source.Now()
+	age := now.Sub(timeAt(csr, "metadata", "creationTimestamp"))
+	a.PlanAt(q, key, now.Add(min(max(age, time.Second), longestWait)))
 	return func(ctx context.Context) error {
 		message, err := a.grounds(ctx, authorOf(csr), request.Subject.CommonName)
 		if message == "" {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/coracle-k8s/coracle/internal/base/nodeuser"
 )
 
 const (
@@ -71,7 +73,7 @@ func checkNodeGroup(request *x509.CertificateRequest) error {
 }
 
 func checkNodeName(request *x509.CertificateRequest) error {
-	if !strings.HasPrefix(request.Subject.CommonName, "system:node:") {
+	if !strings.HasPrefix(request.Subject.CommonName, nodeuser.Prefix) {
 		return errors.New("subject common name does not begin with system:node:") //nolint:staticcheck // the wording is fixed
 	}
 	return nil

@@ -41,8 +41,8 @@ func (c cleaner) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) cont
 	if len(ends) == 0 {
 		return nil
 	}
-	if end := slices.MinFunc(ends, time.Time.Compare); time.Now().Before(end) {
-		q.AddAt(key, end)
+	if end := slices.MinFunc(ends, time.Time.Compare); c.Source.Now().Before(end) {
+		c.PlanAt(q, key, end)
 		return nil
 	}
 	return c.Delete(e, metav1.DeletePropagationBackground)

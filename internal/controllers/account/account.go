@@ -4,12 +4,9 @@ package account
 import (
 	"context"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -50,9 +47,6 @@ func (c accounts) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) con
 	return func(ctx context.Context) error {
 		_, err := c.client.Create(ctx, admission.Ref{Resource: serviceAccounts, Namespace: key.Name},
 			map[string]any{"metadata": map[string]any{"name": defaultAccount}})
-		if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-			return nil
-		}
 		return err
 	}
 }

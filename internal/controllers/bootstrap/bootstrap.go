@@ -3,8 +3,6 @@
 package bootstrap
 
 import (
-	"time"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/bootstraptoken"
@@ -52,8 +50,8 @@ func (c cleaner) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) cont
 	if !ok || !expires {
 		return nil
 	}
-	if time.Now().Before(end) {
-		q.AddAt(key, end)
+	if c.Source.Now().Before(end) {
+		c.PlanAt(q, key, end)
 		return nil
 	}
 	return c.Delete(e, metav1.DeletePropagationBackground)

@@ -54,13 +54,13 @@ func (c signer) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) contr
 	for e := range s.Range(secrets, tokenNamespace, storage.Key{}) {
 		t, ok := bootstraptoken.In(e.Data)
 		end, expires := t.End()
-		if !ok || !t.Usable(e.Key.Name, "signing", time.Now()) {
+		if !ok || !t.Usable(e.Key.Name, "signing", c.Source.Now()) {
 			continue
 		}
 		want[signaturePrefix+t.Value("token-id")] = sign(t, kubeconfig)
 		if expires && (firstEnd.IsZero() || end.Before(firstEnd)) {
 			firstEnd = end
-			q.AddAt(key, end)
+			c.PlanAt(q, key, end)
 		}
 	}
 	if maps.Equal(want, data) {

@@ -14,7 +14,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -24,7 +23,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -84,7 +82,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 		events = append(events, *problem)
 	}
 	if found.tooMany {
-		events = append(events, *warning("TooManyMissedTimes", "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock skew"))
+		events = append(events, workload.Warning("TooManyMissedTimes", "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock skew"))
 	}
 	var start control.Action
 	switch {
@@ -132,7 +130,7 @@ func observedStatus(s *store.Snapshot, e *store.Entry, jobs, old []*store.Entry,
 				APIVersion: "batch/v1", Kind: "Job", Namespace: job.Namespace, Name: job.Name, UID: job.UID, ResourceVersion: strconv.FormatInt(entry.Revision, 10),
 			})
 		default:
-			events = append(events, *warning("UnexpectedJob", "Saw a job that the controller did not create or forgot: %s", job.Name))
+			events = append(events, workload.Warning("UnexpectedJob", "Saw a job that the controller did not create or forgot: %s", job.Name))
 		}
 	}
 	return next, events
@@ -184,14 +182,8 @@ func (c *controller) start(ctx context.Context, e *store.Entry, scheduled time.T
 	}
 	jsonx.Set(meta, scheduled.Format(time.RFC3339), "annotations", batchv1.CronJobScheduledTimestampAnnotation)
 	job, err := c.Client.Create(ctx, control.RefTo(jobKey(e, "")), kind.Object{"metadata": meta, "spec": template["spec"]})
-	switch {
-	case apierrors.HasStatusCause(err, status.NamespaceTerminating):
-		return nil
-	case control.LostRace(err):
-		return err
-	case err != nil:
-		c.Record(ctx, e, *warning("FailedCreate", "Error creating job: %v", err))
-		return err
+	if err != nil {
+		return c.RecordOutcome(ctx, e, err, workload.Event{}, workload.Warning("FailedCreate", "Error creating job"))
 	}
 	err = c.noteStart(ctx, e, jsonx.Map(job, "metadata"), scheduled)
 	c.Record(ctx, e, workload.Event{Reason: "SuccessfulCreate", Message: "Created job " + jobName(e, scheduled)})
@@ -228,13 +220,6 @@ func (c *controller) deleting(e *store.Entry, jobs []*store.Entry) control.Actio
 }
 
 func (c *controller) deleteJob(ctx context.Context, e *store.Entry, name string, uid types.UID) error {
-	err := c.Client.Delete(ctx, control.RefTo(jobKey(e, name)), metav1.DeleteOptions{
-		PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: &metav1.Preconditions{UID: &uid},
-	})
-	if err == nil {
-		c.Record(ctx, e, workload.Event{Reason: "SuccessfulDelete", Message: "Deleted job " + name})
-	} else if !control.LostRace(err) {
-		c.Record(ctx, e, *warning("FailedDelete", "Deleted job: %v", err))
-	}
-	return err
+	err := c.DeleteByUID(ctx, jobKey(e, name), uid, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+	return c.RecordOutcome(ctx, e, err, workload.Event{Reason: "SuccessfulDelete", Message: "Deleted job " + name}, workload.Warning("FailedDelete", "Deleted job"))
 }

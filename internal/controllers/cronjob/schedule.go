@@ -2,7 +2,6 @@ package cronjob
 
 import (
 	"errors"
-	"fmt"
 	"sort"
 	"strings"
 	"time"
@@ -35,12 +34,12 @@ func startsOf(cronJob *batchv1.CronJob, now time.Time) (starts, *workload.Event)
 	if spec.TimeZone != nil {
 		var err error
 		if zone, err = time.LoadLocation(*spec.TimeZone); err != nil {
-			return starts{}, warning("UnknownTimeZone", "invalid timeZone: %q: %v", *spec.TimeZone, err)
+			return starts{}, new(workload.Warning("UnknownTimeZone", "invalid timeZone: %q: %v", *spec.TimeZone, err))
 		}
 	}
 	schedule, err := parse(spec.Schedule)
 	if err != nil {
-		return starts{}, warning("UnparseableSchedule", "unparseable schedule: %q : %v", spec.Schedule, err)
+		return starts{}, new(workload.Warning("UnparseableSchedule", "unparseable schedule: %q : %v", spec.Schedule, err))
 	}
 	since := cronJob.CreationTimestamp.Time
 	if last := cronJob.Status.LastScheduleTime; last != nil {
@@ -52,7 +51,7 @@ func startsOf(cronJob *batchv1.CronJob, now time.Time) (starts, *workload.Event)
 	}
 	found := startsSince(schedule, since.In(zone), earliest.In(zone), now)
 	if found.due.IsZero() && found.next.IsZero() {
-		return starts{}, warning("InvalidSchedule", "invalid schedule: %s : time difference between two schedules is less than 1 second", spec.Schedule)
+		return starts{}, new(workload.Warning("InvalidSchedule", "invalid schedule: %s : time difference between two schedules is less than 1 second", spec.Schedule))
 	}
 	return found, nil
 }
@@ -103,8 +102,4 @@ func later(a, b time.Time) time.Time {
 		return a
 	}
 	return b
-}
-
-func warning(reason, format string, args ...any) *workload.Event {
-	return &workload.Event{Warning: true, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }

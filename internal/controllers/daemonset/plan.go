@@ -9,13 +9,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -121,9 +119,6 @@ func (p *plan) action() control.Action {
 			pods = append(pods, p.newPod(node))
 		}
 		err := p.CreatePods(ctx, p.entry, p.known, pods)
-		if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-			return nil
-		}
 		for _, event := range p.events {
 			p.Record(ctx, p.entry, event)
 		}

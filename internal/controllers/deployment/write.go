@@ -7,7 +7,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
 
 // write returns the action that stores what has changed in a rollout, or nil if nothing has.
@@ -101,7 +99,7 @@ func (c *controller) createCurrent(ctx context.Context, r *rollout) error {
 	}
 	r.current.fill(object)
 	_, err := c.Create(ctx, workload.ReplicaSets, r.d.Namespace, object)
-	if err != nil && !control.LostRace(err) && !apierrors.HasStatusCause(err, status.NamespaceTerminating) {
+	if control.Refused(err) {
 		c.reportCreateError(ctx, r, err)
 	}
 	return err

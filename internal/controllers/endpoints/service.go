@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -18,7 +17,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -233,16 +231,9 @@ func portKey(port corev1.EndpointPort) string {
 	return key
 }
 
-// reported returns the action that records an Event if a write is refused. It is no error that the namespace is being deleted.
+// reported returns the action that records an Event if a write is refused.
 func reported(a workload.Actor, write control.Action, about *store.Entry, reason, message string) control.Action {
 	return func(ctx context.Context) error {
-		err := write(ctx)
-		if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-			return nil
-		}
-		if err != nil && !control.LostRace(err) {
-			a.Record(ctx, about, workload.Event{Warning: true, Reason: reason, Message: message + ": " + err.Error()})
-		}
-		return err
+		return a.RecordOutcome(ctx, about, write(ctx), workload.Event{}, workload.Warning(reason, "%s", message))
 	}
 }

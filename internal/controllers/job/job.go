@@ -25,7 +25,6 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -192,9 +191,6 @@ func (c *controller) changePods(e *store.Entry, p *plan) control.Action {
 			released = c.DeletePods(ctx, e, p.stop)
 		}
 		created := c.CreatePods(ctx, e, known, newPods(e, p.create))
-		if apierrors.HasStatusCause(created, status.NamespaceTerminating) {
-			created = nil
-		}
 		return cmp.Or(released, created, c.discard(ctx, e, p.surplus))
 	}
 }

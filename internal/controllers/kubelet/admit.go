@@ -5,10 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 )
@@ -24,12 +22,12 @@ func (p *pass) admit() bool {
 		rooms.grant(p.entry.Key, p.pod, requests)
 		return true
 	}
-	if workload.ControllerOf(p.entry).UID != "" && !p.mayReject() {
+	if workload.ControllerOf(p.entry).UID != "" && !p.kubelet.rejections.Allow(p.node.Name, &p.clock) {
 		return false
 	}
 	p.status.Phase, p.status.Reason, p.status.Message = corev1.PodFailed, reason, "Pod was rejected: "+message
 	p.status.StartTime, p.status.ObservedGeneration, p.status.Conditions = &p.now, p.pod.Generation, nil
-	p.events = append(p.events, warning(reason, "%s", message))
+	p.events = append(p.events, workload.Warning(reason, "%s", message))
 	return false
 }
 
@@ -76,26 +74,4 @@ func (p *pass) shortage(room room, requests workload.Amounts) (name corev1.Resou
 		}
 	}
 	return "", ""
-}
-
-// A brake slows down one node's rejections of Pods that have an owner. The owner replaces each at once, and if
-// its template names the node, the two would take turns for ever, and in virtual time without the clock moving.
-type brake struct {
-	count int
-	last  metav1.Time
-}
-
-// mayReject lets a number of rejections pass, and then makes each wait twice as long as the one before.
-func (p *pass) mayReject() bool {
-	const free, longest = 100, 5 * time.Minute
-	b := p.kubelet.rejections[p.node.Name]
-	if b == nil || p.now.Sub(b.last.Time) > 2*longest {
-		b = &brake{}
-		p.kubelet.rejections[p.node.Name] = b
-	}
-	if b.count >= free && !p.reached(b.last, min(time.Second<<min(b.count-free, 10), longest)) {
-		return false
-	}
-	b.count, b.last = b.count+1, p.now
-	return true
 }

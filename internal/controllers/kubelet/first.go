@@ -54,16 +54,18 @@ func makeFirstNodes(ctx context.Context, e *engine.Engine, count int) error {
 	if err != nil {
 		return err
 	}
-	return annotate(ctx, env.Client, note, strconv.Itoa(count))
+	return annotate(ctx, env.Client, note, count)
 }
 
 // annotate makes the namespace if its own seed, which runs beside this one, has not done so yet.
-func annotate(ctx context.Context, client *engine.Client, namespace storage.Key, count string) error {
+// It never lowers the count, which a replica with more nodes may have written meanwhile.
+func annotate(ctx context.Context, client *engine.Client, namespace storage.Key, count int) error {
 	ref := control.RefTo(storage.Key{Resource: namespace.Resource})
-	_, err := client.Create(ctx, ref, kind.Object{"metadata": kind.Object{"name": namespace.Name, "annotations": kind.Object{madeAnnotation: count}}})
+	_, err := client.Create(ctx, ref, kind.Object{"metadata": kind.Object{"name": namespace.Name, "annotations": kind.Object{madeAnnotation: strconv.Itoa(count)}}})
 	if apierrors.IsAlreadyExists(err) {
 		_, err = client.Update(ctx, control.RefTo(namespace), func(object kind.Object) error {
-			jsonx.Set(object, count, "metadata", "annotations", madeAnnotation)
+			made, _ := strconv.Atoi(jsonx.String(object, "metadata", "annotations", madeAnnotation)) // what is not a number counts as none
+			jsonx.Set(object, strconv.Itoa(max(made, count)), "metadata", "annotations", madeAnnotation)
 			return nil
 		})
 	}

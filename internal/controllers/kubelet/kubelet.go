@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine"
@@ -48,12 +49,12 @@ type controller struct {
 	// complaints are those that have been recorded about an object, and still hold.
 	complaints map[storage.Key][]workload.Event
 	// rejections slow down the rejecting of Pods, by node.
-	rejections map[string]*brake
+	rejections workload.Brakes
 }
 
 func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
 	c.rooms, c.podAddresses, c.nodeAddresses, c.waits = newRooms(), newPodPool(), newNodePool(), newWaits()
-	c.complaints, c.rejections = map[storage.Key][]workload.Event{}, map[string]*brake{}
+	c.complaints, c.rejections = map[storage.Key][]workload.Event{}, workload.Brakes{}
 	q.AddOn(scriptsKey, c.scripts.changed())
 	c.bound.Reset(s)
 	for _, resource := range []string{workload.Nodes, workload.Pods} {
@@ -143,13 +144,11 @@ func (c *controller) planPod(s *store.Snapshot, key storage.Key, q *control.Queu
 		if pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds == 0 && len(pod.Finalizers) > 0 {
 			return nil // it has not been deleted, or only a finalizer keeps it
 		}
-		return func(ctx context.Context) error { return actor.RemovePod(ctx, e) }
+		return func(ctx context.Context) error { return actor.DeletePod(ctx, e, *metav1.NewDeleteOptions(0)) }
 	}
 
 	p.run()
-	if !p.wake.IsZero() {
-		c.PlanAt(q, key, p.wake)
-	}
+	c.PlanAt(q, key, p.clock.Next)
 	c.waits.begin(key, p.awaited)
 	var write control.Action
 	if !apiequality.Semantic.DeepEqual(p.status, &pod.Status) {

@@ -33,11 +33,11 @@ func (p *pass) mount() bool {
 			continue
 		}
 		if problem := p.missingFiles(v); problem != "" {
-			p.complaints = append(p.complaints, warning("FailedMount", "MountVolume.SetUp failed for volume %q : %s", v.Name, problem))
+			p.complaints = append(p.complaints, workload.Warning("FailedMount", "MountVolume.SetUp failed for volume %q : %s", v.Name, problem))
 		}
 		claim := workload.ClaimName(p.pod, v)
 		if problem := p.missingClaim(claim); problem != "" {
-			p.complaints = append(p.complaints, warning("FailedMount", "Unable to attach or mount volumes: unmounted volumes=[%s], "+
+			p.complaints = append(p.complaints, workload.Warning("FailedMount", "Unable to attach or mount volumes: unmounted volumes=[%s], "+
 				"unattached volumes=[], failed to process volumes=[%[1]s]: error processing PVC %s/%s: %s", v.Name, p.pod.Namespace, claim, problem))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/nodeuser"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -51,7 +52,7 @@ func machineID(node *corev1.Node) string { return "coracle-" + node.Name }
 
 func identity(node string) workload.Identity {
 	return workload.Identity{
-		User:    auth.User{Name: "system:node:" + node, Groups: []string{"system:nodes", "system:authenticated"}},
+		User:    auth.User{Name: nodeuser.Prefix + node, Groups: []string{"system:nodes", "system:authenticated"}},
 		Manager: "kubelet", Component: "kubelet", Host: node,
 	}
 }

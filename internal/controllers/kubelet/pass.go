@@ -28,13 +28,14 @@ type pass struct {
 	containers []container
 	// events tell how the status came about, and complaints what holds the Pod up for as long as it does.
 	events, complaints []workload.Event
-	// The Pod needs another pass at the time wake, unless that is zero, and when one of the awaited objects changes.
-	wake    time.Time
+	// The Pod needs another pass at the clock's Next, unless that is zero, and when one of the awaited objects changes.
+	clock   workload.Availability
 	awaited []storage.Key
 }
 
 func (c *controller) newPass(s *store.Snapshot, e *store.Entry, node *corev1.Node) *pass {
 	p := &pass{kubelet: c, snapshot: s, entry: e, pod: workload.Pod(e), node: node, now: c.Now()}
+	p.clock.Now = c.Source.Now()
 	p.containers = containersOf(p.pod, c.scripts.current())
 	return p
 }
@@ -154,20 +155,9 @@ func (p *pass) ended() bool {
 
 // reached reports whether some time has passed since a moment. If it has not, there will be a pass when it has.
 func (p *pass) reached(since metav1.Time, wait time.Duration) bool {
-	due := since.Add(wait)
-	if wait == 0 || !due.After(p.kubelet.Source.Now()) {
-		return true
-	}
-	if p.wake.IsZero() || due.Before(p.wake) {
-		p.wake = due
-	}
-	return false
+	return wait == 0 || p.clock.Reached(since.Add(wait))
 }
 
 func normal(reason, format string, args ...any) workload.Event {
 	return workload.Event{Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
-
-func warning(reason, format string, args ...any) workload.Event {
-	return workload.Event{Warning: true, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }

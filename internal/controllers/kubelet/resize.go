@@ -36,7 +36,7 @@ func (p *pass) resize() {
 	if reason, message := p.resizeObjection(requests); reason != "" {
 		if old := workload.PodCondition(p.pod, corev1.PodResizePending); old == nil || old.Reason != reason || old.ObservedGeneration != p.pod.Generation {
 			p.setCondition(corev1.PodResizePending, corev1.PodCondition{Status: corev1.ConditionTrue, Reason: reason, Message: message})
-			p.events = append(p.events, warning("Resize"+reason, "Pod resize %s: %s", reason, message))
+			p.events = append(p.events, workload.Warning("Resize"+reason, "Pod resize %s: %s", reason, message))
 		}
 		p.awaited = append(p.awaited, workload.NodeKey(p.node.Name))
 		return

@@ -48,7 +48,7 @@ func parseOutcome(text string) (o outcome, ok bool) {
 }
 
 func unknownValue(annotation, value, known string) workload.Event {
-	return warning("InvalidAnnotation", "The annotation %s is ignored: its value %.100q is not %s", annotation, value, known)
+	return workload.Warning("InvalidAnnotation", "The annotation %s is ignored: its value %.100q is not %s", annotation, value, known)
 }
 
 // A Script is a cluster.Script, which says what the fields mean.

@@ -73,7 +73,7 @@ func (p *pass) mayStart(c container, turn metav1.Time) bool {
 	}
 	if problem := p.missingEnvironment(c); problem != "" {
 		c.status.State = waiting("CreateContainerConfigError", problem)
-		p.complaints = append(p.complaints, c.about(warning("Failed", "Error: %s", problem)))
+		p.complaints = append(p.complaints, c.about(workload.Warning("Failed", "Error: %s", problem)))
 		return false
 	}
 	last := c.status.LastTerminationState.Terminated
@@ -88,7 +88,7 @@ func (p *pass) mayStart(c container, turn metav1.Time) bool {
 	}
 	pod := fmt.Sprintf("%s_%s(%s)", p.pod.Name, p.pod.Namespace, p.pod.UID)
 	if c.status.State.Waiting.Message == "" {
-		p.record(c, warning("BackOff", "Back-off restarting failed container %s in pod %s", c.Name, pod))
+		p.record(c, workload.Warning("BackOff", "Back-off restarting failed container %s in pod %s", c.Name, pod))
 	}
 	c.status.State = waiting(crashLoopBackOff, fmt.Sprintf("back-off %s restarting failed container=%s pod=%s", wait, c.Name, pod))
 	return false
@@ -101,10 +101,10 @@ func (p *pass) failToPull(c container) {
 	c.status.Image, c.status.State = c.Image, waiting(imagePullBackOff, fmt.Sprintf("Back-off pulling image %q", c.Image))
 	p.record(c,
 		normal("Pulling", "Pulling image %q", c.Image),
-		warning("Failed", "Failed to pull image %q: not found", c.Image),
-		warning("Failed", "Error: ErrImagePull"),
+		workload.Warning("Failed", "Failed to pull image %q: not found", c.Image),
+		workload.Warning("Failed", "Error: ErrImagePull"),
 		normal("BackOff", "Back-off pulling image %q", c.Image),
-		warning("Failed", "Error: ImagePullBackOff"),
+		workload.Warning("Failed", "Error: ImagePullBackOff"),
 	)
 }
 

@@ -1,35 +1,31 @@
 package kubelet
 
 import (
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 // waits say which Pods are to be looked at again when some other object changes, such as a Secret that they lack.
 type waits struct {
-	awaited map[storage.Key][]storage.Key        // by Pod
-	waiting map[storage.Key]map[storage.Key]bool // the Pods, by what they wait for
+	awaited map[storage.Key][]storage.Key           // by Pod
+	waiting workload.Sets[storage.Key, storage.Key] // the Pods, by what they wait for
 }
 
 func newWaits() waits {
-	return waits{map[storage.Key][]storage.Key{}, map[storage.Key]map[storage.Key]bool{}}
+	return waits{map[storage.Key][]storage.Key{}, workload.Sets[storage.Key, storage.Key]{}}
 }
 
 func (w waits) begin(pod storage.Key, objects []storage.Key) {
 	for _, object := range objects {
-		if w.waiting[object] == nil {
-			w.waiting[object] = map[storage.Key]bool{}
-		}
-		w.waiting[object][pod], w.awaited[pod] = true, objects
+		w.waiting.Add(object, pod)
+		w.awaited[pod] = objects
 	}
 }
 
 func (w waits) end(pod storage.Key) {
 	for _, object := range w.awaited[pod] {
-		delete(w.waiting[object], pod)
-		if len(w.waiting[object]) == 0 {
-			delete(w.waiting, object)
-		}
+		w.waiting.Remove(object, pod)
 	}
 	delete(w.awaited, pod)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/kubelet"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
@@ -143,6 +144,6 @@ func (c *controller) collect(e *store.Entry, status *corev1.PodStatus) control.A
 				return err
 			}
 		}
-		return c.RemovePod(ctx, e)
+		return c.DeletePod(ctx, e, *metav1.NewDeleteOptions(0))
 	}
 }

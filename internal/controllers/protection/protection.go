@@ -11,6 +11,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/object/podrefs"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -106,7 +107,7 @@ func claimInUse(s *store.Snapshot, claim *store.Entry) bool {
 	name := claim.Key.Name
 	names := func(pod kind.Object) bool {
 		return jsonx.String(pod, "spec", "nodeName") != "" && slices.ContainsFunc(jsonx.Maps(pod, "spec", "volumes"), func(volume kind.Object) bool {
-			return jsonx.String(volume, "persistentVolumeClaim", "claimName") == name
+			return volume["ephemeral"] == nil && podrefs.VolumeClaim(pod, volume) == name
 		})
 	}
 	// The claim of an ephemeral volume belongs to its pod, and is free once the pod's containers have stopped.
@@ -114,7 +115,7 @@ func claimInUse(s *store.Snapshot, claim *store.Entry) bool {
 		grace, deleted := jsonx.Int(pod, "metadata", "deletionGracePeriodSeconds")
 		running := jsonx.String(pod, "spec", "nodeName") != "" && (!deleted || grace > 0)
 		return running && slices.ContainsFunc(jsonx.Maps(pod, "spec", "volumes"), func(volume kind.Object) bool {
-			return volume["ephemeral"] != nil && jsonx.String(pod, "metadata", "name")+"-"+jsonx.String(volume, "name") == name
+			return volume["ephemeral"] != nil && podrefs.VolumeClaim(pod, volume) == name
 		})
 	}
 	neighbours := s.Range(pods, claim.Key.Namespace, storage.Key{})

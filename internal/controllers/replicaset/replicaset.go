@@ -9,14 +9,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -33,7 +31,7 @@ func Part() part.Part {
 		{Name: "replicationcontroller", New: func(env control.Env) control.Controller {
 			return &controller{
 				Actor: workload.NewActor(env, workload.Account("replication-controller")), read: asReplicaSet,
-				pods: workload.Family{Kind: "ReplicationController", Resource: workload.ReplicationControllers, Children: workload.Pods, Selector: equalitySelector},
+				pods: workload.Family{Kind: "ReplicationController", Resource: workload.ReplicationControllers, Children: workload.Pods, Selector: workload.SelectorOf},
 			}
 		}},
 	}}
@@ -107,9 +105,7 @@ func (c *controller) scale(e *store.Entry, next appsv1.ReplicaSetStatus, differe
 	return func(ctx context.Context) error {
 		err := change(ctx)
 		switch {
-		case apierrors.HasStatusCause(err, status.NamespaceTerminating):
-			return nil
-		case control.LostRace(err):
+		case err != nil && !control.Refused(err):
 			return err
 		case err == nil && difference <= workload.Burst:
 			return nil // The next plan follows at once, and writes a status that has these Pods.

@@ -3,7 +3,6 @@ package replicaset
 import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -29,9 +28,4 @@ func asReplicaSet(e *store.Entry) *appsv1.ReplicaSet {
 		})
 	}
 	return set
-}
-
-// equalitySelector returns a ReplicationController's selector, which is a plain set of labels.
-func equalitySelector(e *store.Entry) labels.Selector {
-	return labels.SelectorFromValidatedSet(workload.Read[corev1.ReplicationController](e).Spec.Selector)
 }

@@ -5,13 +5,10 @@ import (
 	"context"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -78,9 +75,6 @@ func (c *publisher) create(ctx context.Context, key storage.Key) error {
 	c.fill(object)
 	key.Name = ""
 	_, err := c.Client.Post(ctx, control.RefTo(key), object)
-	if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-		return nil
-	}
 	return err
 }
 

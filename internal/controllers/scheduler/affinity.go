@@ -1,6 +1,9 @@
 package scheduler
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // affinities are the terms between a Pod and the others, in both directions.
 type affinities struct {
@@ -41,7 +44,7 @@ func (a *attempt) prepareAffinities() {
 		a.leads = a.selects(a.pod.Pod, clauses...)
 		a.listen(podAffinity, topic{podCame, c.id}, topic{podLeft, c.id})
 	}
-	for r := range a.rules.near(a.pod.Pod) {
+	for r := range a.rules.Near(a.pod.Namespace, maps.All(a.pod.Labels)) {
 		if !a.selects(a.pod.Pod, r.clause) {
 			continue
 		}

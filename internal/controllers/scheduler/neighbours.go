@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 
+	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -21,15 +21,15 @@ const spareCensuses = 1024
 type neighbours struct {
 	namespaces map[string]*store.Entry
 	// placed holds the Pods on nodes.
-	placed   sets[label, *pod]
-	rules    index[*rule]
-	censuses index[*census]
+	placed   workload.Sets[workload.Label, *pod]
+	rules    workload.Index[*rule]
+	censuses workload.Index[*census]
 	// censusesLeft may be made before the next tidying.
 	censusesLeft int
 }
 
 func newNeighbours() neighbours {
-	return neighbours{map[string]*store.Entry{}, sets[label, *pod]{}, index[*rule]{}, index[*census]{}, spareCensuses}
+	return neighbours{map[string]*store.Entry{}, workload.Sets[workload.Label, *pod]{}, workload.Index[*rule]{}, workload.Index[*census]{}, spareCensuses}
 }
 
 // A clause selects Pods by their labels and their namespaces.
@@ -85,30 +85,22 @@ func (nb *neighbours) selects(pod *corev1.Pod, clauses ...clause) bool {
 }
 
 // anchors returns labels that every Pod of a clause has. There is at least one.
-func (c clause) anchors() []label {
+func (c clause) anchors() []workload.Label {
 	if len(c.namespaces) != 1 || c.moreNamespaces != nil {
-		return []label{{}}
+		return []workload.Label{{}}
 	}
-	var all []label
-	requirements, _ := c.pods.Requirements()
-	for _, r := range requirements {
-		if values := r.ValuesUnsorted(); len(values) == 1 && (r.Operator() == selection.Equals || r.Operator() == selection.In) {
-			all = append(all, label{c.namespaces[0], r.Key(), values[0]})
-		}
-	}
-	return append(all, label{namespace: c.namespaces[0]})
+	return workload.Anchors(c.namespaces[0], c.pods)
 }
 
 // find returns the item of a clause that has an id. If there is none, it returns the best anchor for it: the rarest.
-func find[T any](nb *neighbours, x index[*T], c clause, id string) (*T, label) {
+func find[T any](nb *neighbours, x workload.Index[*T], c clause, id string) (*T, workload.Label) {
 	anchors := c.anchors()
 	for _, anchor := range anchors {
 		if item := x[anchor][id]; item != nil {
 			return item, anchor
 		}
 	}
-	crowd := func(l label) int { return len(nb.placed[l]) + len(x[l]) }
-	return nil, slices.MinFunc(anchors[:max(1, len(anchors)-1)], func(a, b label) int { return crowd(a) - crowd(b) })
+	return nil, workload.Rarest(anchors, func(l workload.Label) int { return len(nb.placed[l]) + len(x[l]) })
 }
 
 // A census counts the Pods on nodes that meet all of some clauses. It is made at first need, and then kept up to date.
@@ -125,10 +117,10 @@ func (s *scheduler) census(clauses ...clause) *census {
 		return c
 	}
 	c = &census{id, clauses, newTally()}
-	s.censuses.put(anchor, id, c)
+	s.censuses.Put(anchor, id, c)
 	s.censusesLeft--
 	candidates := maps.Keys(s.placed[anchor])
-	if anchor == (label{}) {
+	if anchor == (workload.Label{}) {
 		candidates = maps.Values(s.pods)
 	}
 	for p := range candidates {
@@ -141,7 +133,7 @@ func (s *scheduler) census(clauses ...clause) *census {
 
 func (nb *neighbours) censusesOf(pod *corev1.Pod) iter.Seq[*census] {
 	return func(yield func(*census) bool) {
-		for c := range nb.censuses.near(pod) {
+		for c := range nb.censuses.Near(pod.Namespace, maps.All(pod.Labels)) {
 			if nb.selects(pod, c.clauses...) && !yield(c) {
 				return
 			}
@@ -158,7 +150,7 @@ func (s *scheduler) tidyCensuses() {
 	for anchor, all := range s.censuses {
 		for id := range all {
 			if s.topics[topic{podLeft, id}] == nil {
-				s.censuses.remove(anchor, id)
+				s.censuses.Remove(anchor, id)
 			} else {
 				s.censusesLeft++
 			}
@@ -179,12 +171,12 @@ func (s *scheduler) observeNamespace(name string, c store.Change) {
 	for anchor, all := range s.censuses {
 		for id, census := range all {
 			if slices.ContainsFunc(census.clauses, func(c clause) bool { return c.moreNamespaces != nil }) {
-				s.censuses.remove(anchor, id)
+				s.censuses.Remove(anchor, id)
 				s.announce(topic{podLeft, id})
 			}
 		}
 	}
-	for id := range s.rules[label{}] {
+	for id := range s.rules[workload.Label{}] {
 		s.announce(topic{podLeft, id})
 	}
 }
@@ -192,7 +184,7 @@ func (s *scheduler) observeNamespace(name string, c store.Change) {
 // A rule is a term of affinity or anti-affinity, which all Pods that have it share.
 type rule struct {
 	id     string
-	anchor label
+	anchor workload.Label
 	clause
 	topologyKey string
 	required    bool
@@ -214,7 +206,7 @@ func (nb *neighbours) holdRules(pod *corev1.Pod) (rules []*rule) {
 		r, anchor := find(nb, nb.rules, c, id)
 		if r == nil {
 			r = &rule{id: id, anchor: anchor, clause: c, topologyKey: term.TopologyKey, required: required, weight: weight, holders: newTally()}
-			nb.rules.put(anchor, id, r)
+			nb.rules.Put(anchor, id, r)
 		}
 		r.users++
 		rules = append(rules, r)
@@ -240,7 +232,7 @@ func (nb *neighbours) holdRules(pod *corev1.Pod) (rules []*rule) {
 func (nb *neighbours) releaseRules(rules []*rule) {
 	for _, r := range rules {
 		if r.users--; r.users == 0 {
-			nb.rules.remove(r.anchor, r.id)
+			nb.rules.Remove(r.anchor, r.id)
 		}
 	}
 }

@@ -117,8 +117,8 @@ func (s *scheduler) count(p *pod, n *node, sign int) {
 func (s *scheduler) place(p *pod, n *node) {
 	p.node, n.pods[p] = n, true
 	s.count(p, n, 1)
-	for l := range labelsOf(p.Pod) {
-		s.placed.add(l, p)
+	for l := range workload.LabelsOf(p.Namespace, maps.All(p.Labels)) {
+		s.placed.Add(l, p)
 	}
 	for c := range s.censusesOf(p.Pod) {
 		s.announce(topic{podCame, c.id})
@@ -130,8 +130,8 @@ func (s *scheduler) unplace(p *pod) {
 	p.node = nil
 	delete(n.pods, p)
 	s.count(p, n, -1)
-	for l := range labelsOf(p.Pod) {
-		s.placed.remove(l, p)
+	for l := range workload.LabelsOf(p.Namespace, maps.All(p.Labels)) {
+		s.placed.Remove(l, p)
 	}
 	s.announceDeparture(p, n)
 	s.dropIfUnused(n)
@@ -143,15 +143,15 @@ func (s *scheduler) recount(p *pod, after *corev1.Pod) {
 	for c := range s.censusesOf(p.Pod) {
 		add(changed, c, -1)
 	}
-	for l := range labelsOf(p.Pod) {
-		s.placed.remove(l, p)
+	for l := range workload.LabelsOf(p.Namespace, maps.All(p.Labels)) {
+		s.placed.Remove(l, p)
 	}
 	p.Pod = after
 	for c := range s.censusesOf(p.Pod) {
 		add(changed, c, 1)
 	}
-	for l := range labelsOf(p.Pod) {
-		s.placed.add(l, p)
+	for l := range workload.LabelsOf(p.Namespace, maps.All(p.Labels)) {
+		s.placed.Add(l, p)
 	}
 	for c, difference := range changed {
 		c.add(p.node, difference)

@@ -40,13 +40,13 @@ func (a *attempt) promiseVolumes(n *node) {
 		}
 		p.users++
 		a.pod.promises = append(a.pod.promises, p)
-		a.preparing.add(c.entry.Key, a.pod)
+		a.preparing.Add(c.entry.Key, a.pod)
 	}
 }
 
 func (s *scheduler) dropPromises(pod *pod) {
 	for _, p := range pod.promises {
-		s.preparing.remove(p.claim.Key, pod)
+		s.preparing.Remove(p.claim.Key, pod)
 		if p.users--; p.users > 0 {
 			continue
 		}

@@ -55,10 +55,10 @@ type state struct {
 	next int
 
 	neighbours
-	services index[*service]
+	services workload.Index[*service]
 	active   podHeap
 	groups   map[string]*group
-	topics   sets[topic, *group]
+	topics   workload.Sets[topic, *group]
 
 	volumes volume.Pool
 	// claimUsers counts the Pods on nodes that use each claim.
@@ -66,14 +66,14 @@ type state struct {
 	// promises are kept under the keys of both their claims and their volumes.
 	promises map[storage.Key]*promise
 	// preparing holds, by claim, the Pods that have a node and wait for that claim to be bound.
-	preparing sets[storage.Key, *pod]
+	preparing workload.Sets[storage.Key, *pod]
 }
 
 func (s *scheduler) Reset(snapshot *store.Snapshot, q *control.Queue) {
 	s.state = state{
-		queue: q, pods: map[storage.Key]*pod{}, nodes: map[string]*node{}, neighbours: newNeighbours(), services: index[*service]{},
-		groups: map[string]*group{}, topics: sets[topic, *group]{},
-		claimUsers: map[storage.Key]int{}, promises: map[storage.Key]*promise{}, preparing: sets[storage.Key, *pod]{},
+		queue: q, pods: map[storage.Key]*pod{}, nodes: map[string]*node{}, neighbours: newNeighbours(), services: workload.Index[*service]{},
+		groups: map[string]*group{}, topics: workload.Sets[topic, *group]{},
+		claimUsers: map[storage.Key]int{}, promises: map[storage.Key]*promise{}, preparing: workload.Sets[storage.Key, *pod]{},
 	}
 	for _, resource := range []string{workload.Namespaces, workload.Nodes, workload.Services, workload.Volumes, workload.Pods} {
 		for e := range snapshot.Range(resource, "", storage.Key{}) {

@@ -78,7 +78,7 @@ func narrow(selector, by labels.Selector) labels.Selector {
 type service struct{ labels.Set }
 
 func (s *scheduler) observeService(c store.Change) {
-	read := func(e *store.Entry) (anchor label, selector labels.Set) {
+	read := func(e *store.Entry) (anchor workload.Label, selector labels.Set) {
 		if e != nil {
 			selector = workload.Read[corev1.Service](e).Spec.Selector
 		}
@@ -86,20 +86,20 @@ func (s *scheduler) observeService(c store.Change) {
 			return anchor, nil
 		}
 		key := slices.Min(slices.Collect(maps.Keys(selector)))
-		return label{e.Key.Namespace, key, selector[key]}, selector
+		return workload.Label{Namespace: e.Key.Namespace, Key: key, Value: selector[key]}, selector
 	}
 	if anchor, selector := read(c.Before); selector != nil {
-		s.services.remove(anchor, c.Before.Key.Name)
+		s.services.Remove(anchor, c.Before.Key.Name)
 	}
 	if anchor, selector := read(c.After); selector != nil {
-		s.services.put(anchor, c.After.Key.Name, &service{selector})
+		s.services.Put(anchor, c.After.Key.Name, &service{selector})
 	}
 }
 
 // siblings selects the Pods among which one without constraints is spread: those of its controller and of all its Services.
 func (a *attempt) siblings() labels.Selector {
 	shared := labels.Set{}
-	for s := range a.services.near(a.pod.Pod) {
+	for s := range a.services.Near(a.pod.Namespace, maps.All(a.pod.Labels)) {
 		if labels.ValidatedSetSelector(s.Set).Matches(labels.Set(a.pod.Labels)) {
 			maps.Copy(shared, s.Set)
 		}
@@ -117,7 +117,7 @@ func (a *attempt) siblings() labels.Selector {
 		return selector
 	}
 	if e := a.snapshot.Get(key); e != nil {
-		selector = narrow(selector, ownSelector(e))
+		selector = narrow(selector, workload.SelectorOf(e))
 	}
 	return selector
 }
@@ -236,12 +236,4 @@ func (a *attempt) scoreSpreads(nodes []*node, scores []int64) {
 		}
 		counted, crowds = counted[1:], crowds[1:]
 	}
-}
-
-// ownSelector returns the selector of a Pod's controller.
-func ownSelector(owner *store.Entry) labels.Selector {
-	if owner.Key.Resource == workload.ReplicationControllers {
-		return labels.SelectorFromValidatedSet(workload.Read[corev1.ReplicationController](owner).Spec.Selector)
-	}
-	return workload.SelectorOf(owner)
 }

@@ -106,7 +106,7 @@ func (s *scheduler) park(a *attempt, message string) {
 	}
 	for _, t := range a.news() {
 		g.topics[t] = true
-		s.topics.add(t, g)
+		s.topics.Add(t, g)
 	}
 }
 
@@ -144,7 +144,7 @@ func (s *scheduler) leaveGroup(p *pod, itsTurn bool) {
 	if g.members.Len() == 0 {
 		delete(s.groups, g.shape)
 		for t := range g.topics {
-			s.topics.remove(t, g)
+			s.topics.Remove(t, g)
 		}
 	} else if itsTurn {
 		s.wake(g)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
@@ -87,7 +88,7 @@ func (s *scheduler) evict(ctx context.Context, victim, preemptor *store.Entry, n
 	const why = corev1.DefaultSchedulerName + ": preempting to accommodate a higher priority pod"
 	err := s.SetStatus(victim, s.MarkDisrupted(workload.Pod(victim), corev1.PodReasonPreemptionByScheduler, why))(ctx)
 	if err == nil {
-		err = s.DeletePod(ctx, victim)
+		err = s.DeletePod(ctx, victim, metav1.DeleteOptions{})
 	}
 	if err == nil {
 		message := fmt.Sprintf("Preempted by pod %s on node %s", preemptor.UID(), node)

@@ -7,13 +7,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -83,18 +81,12 @@ func (p *plan) createClaim(ctx context.Context, template int, pod string) error 
 		meta["ownerReferences"] = []any{workload.JSON(workload.ControllerRef(p.entry))}
 	}
 	_, err := p.Create(ctx, workload.Claims, p.set.Namespace, kind.Object{"metadata": meta, "spec": claim["spec"]})
-	switch {
-	case err == nil:
-		p.Record(ctx, p.entry, workload.Event{
-			Reason: "SuccessfulCreate", Message: fmt.Sprintf("create Claim %s Pod %s in StatefulSet %s success", name, pod, p.set.Name),
-		})
-		return nil
-	case !control.LostRace(err) && !apierrors.HasStatusCause(err, status.NamespaceTerminating):
-		p.Record(ctx, p.entry, workload.Event{
-			Warning: true, Reason: "FailedCreate", Message: fmt.Sprintf("create Claim %s for Pod %s in StatefulSet %s failed error: %v", name, pod, p.set.Name, err),
-		})
+	done := workload.Event{Reason: "SuccessfulCreate", Message: fmt.Sprintf("create Claim %s Pod %s in StatefulSet %s success", name, pod, p.set.Name)}
+	refused := workload.Warning("FailedCreate", "create Claim %s for Pod %s in StatefulSet %s failed error", name, pod, p.set.Name)
+	if p.RecordOutcome(ctx, p.entry, err, done, refused) != nil {
+		return fmt.Errorf("failed to create PVC %s: %w", name, err)
 	}
-	return fmt.Errorf("failed to create PVC %s: %w", name, err)
+	return nil
 }
 
 // assignClaims returns the action that gives a Pod's claims the owner which the policy asks for, or nil if they have it.

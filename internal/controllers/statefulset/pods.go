@@ -9,13 +9,12 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -83,7 +82,7 @@ func (p *plan) remove(m member) control.Action {
 	if m.entry.Terminating() {
 		return nil
 	}
-	return p.recorded("Delete", m.Name, func(ctx context.Context) error { return p.DeletePod(ctx, m.entry) })
+	return p.recorded("Delete", m.Name, func(ctx context.Context) error { return p.DeletePod(ctx, m.entry, metav1.DeleteOptions{}) })
 }
 
 // recorded adds an Event to an action on a Pod, which may be nil.
@@ -92,15 +91,8 @@ func (p *plan) recorded(verb, pod string, action control.Action) control.Action 
 		return nil
 	}
 	return func(ctx context.Context) error {
-		err, what := action(ctx), fmt.Sprintf("%s Pod %s in StatefulSet %s", strings.ToLower(verb), pod, p.set.Name)
-		switch {
-		case err == nil:
-			p.Record(ctx, p.entry, workload.Event{Reason: "Successful" + verb, Message: what + " successful"})
-		case apierrors.HasStatusCause(err, status.NamespaceTerminating):
-			return nil
-		case !control.LostRace(err):
-			p.Record(ctx, p.entry, workload.Event{Warning: true, Reason: "Failed" + verb, Message: fmt.Sprintf("%s failed error: %v", what, err)})
-		}
-		return err
+		what := fmt.Sprintf("%s Pod %s in StatefulSet %s", strings.ToLower(verb), pod, p.set.Name)
+		done := workload.Event{Reason: "Successful" + verb, Message: what + " successful"}
+		return p.RecordOutcome(ctx, p.entry, action(ctx), done, workload.Warning("Failed"+verb, "%s failed error", what))
 	}
 }

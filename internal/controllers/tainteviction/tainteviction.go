@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -38,10 +39,15 @@ type controller struct {
 	tainted map[string]bool
 	// since says when each Pod's tolerationSeconds began to run. As in Kubernetes, a restart begins them anew.
 	since map[storage.Key]time.Time
+	// newcomers are the Pods that have come to a tainted node, until they may stay or are to go. Only their
+	// evictions are slowed down, as an owner may repeat them without end. A new taint clears a node at once.
+	newcomers map[storage.Key]bool
+	evictions workload.Brakes
 }
 
 func (c *controller) Reset(s *store.Snapshot, q *control.Queue) {
 	c.tainted, c.since = map[string]bool{}, map[storage.Key]time.Time{}
+	c.newcomers, c.evictions = map[storage.Key]bool{}, workload.Brakes{}
 	c.bound.Reset(s)
 	q.Follow(workload.Pods)
 	for e := range s.Range(workload.Nodes, "", storage.Key{}) {
@@ -54,9 +60,13 @@ func (c *controller) Observe(change store.Change, q *control.Queue) {
 	if key.Resource == workload.Pods {
 		if c.tainted[c.bound.Observe(change)] {
 			q.Add(key)
+			if change.Before == nil || workload.Pod(change.Before).Spec.NodeName == "" {
+				c.newcomers[key] = true
+			}
 		}
 		if change.After == nil {
 			delete(c.since, key)
+			delete(c.newcomers, key)
 		}
 		return
 	}
@@ -69,6 +79,7 @@ func (c *controller) Observe(change store.Change, q *control.Queue) {
 		c.tainted[key.Name] = true
 	} else {
 		delete(c.tainted, key.Name)
+		delete(c.evictions, key.Name)
 	}
 }
 
@@ -103,6 +114,14 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	}
 	pod, now := workload.Pod(e), c.Source.Now()
 	wait, limited := patience(pod, workload.NodeOf(s, pod))
+	if c.newcomers[key] && limited && wait == 0 && workload.ControllerOf(e).UID != "" {
+		clock := workload.Availability{Now: now}
+		if !c.evictions.Allow(pod.Spec.NodeName, &clock) {
+			c.PlanAt(q, key, clock.Next)
+			return nil
+		}
+	}
+	delete(c.newcomers, key)
 	since, counting := c.since[key]
 	switch {
 	case !limited && !counting:
@@ -143,7 +162,7 @@ func (c *controller) evict(e *store.Entry, pod *corev1.Pod) control.Action {
 			}
 			c.announce(ctx, e, "Marking for deletion")
 		}
-		return c.DeletePod(ctx, e)
+		return c.DeletePod(ctx, e, metav1.DeleteOptions{})
 	}
 }
 

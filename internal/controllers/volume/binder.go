@@ -25,7 +25,7 @@ type binder struct {
 	pool      Pool
 	consumers consumers
 	// named holds, by a volume's name, the claims that name it.
-	named map[string]map[storage.Key]bool
+	named workload.Sets[string, storage.Key]
 	// unmatched are the claims that name no volume.
 	unmatched map[storage.Key]*store.Entry
 	// picked is the free volume that a claim's latest plan takes, and taken has all of those.
@@ -37,7 +37,7 @@ type binder struct {
 
 func (b *binder) Reset(s *store.Snapshot, q *control.Queue) {
 	*b = binder{
-		Actor: b.Actor, consumers: consumers{}, named: map[string]map[storage.Key]bool{}, unmatched: map[storage.Key]*store.Entry{},
+		Actor: b.Actor, consumers: consumers{workload.Sets[storage.Key, string]{}}, named: workload.Sets[string, storage.Key]{}, unmatched: map[storage.Key]*store.Entry{},
 		picked: map[storage.Key]*store.Entry{}, taken: map[string]bool{}, told: map[storage.Key]workload.Event{},
 	}
 	for _, resource := range []string{workload.Volumes, workload.Claims, workload.Pods} {
@@ -76,22 +76,16 @@ func (b *binder) Observe(c store.Change, q *control.Queue) {
 
 func (b *binder) indexClaim(key storage.Key, c store.Change) {
 	if claim := Claim(c.Before); claim != nil {
-		name := claim.Spec.VolumeName
 		delete(b.unmatched, key)
-		delete(b.named[name], key)
-		if len(b.named[name]) == 0 {
-			delete(b.named, name)
-		}
+		b.named.Remove(claim.Spec.VolumeName, key)
 	}
 	switch claim := Claim(c.After); {
 	case claim == nil:
 		delete(b.told, key)
 	case claim.Spec.VolumeName == "":
 		b.unmatched[key] = c.After
-	case b.named[claim.Spec.VolumeName] == nil:
-		b.named[claim.Spec.VolumeName] = map[storage.Key]bool{key: true}
 	default:
-		b.named[claim.Spec.VolumeName][key] = true
+		b.named.Add(claim.Spec.VolumeName, key)
 	}
 }
 

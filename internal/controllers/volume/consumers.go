@@ -12,7 +12,9 @@ import (
 )
 
 // consumers holds, by claim, the names of the Pods that were made before that claim and have no node yet.
-type consumers map[storage.Key]map[string]bool
+type consumers struct {
+	pods workload.Sets[storage.Key, string]
+}
 
 // claimsAwaited returns the claims of a Pod that has no node. The Pod may be nil.
 func claimsAwaited(e *store.Entry) (keys []storage.Key) {
@@ -35,24 +37,18 @@ func (all consumers) observe(c store.Change, s *store.Snapshot) {
 			if claim := s.Get(key); claim != nil && claim.Revision < c.After.Revision {
 				continue
 			}
-			if all[key] == nil {
-				all[key] = map[string]bool{}
-			}
-			all[key][c.After.Key.Name] = true
+			all.pods.Add(key, c.After.Key.Name)
 		}
-	case len(all) > 0 && claimsAwaited(c.After) == nil:
+	case len(all.pods) > 0 && claimsAwaited(c.After) == nil:
 		for _, key := range claimsAwaited(c.Before) {
-			delete(all[key], c.Before.Key.Name)
-			if len(all[key]) == 0 {
-				delete(all, key)
-			}
+			all.pods.Remove(key, c.Before.Key.Name)
 		}
 	}
 }
 
 // event says what a claim is waiting for before the scheduler has chosen a node for it.
 func (all consumers) event(claim storage.Key) workload.Event {
-	names := slices.Sorted(maps.Keys(all[claim]))
+	names := slices.Sorted(maps.Keys(all.pods[claim]))
 	if len(names) == 0 {
 		return workload.Event{Reason: "WaitForFirstConsumer", Message: "waiting for first consumer to be created before binding"}
 	}

@@ -3,7 +3,6 @@ package volume
 import (
 	"bytes"
 	"context"
-	"fmt"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -49,20 +48,14 @@ func (c *ephemeral) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) c
 			if template == nil {
 				continue
 			}
-			failed := func(err error) {
-				c.Record(ctx, pod, workload.Event{Warning: true, Reason: "FailedBinding", Message: fmt.Sprintf("ephemeral volume %s: %v", name, err)})
-			}
 			claimKey := storage.Key{Resource: workload.Claims, Namespace: key.Namespace, Name: key.Name + "-" + name}
 			if claim := s.Get(claimKey); claim != nil {
 				if err := CheckOwner(claim, pod); err != nil {
-					failed(err)
+					c.Record(ctx, pod, workload.Warning("FailedBinding", "ephemeral volume %s: %v", name, err))
 					return nil // only the deletion of that claim can help
 				}
 			} else if _, err := c.Create(ctx, workload.Claims, key.Namespace, newClaim(claimKey.Name, pod, template)); err != nil {
-				if !control.LostRace(err) {
-					failed(fmt.Errorf("create PVC %s: %w", claimKey.Name, err))
-				}
-				return err
+				return c.RecordOutcome(ctx, pod, err, workload.Event{}, workload.Warning("FailedBinding", "ephemeral volume %s: create PVC %s", name, claimKey.Name))
 			}
 		}
 		return nil

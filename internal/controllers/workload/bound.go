@@ -1,13 +1,9 @@
 package workload
 
 import (
-	"context"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -26,12 +22,12 @@ func NodeOf(s *store.Snapshot, pod *corev1.Pod) *corev1.Node {
 // Bound indexes the Pods of each node. A controller passes its calls of Reset, and of Observe for Pods, on to it.
 type Bound struct {
 	nodes map[storage.Key]string
-	pods  map[string]map[storage.Key]bool
+	pods  Sets[string, storage.Key]
 }
 
 // Reset indexes the Pods of a snapshot.
 func (b *Bound) Reset(s *store.Snapshot) {
-	b.nodes, b.pods = map[storage.Key]string{}, map[string]map[storage.Key]bool{}
+	b.nodes, b.pods = map[storage.Key]string{}, Sets[string, storage.Key]{}
 	for e := range s.Range(Pods, "", storage.Key{}) {
 		b.Observe(store.Change{After: e})
 	}
@@ -44,18 +40,13 @@ func (b *Bound) Observe(c store.Change) (node string) {
 	switch {
 	case c.After == nil:
 		delete(b.nodes, key)
-		delete(b.pods[node], key)
-		if len(b.pods[node]) == 0 {
-			delete(b.pods, node)
-		}
+		b.pods.Remove(node, key)
 	case node == "": // a Pod never changes its node
 		if node = Pod(c.After).Spec.NodeName; node == "" {
 			break
 		}
-		if b.pods[node] == nil {
-			b.pods[node] = map[storage.Key]bool{}
-		}
-		b.nodes[key], b.pods[node][key] = node, true
+		b.nodes[key] = node
+		b.pods.Add(node, key)
 	}
 	return node
 }
@@ -91,15 +82,6 @@ func (a Actor) MarkDisrupted(pod *corev1.Pod, reason, message string) *corev1.Po
 		ObservedGeneration: pod.Generation, LastTransitionTime: a.Now(),
 	})
 	return status
-}
-
-// RemovePod is [Actor.DeletePod] without a grace period.
-func (a Actor) RemovePod(ctx context.Context, pod *store.Entry) error {
-	options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: &metav1.Preconditions{UID: new(types.UID(pod.UID()))}}
-	if err := a.Client.Delete(ctx, control.RefTo(pod.Key), options); !apierrors.IsNotFound(err) {
-		return err
-	}
-	return nil
 }
 
 // Allocated returns what a Pod's node has granted it: [Requests], unless a resize is yet to be granted.

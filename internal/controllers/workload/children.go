@@ -3,7 +3,6 @@ package workload
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,8 +11,8 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 // Burst is the most Pods that a controller makes or deletes for one owner before it looks again.
@@ -45,12 +44,7 @@ func (a Actor) CreatePods(ctx context.Context, owner *store.Entry, known []*stor
 	guarded := a.unlessOthersCreate(ctx, owner, known)
 	return SlowStart(ctx, pods, func(ctx context.Context, pod kind.Object) error {
 		name, err := a.Create(guarded, Pods, owner.Key.Namespace, pod)
-		if err == nil {
-			a.Record(ctx, owner, Event{Reason: "SuccessfulCreate", Message: "Created pod: " + name})
-		} else if !control.LostRace(err) && !apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-			a.Record(ctx, owner, Event{Warning: true, Reason: "FailedCreate", Message: fmt.Sprintf("Error creating: %v", err)})
-		}
-		return err
+		return a.RecordOutcome(ctx, owner, err, Event{Reason: "SuccessfulCreate", Message: "Created pod: " + name}, Warning("FailedCreate", "Error creating"))
 	})
 }
 
@@ -67,9 +61,15 @@ func SlowStart[T any](ctx context.Context, items []T, action func(ctx context.Co
 	return nil
 }
 
-// DeletePod deletes a Pod with its grace period, however it has changed. One that is gone is no error.
-func (a Actor) DeletePod(ctx context.Context, pod *store.Entry) error {
-	err := a.Client.Delete(ctx, control.RefTo(pod.Key), metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(types.UID(pod.UID()))}})
+// DeleteByUID deletes an object however it has changed, but not another that has taken its name.
+func (a Actor) DeleteByUID(ctx context.Context, key storage.Key, uid types.UID, options metav1.DeleteOptions) error {
+	options.Preconditions = &metav1.Preconditions{UID: &uid}
+	return a.Client.Delete(ctx, control.RefTo(key), options)
+}
+
+// DeletePod is DeleteByUID for a Pod. One that is gone is no error.
+func (a Actor) DeletePod(ctx context.Context, pod *store.Entry, options metav1.DeleteOptions) error {
+	err := a.DeleteByUID(ctx, pod.Key, types.UID(pod.UID()), options)
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -90,12 +90,7 @@ func (a Actor) DeleteSurplus(ctx context.Context, owner *store.Entry, active, ch
 // deletePods deletes in the guarded context, and records Events in the other.
 func (a Actor) deletePods(ctx, guarded context.Context, owner *store.Entry, pods []*store.Entry) error {
 	return cmp.Or(control.Each(ctx, pods, func(ctx context.Context, pod *store.Entry) error {
-		err := a.DeletePod(guarded, pod)
-		if err == nil {
-			a.Record(ctx, owner, Event{Reason: "SuccessfulDelete", Message: "Deleted pod: " + pod.Key.Name})
-		} else if !control.LostRace(err) {
-			a.Record(ctx, owner, Event{Warning: true, Reason: "FailedDelete", Message: fmt.Sprintf("Error deleting: %v", err)})
-		}
-		return err
+		err := a.DeletePod(guarded, pod, metav1.DeleteOptions{})
+		return a.RecordOutcome(ctx, owner, err, Event{Reason: "SuccessfulDelete", Message: "Deleted pod: " + pod.Key.Name}, Warning("FailedDelete", "Error deleting"))
 	})...)
 }

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/base/source"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -29,6 +31,23 @@ type Event struct {
 	Action string
 	// Related is a second object that an Event with an Action is about, such as the Pod that preempts. It may be nil.
 	Related *store.Entry
+}
+
+// Warning returns an Event that tells of a problem.
+func Warning(reason, format string, args ...any) Event {
+	return Event{Warning: true, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// RecordOutcome records how a write went, and returns its error. A success is told by done, unless that
+// is empty, and an error that is [control.Refused] by refused, with a colon and the error after its message.
+func (a Actor) RecordOutcome(ctx context.Context, about *store.Entry, err error, done, refused Event) error {
+	if control.Refused(err) {
+		refused.Message += ": " + err.Error()
+		a.Record(ctx, about, refused)
+	} else if err == nil && done.Reason != "" {
+		a.Record(ctx, about, done)
+	}
+	return err
 }
 
 // maxNote is the longest message that events.k8s.io takes.

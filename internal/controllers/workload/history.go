@@ -8,13 +8,11 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
-	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -79,9 +77,6 @@ func (h *History) Revisions(a Actor, s *store.Snapshot, owner *store.Entry, coll
 	}
 	return nil, func(ctx context.Context) error {
 		_, err := a.Create(ctx, ControllerRevisions, key.Namespace, h.newRevision(owner, key.Name, hash, next))
-		if apierrors.HasStatusCause(err, status.NamespaceTerminating) {
-			return nil
-		}
 		return err
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -65,10 +66,14 @@ func Generation(e *store.Entry) int64 {
 	return generation
 }
 
-// SelectorOf returns the label selector at an object's spec.selector. One that is absent or invalid selects nothing.
+// SelectorOf returns the label selector at an object's spec.selector, which for a
+// ReplicationController is a plain set of labels. One that is absent or invalid selects nothing.
 func SelectorOf(e *store.Entry) labels.Selector {
 	type key struct{}
 	selector, err := store.Memo(e, key{}, func() (labels.Selector, error) {
+		if e.Key.Resource == ReplicationControllers {
+			return labels.SelectorFromValidatedSet(Read[corev1.ReplicationController](e).Spec.Selector), nil
+		}
 		var stated *metav1.LabelSelector
 		if err := json.Unmarshal(jsonx.Append(nil, Field(e, "spec", "selector")), &stated); err != nil {
 			return nil, err
@@ -142,10 +147,7 @@ func (f *Family) groupOf(child *store.Entry) (group, bool) {
 
 func (f *Family) add(child *store.Entry) {
 	if g, ok := f.groupOf(child); ok {
-		if f.children[g] == nil {
-			f.children[g] = map[string]*store.Entry{}
-		}
-		f.children[g][child.Key.Name] = child
+		put(f.children, g, child.Key.Name, child)
 		if selector := f.claimed[g]; selector != nil && !f.fits(ControllerOf(child).Name, selector, child) {
 			delete(f.claimed, g)
 		}
@@ -159,10 +161,7 @@ func (f *Family) fits(owner string, selector labels.Selector, child *store.Entry
 
 func (f *Family) remove(child *store.Entry) {
 	g, _ := f.groupOf(child)
-	delete(f.children[g], child.Key.Name)
-	if len(f.children[g]) == 0 {
-		delete(f.children, g)
-	}
+	remove(f.children, g, child.Key.Name)
 }
 
 // QueueOwner queues the controller of a child, if it is of the family.

@@ -15,22 +15,19 @@ import (
 // do. A Pod's change is tried only against the selectors that ask for one of its labels, or for no single value.
 type Selected struct {
 	byKey   map[storage.Key]*selection
-	byLabel map[label]map[*selection]bool
+	byLabel Index[*selection] // with their names as ids
 }
-
-// A label is one that all the Pods of a selection have. Its name is empty if there is none such.
-type label struct{ namespace, name, value string }
 
 type selection struct {
 	key      storage.Key
 	selector labels.Selector
-	label    label
+	anchor   Label
 	pods     map[string]*store.Entry // by name
 }
 
 // Of returns the Pods in a plan's snapshot that an object selects, by name. From then on they are followed.
 func (x *Selected) Of(s *store.Snapshot, key storage.Key, selector labels.Selector) []*store.Entry {
-	requirements, selects := selector.Requirements()
+	_, selects := selector.Requirements()
 	if known := x.byKey[key]; !selects || known != nil && known.selector.String() != selector.String() {
 		x.Forget(key)
 	}
@@ -38,22 +35,10 @@ func (x *Selected) Of(s *store.Snapshot, key storage.Key, selector labels.Select
 		return nil
 	}
 	if x.byKey[key] == nil {
-		x.add(s, &selection{key: key, selector: selector, label: x.rarest(key.Namespace, requirements), pods: map[string]*store.Entry{}})
+		anchor := Rarest(Anchors(key.Namespace, selector), func(l Label) int { return len(x.byLabel[l]) })
+		x.add(s, &selection{key: key, selector: selector, anchor: anchor, pods: map[string]*store.Entry{}})
 	}
 	return slices.SortedFunc(maps.Values(x.byKey[key].pods), (*store.Entry).Compare)
-}
-
-// rarest returns the required label under which the fewest selections are filed.
-func (x *Selected) rarest(namespace string, requirements labels.Requirements) label {
-	best := label{namespace: namespace}
-	for _, r := range requirements {
-		if value, ok := labels.NewSelector().Add(r).RequiresExactMatch(r.Key()); ok {
-			if l := (label{namespace, r.Key(), value}); best.name == "" || len(x.byLabel[l]) < len(x.byLabel[best]) {
-				best = l
-			}
-		}
-	}
-	return best
 }
 
 func (x *Selected) add(s *store.Snapshot, n *selection) {
@@ -63,22 +48,17 @@ func (x *Selected) add(s *store.Snapshot, n *selection) {
 		}
 	}
 	if x.byKey == nil {
-		x.byKey, x.byLabel = map[storage.Key]*selection{}, map[label]map[*selection]bool{}
+		x.byKey, x.byLabel = map[storage.Key]*selection{}, Index[*selection]{}
 	}
-	if x.byLabel[n.label] == nil {
-		x.byLabel[n.label] = map[*selection]bool{}
-	}
-	x.byKey[n.key], x.byLabel[n.label][n] = n, true
+	x.byKey[n.key] = n
+	x.byLabel.Put(n.anchor, n.key.Name, n)
 }
 
 // Forget stops following the Pods of an object.
 func (x *Selected) Forget(key storage.Key) {
 	if known := x.byKey[key]; known != nil {
 		delete(x.byKey, key)
-		delete(x.byLabel[known.label], known)
-		if len(x.byLabel[known.label]) == 0 {
-			delete(x.byLabel, known.label)
-		}
+		x.byLabel.Remove(known.anchor, key.Name)
 	}
 }
 
@@ -89,8 +69,11 @@ func (x *Selected) Observe(c store.Change, changed func(key storage.Key, before,
 		return
 	}
 	name, seen := control.KeyOf(c).Name, map[*selection]bool{}
-	visit := func(l label) {
-		for n := range x.byLabel[l] {
+	for _, pod := range [...]*store.Entry{c.Before, c.After} {
+		if pod == nil {
+			continue
+		}
+		for n := range x.byLabel.Near(pod.Key.Namespace, pod.AllLabels()) {
 			if seen[n] {
 				continue
 			}
@@ -102,14 +85,6 @@ func (x *Selected) Observe(c store.Change, changed func(key storage.Key, before,
 			} else if before != nil {
 				delete(n.pods, name)
 				changed(n.key, before, nil)
-			}
-		}
-	}
-	for _, pod := range [...]*store.Entry{c.Before, c.After} {
-		if pod != nil {
-			visit(label{namespace: pod.Key.Namespace})
-			for key, value := range pod.AllLabels() {
-				visit(label{pod.Key.Namespace, key, value})
 			}
 		}
 	}

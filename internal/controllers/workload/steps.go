@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
-	"github.com/coracle-k8s/coracle/storage"
 )
 
 // InOrder returns the action that runs some actions one after another, until one fails.
@@ -46,14 +44,5 @@ func (a Actor) Recording(about *store.Entry, events ...Event) control.Action {
 			a.Record(ctx, about, e)
 		}
 		return nil
-	}
-}
-
-// PlanAt has a key planned when the server's clock shows a time. The zero time cancels that.
-func (a Actor) PlanAt(q *control.Queue, key storage.Key, at time.Time) {
-	if at.IsZero() {
-		q.Cancel(key)
-	} else {
-		q.AddAt(key, time.Now().Add(at.Sub(a.Source.Now())))
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -38,6 +39,7 @@ type Controller interface {
 
 // An Action runs in a goroutine of its own, never beside another for its key. If it
 // fails, the key is planned again after a pause that grows with each failure.
+// It is no failure that an object cannot be made in a namespace that is being deleted.
 type Action func(ctx context.Context) error
 
 // Try runs the action. A panic, such as an embedder's plugin may raise, becomes its error and does not end the program.
@@ -176,7 +178,7 @@ func (l *loop) finish(o outcome) {
 	again := q.running[o.key]
 	delete(q.running, o.key)
 	l.busy = slices.DeleteFunc(l.busy, func(a appointment) bool { return a.key == o.key })
-	if o.err == nil {
+	if o.err == nil || namespaceEnds(o.err) {
 		delete(q.failures, o.key)
 	} else {
 		pause := min(max(firstPause, 2*q.failures[o.key]), lastPause)
@@ -196,3 +198,8 @@ func (l *loop) finish(o outcome) {
 func LostRace(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, storage.ErrConflict)
 }
+
+// Refused reports whether a write failed in a way that is worth telling: neither by a lost race, nor as its namespace is being deleted.
+func Refused(err error) bool { return err != nil && !LostRace(err) && !namespaceEnds(err) }
+
+func namespaceEnds(err error) bool { return apierrors.HasStatusCause(err, status.NamespaceTerminating) }

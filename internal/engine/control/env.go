@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,6 +38,15 @@ type Env struct {
 // NewEnv returns the Env of a controller that writes at a level.
 func NewEnv(e *engine.Engine, name string, level engine.Level) Env {
 	return Env{Name: name, Store: e.Store, Registry: e.Registry, Source: e.Source, Client: e.As(name, level), Logger: e.Logger}
+}
+
+// PlanAt has a key planned when the server's clock shows a time. The zero time cancels that.
+func (env Env) PlanAt(q *Queue, key storage.Key, at time.Time) {
+	if at.IsZero() {
+		q.Cancel(key)
+	} else {
+		q.AddAt(key, time.Now().Add(at.Sub(env.Source.Now())))
+	}
 }
 
 // RefTo names a stored object for the Client.
