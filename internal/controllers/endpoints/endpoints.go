@@ -19,6 +19,12 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
+//nolint:staticcheck // the types are deprecated, but a cluster still has their objects
+type (
+	endpointsObject = corev1.Endpoints
+	endpointSubset  = corev1.EndpointSubset
+)
+
 const (
 	endpointsManager = "endpoint-controller"
 	managerLabel     = "endpoints.kubernetes.io/managed-by"
@@ -69,8 +75,8 @@ func (c *endpointsController) Plan(s *store.Snapshot, key storage.Key, _ *contro
 	if service == nil || len(service.Spec.IPFamilies) == 0 {
 		return nil
 	}
-	old := cmp.Or(workload.Read[corev1.Endpoints](stored), &corev1.Endpoints{})
-	next := &corev1.Endpoints{
+	old := cmp.Or(workload.Read[endpointsObject](stored), &endpointsObject{})
+	next := &endpointsObject{
 		ObjectMeta: metav1.ObjectMeta{Name: key.Name, Labels: service.inheritedLabels(), Annotations: service.annotated(old.Annotations, stored == nil)},
 		Subsets:    subsetsOf(service),
 	}
@@ -105,7 +111,7 @@ func overwrite(a workload.Actor, stored *store.Entry, with any, fields ...string
 }
 
 // subsetsOf returns a subset for each set of Pods that is all that some ports lead to.
-func subsetsOf(service *selection) (subsets []corev1.EndpointSubset) {
+func subsetsOf(service *selection) (subsets []endpointSubset) {
 	type target struct {
 		address corev1.EndpointAddress
 		pod     *corev1.Pod
@@ -133,7 +139,7 @@ func subsetsOf(service *selection) (subsets []corev1.EndpointSubset) {
 	for _, key := range slices.Sorted(maps.Keys(reach)) {
 		at := slices.IndexFunc(members, func(other []int) bool { return slices.Equal(other, reach[key]) })
 		if at < 0 {
-			var subset corev1.EndpointSubset
+			var subset endpointSubset
 			for _, i := range reach[key] {
 				if service.Spec.PublishNotReadyAddresses || workload.Ready(targets[i].pod) {
 					subset.Addresses = append(subset.Addresses, targets[i].address)
@@ -152,7 +158,7 @@ func subsetsOf(service *selection) (subsets []corev1.EndpointSubset) {
 
 // truncate cuts Endpoints down to maxAddresses, and reports whether they had more.
 // Ready addresses come first, and each subset keeps its share.
-func truncate(endpoints *corev1.Endpoints) (cut bool) {
+func truncate(endpoints *endpointsObject) (cut bool) {
 	var ready, unready []*[]corev1.EndpointAddress
 	for i := range endpoints.Subsets {
 		ready, unready = append(ready, &endpoints.Subsets[i].Addresses), append(unready, &endpoints.Subsets[i].NotReadyAddresses)
@@ -171,6 +177,6 @@ func truncate(endpoints *corev1.Endpoints) (cut bool) {
 			}
 		}
 	}
-	endpoints.Subsets = slices.DeleteFunc(endpoints.Subsets, func(s corev1.EndpointSubset) bool { return len(s.Addresses)+len(s.NotReadyAddresses) == 0 })
+	endpoints.Subsets = slices.DeleteFunc(endpoints.Subsets, func(s endpointSubset) bool { return len(s.Addresses)+len(s.NotReadyAddresses) == 0 })
 	return cut
 }

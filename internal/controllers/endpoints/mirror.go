@@ -39,7 +39,7 @@ func (c *mirror) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) cont
 	if service == nil || e == nil || e.Labels().Get(discoveryv1.LabelSkipMirror) == "true" || hasSelector(service) {
 		return c.write(s, key, wanted{})
 	}
-	endpoints := workload.Read[corev1.Endpoints](e)
+	endpoints := workload.Read[endpointsObject](e)
 	if _, isLock := endpoints.Annotations[leaderAnnotation]; isLock {
 		return c.write(s, key, wanted{})
 	}

@@ -9,16 +9,16 @@ import (
 
 func TestTruncationKeepsAThousandWithTheReadyFirst(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	count := func(e *corev1.Endpoints) (ready, all int) {
+	count := func(e *endpointsObject) (ready, all int) {
 		for _, s := range e.Subsets {
 			ready, all = ready+len(s.Addresses), all+len(s.Addresses)+len(s.NotReadyAddresses)
 		}
 		return ready, all
 	}
 	for range 200 {
-		var e corev1.Endpoints
+		var e endpointsObject
 		for range random.IntN(5) {
-			e.Subsets = append(e.Subsets, corev1.EndpointSubset{
+			e.Subsets = append(e.Subsets, endpointSubset{
 				Addresses: make([]corev1.EndpointAddress, random.IntN(600)), NotReadyAddresses: make([]corev1.EndpointAddress, random.IntN(300)),
 			})
 		}

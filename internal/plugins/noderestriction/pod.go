@@ -56,7 +56,7 @@ func (w write) podStatus() error {
 	case w.changes("metadata", "labels"):
 		return w.refuse("cannot update labels through pod status")
 	case w.changes("status", "resourceClaimStatuses"):
-		return w.refuse("cannot update resource claim statues") //nolint:misspell // the reference's words
+		return w.refuse("cannot update resource claim statues") // the reference's spelling
 	case w.changes("status", "extendedResourceClaimStatus"):
 		return w.refuse("cannot update extended resource claim status")
 	}
