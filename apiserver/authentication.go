@@ -53,7 +53,7 @@ func newAuthentication(a *Access, e *engine.Engine) (*authentication, error) {
 
 	list := append(slices.Clone(a.Authenticators), &n.certificates, tokens)
 	if a.BootstrapTokens {
-		list = append(list, authn.BootstrapTokens(e.Store))
+		list = append(list, authn.BootstrapTokens(e.Store, e.Source.Now))
 	}
 	n.chain.Authenticators = append(list, a.FallbackAuthenticators...)
 	n.chain.Audiences, n.chain.Anonymous = tokens.Audiences, !a.DisableAnonymous

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 func TestAServiceIsDialledByItsExternalNameAndNeverByItsClusterIP(t *testing.T) {
@@ -29,11 +30,7 @@ func TestAServiceIsDialledByItsExternalNameAndNeverByItsClusterIP(t *testing.T) 
 		config.Dial = func(_ context.Context, _, address string) (net.Conn, error) {
 			return nil, errors.New("asked for " + address)
 		}
-		server, err := apiserver.New(config)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = server.Close() })
+		server := servertest.Start(t, config)
 		apply := func(text string) error {
 			return server.Apply(t.Context(), fstest.MapFS{"m.yaml": {Data: []byte(text)}})
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/auth/oidc"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 type claims = map[string]any
@@ -67,12 +68,9 @@ func (p *provider) token(key *ecdsa.PrivateKey, changes claims) string {
 // serve starts a server that trusts the provider, and returns a function that asks it whose a token is.
 func (p *provider) serve(t *testing.T, c oidc.Config) func(token string) string {
 	c.IssuerURL, c.ClientID, c.Client = p.URL, "coracle", p.Client()
-	server := must(apiserver.New(apiserver.Config{Access: apiserver.Access{FallbackAuthenticators: []auth.Authenticator{must(oidc.New(c))}}}))
+	server := servertest.Start(t, apiserver.Config{Access: apiserver.Access{FallbackAuthenticators: []auth.Authenticator{must(oidc.New(c))}}})
 	peer := httptest.NewTLSServer(server)
-	t.Cleanup(func() {
-		peer.Close()
-		_ = server.Close()
-	})
+	t.Cleanup(peer.Close)
 	return func(token string) string {
 		request := must(http.NewRequest("POST", peer.URL+"/apis/authentication.k8s.io/v1/selfsubjectreviews", strings.NewReader("{}")))
 		request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
 
 func TestEachSortOfWebhookGetsItsOwnCredentials(t *testing.T) {
@@ -66,11 +66,7 @@ func TestEachSortOfWebhookGetsItsOwnCredentials(t *testing.T) {
 	if err := (&admissionFlags{configFile: filepath.Join(dir, "admission.yaml")}).apply(&s); err != nil {
 		t.Fatal(err)
 	}
-	server, err := apiserver.New(s.config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = server.Close() }()
+	server := servertest.Start(t, s.config)
 	for _, text := range []string{manifests, "{apiVersion: v1, kind: Secret, metadata: {name: s}}"} {
 		if err := server.Apply(t.Context(), fstest.MapFS{"m.yaml": {Data: []byte(text)}}); err != nil {
 			t.Fatal(err)

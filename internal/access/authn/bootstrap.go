@@ -16,7 +16,7 @@ import (
 const bootstrappers = "system:bootstrappers"
 
 // BootstrapTokens authenticates tokens such as abcdef.0123456789abcdef by the Secrets in kube-system.
-func BootstrapTokens(s *store.Store) auth.Authenticator {
+func BootstrapTokens(s *store.Store, now func() time.Time) auth.Authenticator {
 	return auth.AuthenticatorFunc(func(r *http.Request) (*auth.User, error) {
 		id, secret, _ := strings.Cut(auth.BearerToken(r), ".")
 		if len(id) != 6 || len(secret) != 16 || strings.Trim(id+secret, bootstraptoken.Alphabet) != "" {
@@ -27,7 +27,7 @@ func BootstrapTokens(s *store.Store) auth.Authenticator {
 			return nil, err
 		}
 		token, ok := bootstraptoken.In(entry.Data)
-		if !ok || !token.Usable(entry.Key.Name, "authentication", time.Now()) ||
+		if !ok || !token.Usable(entry.Key.Name, "authentication", now()) ||
 			subtle.ConstantTimeCompare([]byte(token.Value("token-secret")), []byte(secret)) != 1 {
 			return nil, nil
 		}

@@ -100,5 +100,5 @@ func (s *Signer) issue(csr kind.Object) ([]byte, error) {
 		}
 	}
 	seconds, _ := jsonx.Int(csr, "spec", "expirationSeconds")
-	return s.ca.Issue(template, request.PublicKey, time.Duration(seconds)*time.Second)
+	return s.ca.Issue(template, request.PublicKey, s.Source.Now(), time.Duration(seconds)*time.Second)
 }

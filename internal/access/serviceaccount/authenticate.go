@@ -57,7 +57,8 @@ func (t *Tokens) Authenticate(r *http.Request) (*auth.User, error) {
 	if c == nil {
 		return nil, err
 	}
-	switch now := time.Now(); {
+	now := t.now()
+	switch {
 	case c.claims.Expiry != nil && now.After(c.claims.Expiry.Time().Add(leeway)):
 		return nil, errors.New("service account token has expired")
 	case c.claims.NotBefore != nil && now.Before(c.claims.NotBefore.Time().Add(-leeway)):
@@ -67,12 +68,12 @@ func (t *Tokens) Authenticate(r *http.Request) (*auth.User, error) {
 		return nil, err
 	}
 	unchecked := t.SkipLookup && c.secret.Name != ""
-	if !unchecked && !c.isValid(t.store.Snapshot(), token) {
+	if !unchecked && !c.isValid(t.store.Snapshot(), token, now) {
 		latest, err := t.store.Sync(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !c.isValid(latest, token) {
+		if !c.isValid(latest, token, now) {
 			return nil, errInvalidated
 		}
 	}
@@ -193,7 +194,7 @@ func extra(id string, b *boundClaims) map[string][]string {
 }
 
 // isValid reports whether the objects that the token depends on are still there.
-func (c *credential) isValid(s *store.Snapshot, token string) bool {
+func (c *credential) isValid(s *store.Snapshot, token string, now time.Time) bool {
 	for _, o := range c.objects {
 		entry := s.Get(o.key)
 		if entry == nil || entry.UID() != o.uid {
@@ -201,7 +202,7 @@ func (c *credential) isValid(s *store.Snapshot, token string) bool {
 		}
 		if entry.Terminating() {
 			deleted, err := time.Parse(time.RFC3339, jsonx.String(decode(entry), "metadata", "deletionTimestamp"))
-			if err != nil || time.Since(deleted) > leeway {
+			if err != nil || now.Sub(deleted) > leeway {
 				return false
 			}
 		}

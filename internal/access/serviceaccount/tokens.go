@@ -46,6 +46,7 @@ type Tokens struct {
 	Config
 	store    *store.Store
 	client   *engine.Client
+	now      func() time.Time
 	tracker  *tracker
 	ring     atomic.Pointer[keyring]
 	verified *lru.Cache[[sha256.Size]byte, *credential] // by their tokens' digests
@@ -75,7 +76,7 @@ func New(c Config, e *engine.Engine) (*Tokens, error) {
 		}
 	}
 	return &Tokens{
-		Config: c, store: e.Store, client: e.As("signing key", engine.Validated),
+		Config: c, store: e.Store, now: e.Source.Now, client: e.As("signing key", engine.Validated),
 		tracker:  &tracker{Env: control.NewEnv(e, "token tracking", engine.Validated)},
 		verified: lru.New[[sha256.Size]byte, *credential](verifiedTokens),
 	}, nil

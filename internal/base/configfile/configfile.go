@@ -55,6 +55,9 @@ func Parse(path string, data []byte) (Node, error) {
 	return Node{file: &file{Document: documents[0]}, value: documents[0].Object}, nil
 }
 
+// File returns the path of the node's file.
+func (n Node) File() string { return n.file.File }
+
 // Err returns the first fault found anywhere in the node's file.
 func (n Node) Err() error { return n.file.err }
 

@@ -48,8 +48,7 @@ func NewAuthority(pair *tls.Certificate, longestLife time.Duration) (*Authority,
 
 // Issue returns, in PEM, a certificate with the subject, names and usages of the template. It lasts
 // as long as is asked, or with zero as long as the Authority allows, but no longer than the CA.
-func (a *Authority) Issue(template x509.Certificate, key crypto.PublicKey, life time.Duration) ([]byte, error) {
-	now := time.Now()
+func (a *Authority) Issue(template x509.Certificate, key crypto.PublicKey, now time.Time, life time.Duration) ([]byte, error) {
 	if now.After(a.certificate.NotAfter) {
 		return nil, fmt.Errorf("the CA expired on %s", a.certificate.NotAfter.Format(time.DateOnly))
 	}

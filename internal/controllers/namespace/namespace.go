@@ -84,8 +84,8 @@ func (c *sweeper) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) con
 	first := c.firstToGo(s, key.Name)
 	var overdue error
 	if due, ok := dueTime(namespace, first); ok {
-		if wait := due.Sub(c.Source.Now()); wait > 0 {
-			q.AddAt(key, time.Now().Add(wait))
+		if c.Source.Now().Before(due) {
+			c.PlanAt(q, key, due)
 		} else {
 			overdue = stillThere(first[0].Key)
 		}

@@ -70,7 +70,7 @@ const (
 	byServer = `"manager":"kube-apiserver","operation":"Update","time":"` + engine.TimeHole + `"}],`
 )
 
-// seeds write the IPAddress, the Endpoints and the EndpointSlice of the server's own Service.
+// seeds write the ServiceCIDR, and the IPAddress, the Endpoints and the EndpointSlice of the server's own Service.
 func (p Pools) seeds(env control.Env) []func(context.Context) error {
 	if p.check() != nil {
 		return nil // the start then fails on the Service, with the cause
@@ -92,7 +92,7 @@ func (p Pools) seeds(env control.Env) []func(context.Context) error {
 	}
 	// The Service's AfterWrite would make its IPAddress too, but in a commit of its own.
 	ip, service := p.Ranges[0].Addr().Next().String(), ownKey(serviceResource)
-	var seeds []func(context.Context) error
+	seeds := []func(context.Context) error{func(ctx context.Context) error { return p.seedRange(ctx, env) }}
 	if env.Store.Snapshot().Get(service) == nil {
 		seeds = append(seeds, write(addressKey(ip), addressTemplate(ip, service)))
 	}

@@ -2,33 +2,24 @@ package services
 
 import (
 	"cmp"
+	"context"
 	"strings"
-	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
-func serviceCIDR(p Pools) kind.Kind {
-	var cidrs []any
-	for _, r := range p.Ranges {
-		cidrs = append(cidrs, r.String())
-	}
+func serviceCIDR() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "networking.k8s.io", Name: "ServiceCIDR", Plural: "servicecidrs",
 		UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
 		Traits: traits.Traits{StatusOnUpdate: true, Unowned: map[string][]string{"": nil, "status": nil}},
-		Objects: []kind.Object{{
-			"apiVersion": "networking.k8s.io/v1", "kind": "ServiceCIDR", "metadata": kind.Object{"name": "kubernetes"},
-			"spec": kind.Object{"cidrs": cidrs},
-			"status": kind.Object{"conditions": []any{kind.Object{
-				"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready", "lastTransitionTime": source.Timestamp(time.Now()),
-			}}},
-		}},
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{
@@ -92,4 +83,27 @@ func parentOf(o rule.Value) string {
 		text += "/" + parent.At(key).Str()
 	}
 	return cmp.Or(text, table.None)
+}
+
+// seedRange makes the ServiceCIDR of the server's own ranges, if it is missing.
+func (p Pools) seedRange(ctx context.Context, env control.Env) error {
+	s, key := env.Store.Snapshot(), storage.Key{Resource: rangeResource, Name: "kubernetes"}
+	if s.Get(key) != nil || env.Registry.FindStored(s, rangeResource) == nil {
+		return nil
+	}
+	var cidrs []any
+	for _, r := range p.Ranges {
+		cidrs = append(cidrs, r.String())
+	}
+	_, err := env.Client.Post(ctx, control.RefTo(storage.Key{Resource: rangeResource}), kind.Object{
+		"metadata": kind.Object{"name": key.Name}, "spec": kind.Object{"cidrs": cidrs},
+		"status": kind.Object{"conditions": []any{kind.Object{
+			"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready",
+			"lastTransitionTime": source.Timestamp(env.Source.Now()),
+		}}},
+	})
+	if control.LostRace(err) {
+		return nil // another replica was first
+	}
+	return err
 }

@@ -81,8 +81,8 @@ func (c *rangeKeeper) release(s *store.Snapshot, e *store.Entry, q *control.Queu
 		return c.setReady(e, "False", "Terminating",
 			"There are still IPAddresses referencing the ServiceCIDR, please remove them or create a new ServiceCIDR")
 	}
-	if end := deletedAt(e).Add(rangeGrace); time.Now().Before(end) {
-		q.AddAt(e.Key, end)
+	if end := deletedAt(e).Add(rangeGrace); c.Source.Now().Before(end) {
+		c.PlanAt(q, e.Key, end)
 		return nil
 	}
 	return c.DropFinalizer(e, rangeFinalizer)

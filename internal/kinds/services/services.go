@@ -46,7 +46,7 @@ func (p Pools) check() error {
 
 // Kinds returns the package's kinds.
 func Kinds(p Pools) []kind.Kind {
-	return []kind.Kind{service(p), endpoints(), endpointSlice(), serviceCIDR(p), ipAddress()}
+	return []kind.Kind{service(p), endpoints(), endpointSlice(), serviceCIDR(), ipAddress()}
 }
 
 func service(p Pools) kind.Kind {

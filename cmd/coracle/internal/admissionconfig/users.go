@@ -5,11 +5,16 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
+	"k8s.io/client-go/tools/clientcmd/api"
+
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/configfile"
+	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 )
 
 // Users are those of a kubeconfig, each named after the webhooks that it is for. The zero value has none.
@@ -70,64 +75,77 @@ func bearer(token string) (string, error) {
 	return "Bearer " + token, nil
 }
 
-// readKubeconfig reads the file as a configuration, and not with clientcmd. That would pass over a
-// misspelt field in silence, and a webhook would be called without its credentials.
+// readKubeconfig checks the file's fields before it loads it. clientcmd would pass over
+// a misspelt one in silence, and a webhook would be called without its credentials.
 func readKubeconfig(root configfile.Node) Users {
 	root.Field("kind").OneOf("Config")
 	root.Only("apiVersion", "kind", "users", "contexts", "current-context", "clusters", "preferences", "extensions")
-	users := Users{byName: map[string]*user{}}
+	places := map[string]configfile.Node{}
 	for _, item := range root.Field("users").Items() {
 		name := item.Only("name", "user").Field("name").Required()
-		if users.byName[name] != nil {
+		if _, listed := places[name]; listed {
 			item.Field("name").Failf("the user %q is listed twice", name)
 		}
-		users.byName[name] = readUser(item.Field("user"))
+		places[name] = checkUser(item.Field("user"))
 	}
-	for _, item := range root.Field("contexts").Items() {
-		if name := item.Field("name").Text(); name != "" && name == root.Field("current-context").Text() {
-			users.current = users.byName[item.Field("context").Field("user").Text()]
-		}
+	file, err := kubeconfig.Load(root.File())
+	if err != nil {
+		root.Field("users").Failf("%v", err)
+	}
+	if root.Err() != nil {
+		return Users{}
+	}
+	users := Users{byName: map[string]*user{}}
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		users.byName[name] = newUser(file.AuthInfos[name], places[name])
+	}
+	if current := file.Contexts[file.CurrentContext]; current != nil {
+		users.current = users.byName[current.AuthInfo]
 	}
 	return users
 }
 
-func readUser(n configfile.Node) *user {
-	n.Only("client-certificate", "client-certificate-data", "client-key", "client-key-data", "token", "tokenFile", "username", "password", "extensions")
-	u := &user{tokenFile: n.Field("tokenFile").Path()}
-	if certificate, key := pemOf(n, "client-certificate"), pemOf(n, "client-key"); certificate != nil || key != nil {
+func checkUser(n configfile.Node) configfile.Node {
+	texts := []string{"client-certificate", "client-certificate-data", "client-key", "client-key-data", "token", "tokenFile", "username", "password"}
+	for _, key := range texts {
+		if _, err := base64.StdEncoding.DecodeString(n.Field(key).Text()); err != nil && strings.HasSuffix(key, "-data") {
+			n.Field(key).Failf("is not base64: %v", err)
+		}
+	}
+	return n.Only(append(texts, "extensions")...)
+}
+
+// newUser reports what is wrong with a user at its place in the file.
+func newUser(info *api.AuthInfo, place configfile.Node) *user {
+	u := &user{tokenFile: info.TokenFile}
+	certificate, key := info.ClientCertificateData, info.ClientKeyData
+	if len(certificate) == 0 {
+		certificate = place.Field("client-certificate").Contents()
+	}
+	if len(key) == 0 {
+		key = place.Field("client-key").Contents()
+	}
+	if certificate != nil || key != nil {
 		pair, err := tls.X509KeyPair(certificate, key)
 		if err != nil {
-			n.Failf("client-certificate and client-key are not a pair: %v", err)
+			place.Failf("client-certificate and client-key are not a pair: %v", err)
 		}
 		u.Certificate = &pair
 	}
 	if _, err := u.credentials(); err != nil {
-		n.Field("tokenFile").Failf("%v", err)
+		place.Field("tokenFile").Failf("%v", err)
 	}
-	if token := n.Field("token"); token.Text() != "" {
+	if info.Token != "" {
 		var err error
-		if u.Authorization, err = bearer(token.Text()); err != nil {
-			token.Failf("%v", err)
+		if u.Authorization, err = bearer(info.Token); err != nil {
+			place.Field("token").Failf("%v", err)
 		}
 	}
-	if name, password := n.Field("username").Text(), n.Field("password").Text(); name != "" || password != "" {
+	if info.Username != "" || info.Password != "" {
 		if u.Authorization != "" || u.tokenFile != "" {
-			n.Failf("has both a token and a password")
+			place.Failf("has both a token and a password")
 		}
-		u.Authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(name+":"+password))
+		u.Authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(info.Username+":"+info.Password))
 	}
 	return u
-}
-
-// pemOf returns what a user has in place under key-data, or else in the file named under key, or else nil.
-func pemOf(user configfile.Node, key string) []byte {
-	inline := user.Field(key + "-data")
-	if inline.Text() == "" {
-		return user.Field(key).Contents()
-	}
-	data, err := base64.StdEncoding.DecodeString(inline.Text())
-	if err != nil {
-		inline.Failf("is not base64: %v", err)
-	}
-	return data
 }
