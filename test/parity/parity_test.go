@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	certutil "k8s.io/client-go/util/cert"
+
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/auth"
@@ -64,6 +66,8 @@ func serve(t *testing.T, db storage.Backend) *launch.Server {
 		"bob":   {Name: "bob", UID: "3", Groups: []string{"ops"}},
 	})}
 	config.ServiceAccounts = apiserver.ServiceAccounts{SigningKey: pki.Serving.PrivateKey.(crypto.Signer), RootCA: pki.CAPEM}
+	config.ClientCAs, err = certutil.ParseCertsPEM(pki.CAPEM)
+	must(t, err)
 	server := servertest.Start(t, config)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -18,7 +18,7 @@ func read(t *testing.T, path string) string {
 }
 
 func TestEveryBlockOfGoIsCompiled(t *testing.T) {
-	compiled := read(t, "widget_test.go") + read(t, "embed_test.go")
+	compiled := read(t, "cluster_test.go") + read(t, "embed_test.go")
 	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, "../../README.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the README has no Go")
