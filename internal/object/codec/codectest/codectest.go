@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -114,6 +115,10 @@ func (t trip) run(sample map[string]any) {
 	}
 	name := jsonx.String(sample, "metadata", "name")
 	want := t.do("get in JSON", t.request("GET", runtime.ContentTypeJSON).Name(name))
+	for t.resource.Kind == "FlowSchema" && jsonx.List(t.toJSON(want), "status", "conditions") == nil { // a controller writes them soon
+		time.Sleep(time.Millisecond)
+		want = t.do("get in JSON", t.request("GET", runtime.ContentTypeJSON).Name(name))
+	}
 	t.same("get", t.do("get", t.request("GET", protobuf).Name(name)), want)
 	t.same("update with no change", t.do("update", t.request("PUT", protobuf).Name(name).Body(want)), want)
 
