@@ -118,7 +118,7 @@ func nextStatus(pod object) (next podStatus, due time.Time) {
 		next.restarts++
 		next.ready = !exits && behaviour != "unready"
 	case !exits || last.waiting != "":
-		next.ready = behaviour != "unready" && !(exits && restarts)
+		next.ready = behaviour != "unready" && (!exits || !restarts)
 	case restarts:
 		next.waiting, next.exitCode = "CrashLoopBackOff", exitCode
 	case exitCode == 0:

@@ -175,12 +175,12 @@ func (s *session) prepare(ctx context.Context) error {
 	if err := errors.Join(s.addNamespace(ctx, s.namespace), s.awaitNodes(ctx, "node", firstNodes)); err != nil {
 		return err
 	}
-	if s.cluster.provisioner == "" {
+	if s.provisioner == "" {
 		class, err := s.client.get(ctx, kindNamed("StorageClass").path("", "standard"))
 		if unlessGone(err) != nil {
 			return err
 		}
-		s.cluster.provisioner = text(class, "provisioner")
+		s.provisioner = text(class, "provisioner")
 	}
 	if s.OwnNodes == 0 {
 		return nil

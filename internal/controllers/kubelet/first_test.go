@@ -20,7 +20,7 @@ func TestAReplicaWithFewerNodesDoesNotLowerTheCount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var replica *engine.Client
 		c := clustertest.Start(t, 3, apiserver.Config{Parts: []kind.Part{&part.Builder{Build: func(env *part.Env) part.Part {
-			replica = env.Engine.As("kubelet", engine.Validated)
+			replica = env.As("kubelet", engine.Validated)
 			return part.Part{}
 		}}}})
 		// Each is a replica that read the count before the server wrote it, and finishes its start afterwards.
