@@ -3,12 +3,10 @@ package main
 import (
 	"sync"
 
-	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
-	apiregistration "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 )
 
 const protobufType = "application/vnd.kubernetes.protobuf"
@@ -16,7 +14,7 @@ const protobufType = "application/vnd.kubernetes.protobuf"
 // goTypes holds the Go types of the built-in kinds, so that protobuf is written and read as typed clients do it.
 var goTypes = sync.OnceValue(func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	all := runtime.NewSchemeBuilder(clientscheme.AddToScheme, apiextensions.AddToScheme, apiregistration.AddToScheme)
+	all := runtime.NewSchemeBuilder(clientscheme.AddToScheme, extensionTypes.AddToScheme)
 	if err := all.AddToScheme(scheme); err != nil {
 		panic(err)
 	}
