@@ -1,11 +1,9 @@
 package main
 
 import (
-	"crypto/rand"
 	"debug/buildinfo"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -14,6 +12,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 )
 
 // The names under which Coracle stands in for the programs that envtest runs.
@@ -110,29 +110,7 @@ func placeProgram(source, path string) error {
 	if to, err := os.Lstat(path); err == nil && to.Size() == from.Size() && to.ModTime().Equal(from.ModTime()) && to.Mode() == from.Mode() {
 		return nil
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".coracle-"+rand.Text())
-	defer func() { _ = os.Remove(temporary) }() // usually it has been renamed
-	if os.Link(source, temporary) != nil {
-		if err := copyProgram(source, temporary, from); err != nil {
-			return fmt.Errorf("writing %s: %w", path, err)
-		}
-	}
-	return os.Rename(temporary, path)
-}
-
-// copyProgram keeps the mode and the time, by which the next run knows that the copy is current.
-func copyProgram(source, path string, info fs.FileInfo) error {
-	from, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = from.Close() }() // it was only read
-	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o700)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close(), os.Chmod(path, info.Mode().Perm()), os.Chtimes(path, info.ModTime(), info.ModTime()))
+	return newfile.Link(source, path)
 }
 
 // linkKubectl links the kubectl of the PATH into dir. It replaces nothing but a broken link.

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/coracle-k8s/coracle/internal/base/newfile"
 )
 
 // install runs "coracle envtest" with a PATH.
@@ -81,7 +83,7 @@ func TestEnvtestLeavesForeignFiles(t *testing.T) {
 func TestCopyProgramIsKnownAsCurrent(t *testing.T) {
 	source, path := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
 	writeFile(t, source, "program")
-	must(0, copyProgram(source, path, must(os.Stat(source))))
+	must(0, newfile.Copy(source, path))
 	copied := must(os.Stat(path))
 	must(0, placeProgram(source, path))
 	if !os.SameFile(copied, must(os.Stat(path))) || string(must(os.ReadFile(path))) != "program" {

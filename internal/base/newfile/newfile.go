@@ -2,7 +2,9 @@
 package newfile
 
 import (
+	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,6 +40,33 @@ func Replace(path string, data []byte) error {
 	return place(path, true, func(file *os.File) error {
 		_, err := file.Write(data)
 		return err
+	})
+}
+
+// Link is Replace with a hard link to another file or, where that cannot be made, with a [Copy].
+func Link(source, path string) error {
+	temporary := path + "." + rand.Text() + ".partial"
+	if os.Link(source, temporary) != nil {
+		return Copy(source, path)
+	}
+	defer func() { _ = os.Remove(temporary) }() // it stays if path was such a link already
+	return giveName(temporary, path, true)
+}
+
+// Copy is Replace with the contents, the mode and the time of another file.
+func Copy(source, path string) error {
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = from.Close() }() // it is only read
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	return place(path, true, func(to *os.File) error {
+		_, err := io.Copy(to, from)
+		return errors.Join(err, to.Chmod(info.Mode().Perm()), os.Chtimes(to.Name(), info.ModTime(), info.ModTime()))
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -25,7 +24,7 @@ func Part(kinds []kind.Kind) (p part.Part) {
 			p.Controllers = append(p.Controllers, part.Controller{
 				Name: "expiry", Essential: true, Resource: resource,
 				New: func(env control.Env) control.Controller {
-					return &expiry{client: env.Client, resource: resource, ttl: k.TTL}
+					return &expiry{Env: env, resource: resource, ttl: k.TTL}
 				},
 			})
 		}
@@ -34,7 +33,7 @@ func Part(kinds []kind.Kind) (p part.Part) {
 }
 
 type expiry struct {
-	client   *engine.Client
+	control.Env
 	resource string
 	ttl      time.Duration
 	ends     map[storage.Key]time.Time
@@ -42,7 +41,7 @@ type expiry struct {
 
 func (c *expiry) Reset(s *store.Snapshot, q *control.Queue) {
 	c.ends = map[storage.Key]time.Time{}
-	now := time.Now()
+	now := c.Source.Now()
 	for e := range s.Range(c.resource, "", storage.Key{}) {
 		c.schedule(e.Key, lastWritten(e, now), q)
 	}
@@ -63,12 +62,12 @@ func lastWritten(e *store.Entry, now time.Time) time.Time {
 
 func (c *expiry) schedule(key storage.Key, written time.Time, q *control.Queue) {
 	c.ends[key] = written.Add(c.ttl)
-	q.AddAt(key, c.ends[key])
+	c.PlanAt(q, key, c.ends[key])
 }
 
 func (c *expiry) Observe(change store.Change, q *control.Queue) {
 	if change.After != nil {
-		c.schedule(change.After.Key, time.Now(), q)
+		c.schedule(change.After.Key, c.Source.Now(), q)
 		return
 	}
 	delete(c.ends, change.Before.Key)
@@ -80,9 +79,9 @@ func (c *expiry) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) cont
 	if e == nil {
 		return nil
 	}
-	if time.Now().Before(c.ends[key]) { // it was written again at the last moment
-		q.AddAt(key, c.ends[key])
+	if c.Source.Now().Before(c.ends[key]) { // it was written again at the last moment
+		c.PlanAt(q, key, c.ends[key])
 		return nil
 	}
-	return func(ctx context.Context) error { return c.client.Remove(ctx, e) }
+	return func(ctx context.Context) error { return c.Client.Remove(ctx, e) }
 }
