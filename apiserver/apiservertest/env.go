@@ -33,7 +33,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
-	"github.com/coracle-k8s/coracle/internal/testkit/requestlog"
+	"github.com/coracle-k8s/coracle/internal/testkit/history"
 )
 
 // An Env is one test's server.
@@ -41,11 +41,11 @@ type Env struct {
 	t      testing.TB
 	server *apiserver.Server
 
-	leftOut  []string // what Manifests did not apply, and why
-	faults   faults
-	scripts  *cluster.Scripts // nil without nodes
-	requests requestlog.Log
-	usage    usage
+	leftOut []string // what Manifests did not apply, and why
+	faults  faults
+	scripts *cluster.Scripts // nil without nodes
+	history *history.Log
+	usage   usage
 	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
 	matchedUsers sync.Map
 
@@ -55,8 +55,8 @@ type Env struct {
 }
 
 // Start returns a running server, which is closed when the test ends. If the
-// test has failed by then, its last requests and their errors are logged, and so
-// are the manifests that were left out.
+// test has failed by then, a summary of its [History] is logged, and so are the
+// manifests that were left out. A controller in a hot loop fails the test: see [AllowHotLoops].
 func Start(t testing.TB, options ...Option) *Env {
 	t.Helper()
 	var s settings
@@ -66,6 +66,10 @@ func Start(t testing.TB, options ...Option) *Env {
 		}
 	}
 	e := &Env{t: t, certificate: sync.OnceValues(pki.SelfSigned)}
+	e.history = history.New(history.Options{
+		Fail:          func(err error) { t.Errorf("apiservertest: %v", err) },
+		AllowHotLoops: s.allowHotLoops, ExceptUser: ownUser,
+	})
 	e.kubeconfig = sync.OnceValues(e.listen)
 	e.must(s.err)
 	e.must(e.start(&s))
@@ -105,6 +109,7 @@ func (e *Env) start(s *settings) error {
 	if e.leftOut, err = m.apply(e.server, &config); err != nil {
 		_ = e.server.Close() // the first error is the cause
 	}
+	e.history.Clear() // it starts after the manifests, as that of a fork does
 	return err
 }
 
@@ -115,7 +120,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 		if middleware != nil {
 			next = middleware(next)
 		}
-		return e.requests.Wrap(e.usage.wrap(e.faults.wrap(next)), ownUser)
+		return e.history.Wrap(e.usage.wrap(e.faults.wrap(next)))
 	}
 	c.OnDecision = func(r *auth.Request, d auth.Decision) {
 		e.usage.note(r, d)
@@ -123,7 +128,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 			observer(r, d)
 		}
 	}
-	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part})
+	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part}, &part.Builder{Build: e.history.Part})
 	if c.TLS == nil {
 		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 			certificate, err := e.certificate()
@@ -146,7 +151,7 @@ func (e *Env) close() {
 		if len(e.leftOut) > 0 {
 			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))
 		}
-		e.t.Log(e.requests.String())
+		e.t.Log(e.history.Summary())
 	}
 	if err := e.server.Close(); err != nil {
 		e.t.Errorf("apiservertest: %v", err)
@@ -188,12 +193,12 @@ func (e *Env) get(path string, result any) error {
 func (e *Env) Server() *apiserver.Server { return e.server }
 
 // RESTConfig returns the configuration of a client that may do anything. Its user is "admin".
-func (e *Env) RESTConfig() *rest.Config { return e.server.RESTConfig() }
+func (e *Env) RESTConfig() *rest.Config { return history.TellCallers(e.server.RESTConfig()) }
 
 // RESTConfigForUser returns the configuration of a client that may do what RBAC allows a user in some groups.
 func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
 	e.usage.introduce(user, groups)
-	return e.server.RESTConfigFor(auth.User{Name: user, Groups: groups})
+	return history.TellCallers(e.server.RESTConfigFor(auth.User{Name: user, Groups: groups}))
 }
 
 // RESTConfigForServiceAccount is [Env.RESTConfigForUser] the user and groups of a service account, which need not exist.

@@ -167,10 +167,9 @@ func TestOnlyAFailedTestLogs(t *testing.T) {
 	}
 	equal(t, "the log of a test that passes", try(t, test), "")
 	contains(t, try(t, func(t testing.TB) { test(t); t.Fail() }),
-		"the last 40 of the server's 54 requests:",
-		`201 create "/api/v1/namespaces/default/configmaps" by "admin"`+"\n",
-		`409 create "/api/v1/namespaces/default/configmaps" by "admin": configmaps "a" already exists`,
-		`"admin" (fault): `, "two lines", "a boat needs an oar",
+		"admin: create configmaps default/a\n",
+		`admin: create configmaps default/a: 409 configmaps "a" already exists`,
+		`: 500 (fault) two\nlines`, "a boat needs an oar",
 		`issuer.yaml:1: the kind "Issuer"`, "no Webhooks option answers for it", "testdata/config/samples: ")
 }
 

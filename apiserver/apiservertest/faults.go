@@ -10,7 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/testkit/requestlog"
+	"github.com/coracle-k8s/coracle/internal/testkit/history"
 )
 
 // A Fault is a misbehaviour of the server, in force from when it is made until it is stopped.
@@ -153,7 +153,7 @@ func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler
 			chosen := f.choose()
 			fs.mu.Unlock()
 			if chosen {
-				requestlog.NoteFault(r)
+				history.NoteFault(r)
 				f.act(w, r, rest)
 				return
 			}

@@ -24,6 +24,8 @@ type settings struct {
 	nodes       int
 	configure   []func(*apiserver.Config)
 	err         error
+
+	allowHotLoops bool
 }
 
 // Manifests applies files and folders of YAML or JSON: CRDs and namespaces first, and then
@@ -74,6 +76,10 @@ func WithoutControllers(names ...string) Option {
 		}
 	}}
 }
+
+// AllowHotLoops lets a controller rewrite the same objects thousands of times in a row, without a pause and
+// without a write of the test between them. Otherwise that fails the test. [Env.Settle] fails on it either way.
+func AllowHotLoops() Option { return Option{func(s *settings) { s.allowHotLoops = true }} }
 
 // Configure changes the server's Config, after all other options have.
 func Configure(change func(c *apiserver.Config)) Option {

@@ -63,10 +63,14 @@ func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
 }
 
 // run makes a write. No handler is above it to catch a plugin's panic.
-func (c *Client) run(ctx context.Context, w *Write) (_ *Result, err error) {
+func (c *Client) run(ctx context.Context, w *Write) (result *Result, err error) {
 	stack.GrowForWrite()
 	defer c.engine.catch(&err, c.author)
-	return c.engine.Write(ctx, w)
+	result, err = c.engine.Write(ctx, w)
+	if err != nil && c.engine.Witness != nil {
+		c.engine.Witness.Refused(c.author, w, err)
+	}
+	return result, err
 }
 
 // Create implements [admission.Client].

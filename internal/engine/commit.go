@@ -92,9 +92,21 @@ func (a *attempt) store(ctx context.Context, w storage.Write) (*store.Entry, err
 	return a.commitChecked(ctx, cmp.Or(a.author, a.User.Name), w)
 }
 
+// A Witness sees all that is written to a server, for the history of a test.
+type Witness interface {
+	// Commit is called in place of the Store's Commit, and calls that. The author is a user or a part of the server.
+	Commit(ctx context.Context, author string, w storage.Write) (*store.Entry, error)
+	// Refused is told of each of the server's own writes that fails.
+	Refused(author string, w *Write, err error)
+}
+
 // commit is the only way from a server into its Store.
-func (e *Engine) commit(ctx context.Context, author string, w storage.Write) (*store.Entry, error) {
-	entry, err := e.Store.Commit(ctx, w)
+func (e *Engine) commit(ctx context.Context, author string, w storage.Write) (entry *store.Entry, err error) {
+	if e.Witness != nil {
+		entry, err = e.Witness.Commit(ctx, author, w)
+	} else {
+		entry, err = e.Store.Commit(ctx, w)
+	}
 	if err == nil && e.Logger.Enabled(ctx, slog.LevelDebug) {
 		e.Logger.DebugContext(ctx, "committed", "author", author, "revision", entry.Revision,
 			"resource", w.Key.Resource, "namespace", w.Key.Namespace, "name", w.Key.Name, "deleted", w.Value == nil)
