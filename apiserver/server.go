@@ -12,7 +12,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/release"
-	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/aggregate"
@@ -72,7 +71,7 @@ func (s *Server) open(rehearsal bool) error {
 	if err := s.openStore(); err != nil {
 		return err
 	}
-	s.engine = engine.New(s.store, release.Default(), source.System(), s.config.Logger)
+	s.engine = engine.New(s.store, release.Default(), newSource(s.config.Snapshot), s.config.Logger)
 	s.engine.Rehearsal = rehearsal
 	whole, err := s.assemble()
 	if err != nil {

@@ -2,7 +2,9 @@ package apiserver
 
 import (
 	"fmt"
+	"time"
 
+	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -10,11 +12,27 @@ import (
 // nothing that runs, so any number of servers, in any synctest bubble, may start from it.
 type Snapshot struct {
 	state *store.Snapshot
+	taken time.Time
+}
+
+// Time is when the snapshot was taken. The times that a server writes into objects after starting from it are no earlier.
+func (s *Snapshot) Time() time.Time { return s.taken }
+
+// newSource returns the system's, with a clock that is put forward if a snapshot comes from its future.
+func newSource(from *Snapshot) *source.Source {
+	src := source.System()
+	if from != nil && time.Until(from.taken) > 0 {
+		ahead := time.Until(from.taken)
+		src.Now = func() time.Time { return time.Now().Add(ahead) }
+	}
+	return src
 }
 
 // Snapshot returns the server's objects for [Config.Snapshot]. Neither taking
 // it nor starting from it copies them.
-func (s *Server) Snapshot() *Snapshot { return &Snapshot{s.store.Snapshot()} }
+func (s *Server) Snapshot() *Snapshot {
+	return &Snapshot{s.store.Snapshot(), s.engine.Source.Now().Round(0)}
+}
 
 // ExpireHistory forgets the past changes of the given resources, such as "pods" or
 // "deployments.apps", or of all. Clients that resume from before now get 410, and list again.

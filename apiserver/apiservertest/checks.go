@@ -21,10 +21,10 @@ func (e *Env) Settle() {
 // CheckIdle ends the test if a controller writes although it has nothing to do, even if the write changes nothing.
 //
 // It settles, and lets a minute pass on a bubble's clock, or a second of real time. Then it sends an event for each object that
-// a client watches, which changes only its resourceVersion. Leases may be written meanwhile.
+// a client watches, which changes only its resourceVersion, and at last restarts the programs. Leases may be written meanwhile.
 func (e *Env) CheckIdle() {
 	e.t.Helper()
-	if err := e.history.CheckIdle(func() {}); err != nil {
+	if err := e.history.CheckIdle(e.restartPrograms); err != nil {
 		e.must(fmt.Errorf("the idle check failed: %w", err))
 	}
 }

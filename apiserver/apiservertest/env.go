@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -22,6 +23,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
@@ -31,8 +33,10 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
+	"github.com/coracle-k8s/coracle/internal/base/manifest"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/internal/testkit/history"
 )
 
@@ -41,11 +45,12 @@ type Env struct {
 	t      testing.TB
 	server *apiserver.Server
 
-	leftOut []string // what Manifests did not apply, and why
-	faults  faults
-	scripts *cluster.Scripts // nil without nodes
-	history *history.Log
-	usage   usage
+	leftOut    []string            // what Manifests did not apply, and why
+	unanswered []manifest.Document // the webhook configurations among them
+	faults     faults
+	scripts    *cluster.Scripts // nil without nodes
+	history    *history.Log
+	usage      usage
 	// matchedUsers has the User of each Match as a key. A user's client may be made after the fault, so close checks them.
 	matchedUsers sync.Map
 
@@ -94,6 +99,14 @@ func (e *Env) start(s *settings) error {
 		e.scripts = &cluster.Scripts{}
 	}
 	config := s.config(e.scripts)
+	for _, d := range m.Documents {
+		if isUnanswered(d, &config) {
+			e.unanswered = append(e.unanswered, d)
+		}
+	}
+	if config.Snapshot != nil && bubble.ID() != "" {
+		time.Sleep(time.Until(config.Snapshot.Time())) // a controller must not see objects from its future
+	}
 	shared := config.Snapshot == nil && len(s.configure) == 0
 	if shared {
 		f, err := prepared(config, m, s.nodes)
@@ -128,7 +141,11 @@ func (e *Env) instrument(c *apiserver.Config) {
 			observer(r, d)
 		}
 	}
-	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part}, &part.Builder{Build: e.history.Part})
+	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part}, &part.Builder{Build: e.history.Part}, &part.Builder{Build: e.faults.part})
+	c.ServiceHandlers = maps.Clone(c.ServiceHandlers)
+	for service, handler := range c.ServiceHandlers {
+		c.ServiceHandlers[service] = e.faults.wrapWebhooks(handler)
+	}
 	if c.TLS == nil {
 		c.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 			certificate, err := e.certificate()

@@ -1,28 +1,40 @@
 package apiservertest
 
 import (
+	"context"
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/coracle-k8s/coracle/apiserver"
-	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/testkit/history"
+	"github.com/coracle-k8s/coracle/internal/testkit/process"
 )
 
 // A Fault is a misbehaviour of the server, in force from when it is made until it is stopped.
 type Fault struct {
-	faults  *faults
-	match   Match
-	act     func(w http.ResponseWriter, r *http.Request, next http.Handler) // nil for a fault that acts on open watches
-	stopped chan struct{}
+	faults *faults
+	match  Match
+	act    func(w http.ResponseWriter, r *http.Request, next http.Handler) // nil for a fault that acts on open watches
+	ctx    context.Context                                                 // ends when the fault is stopped
+	stop   context.CancelFunc
 
 	sparesWatches bool
+	lag           time.Duration // of events; zero holds them until they are released
 
-	seen, fired int // guarded by faults.mu
+	seen, fired, releases int           // guarded by faults.mu
+	released              chan struct{} // guarded by faults.mu, and closed and replaced at each release
 }
 
 // Fired says how many requests or watches the fault has acted on.
@@ -38,7 +50,7 @@ func (f *Fault) Stop() {
 	defer f.faults.mu.Unlock()
 	if i := slices.Index(f.faults.active, f); i >= 0 {
 		f.faults.active = slices.Delete(f.faults.active, i, i+1)
-		close(f.stopped)
+		f.stop()
 	}
 }
 
@@ -52,6 +64,7 @@ func (f *Fault) choose() bool {
 	chosen := f.seen >= f.match.Nth && (times == 0 || f.fired < times)
 	if chosen {
 		f.fired++
+		f.faults.fired.Store(true)
 	}
 	return chosen
 }
@@ -62,7 +75,9 @@ func (f *Fault) choose() bool {
 func (e *Env) Fail(m Match, err error) *Fault {
 	e.t.Helper()
 	e.must(e.checkMatch(m), checkFailure(err))
-	return e.faults.add(&Fault{match: m, act: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { status.Write(w, err) }})
+	f := e.faults.newFault(m)
+	f.act = func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { status.Write(w, err) }
+	return e.faults.add(f)
 }
 
 // FailAfterCommit carries out the chosen requests, and then answers with an error, as if the reply were lost.
@@ -73,10 +88,13 @@ func (e *Env) FailAfterCommit(m Match, err error) *Fault {
 	if m.Verb == "watch" {
 		e.must(errors.New("FailAfterCommit leaves watches alone; use CutWatches"))
 	}
-	return e.faults.add(&Fault{match: m, sparesWatches: true, act: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		next.ServeHTTP(lostReply{}, r)
+	f := e.faults.newFault(m)
+	f.sparesWatches = true
+	f.act = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r)
 		status.Write(w, err)
-	}})
+	}
+	return e.faults.add(f)
 }
 
 func checkFailure(err error) error {
@@ -86,18 +104,12 @@ func checkFailure(err error) error {
 	return nil
 }
 
-type lostReply http.Header
-
-func (l lostReply) Header() http.Header          { return http.Header(l) }
-func (lostReply) Write(data []byte) (int, error) { return len(data), nil }
-func (lostReply) WriteHeader(int)                {}
-
 // Delay makes the chosen requests wait before they are carried out. One that waits for longer than
 // the server's request timeout, a minute by default, fails with 504. [Fault.Stop] lets them go on at once.
 func (e *Env) Delay(m Match, d time.Duration) *Fault {
 	e.t.Helper()
 	e.must(e.checkMatch(m))
-	f := &Fault{match: m}
+	f := e.faults.newFault(m)
 	f.act = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		timer := time.NewTimer(d)
 		defer timer.Stop()
@@ -106,49 +118,95 @@ func (e *Env) Delay(m Match, d time.Duration) *Fault {
 			status.Write(w, r.Context().Err())
 			return
 		case <-timer.C:
-		case <-f.stopped:
+		case <-f.ctx.Done():
 		}
 		next.ServeHTTP(w, r)
 	}
 	return e.faults.add(f)
 }
 
-// faults are those of one Env, and the watches that they may act on.
+// faults are those of one Env, and the watches and the processes that they may act on.
 type faults struct {
+	engine    *engine.Engine
+	processes process.Table
+	fired     atomic.Bool // whether any has
+
 	mu      sync.Mutex
 	active  []*Fault  // guarded by mu
 	streams []*stream // guarded by mu
 }
 
+// part has the processes answer for webhooks.
+func (fs *faults) part(env *part.Env) part.Part {
+	if !env.Rehearsal {
+		fs.engine = env.Engine
+	}
+	env.Callouts.Guest = func(ctx context.Context, s callout.Service) (http.Handler, error) {
+		handler, err := fs.processes.Webhook(ctx, s)
+		return fs.wrapWebhooks(handler), err
+	}
+	return part.Part{}
+}
+
+func (fs *faults) newFault(m Match) *Fault {
+	f := &Fault{faults: fs, match: m, released: make(chan struct{})}
+	f.ctx, f.stop = context.WithCancel(context.Background())
+	return f
+}
+
 func (fs *faults) add(f *Fault) *Fault {
-	f.faults, f.stopped = fs, make(chan struct{})
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	fs.active = append(fs.active, f)
 	return f
 }
 
+func (fs *faults) inForce() []*Fault {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	return slices.Clone(fs.active)
+}
+
 func (fs *faults) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sender := front.ExchangeOf(r).RealUser
+		if name := process.NameOf(sender); name != "" {
+			history.NoteProgram(r, name)
+		}
+		ctx, leave, alive := fs.processes.Enter(r.Context(), sender)
+		if !alive {
+			status.Write(w, apierrors.NewServiceUnavailable("the program has been killed"))
+			return
+		}
+		defer leave()
 		what, handler := apiserver.RequestOf(r), next
 		if what.Verb == "watch" {
 			handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fs.serveWatch(w, r, &what, next) })
 		}
-		fs.mu.Lock()
-		active := slices.Clone(fs.active)
-		fs.mu.Unlock()
-		fs.through(active, &what, handler).ServeHTTP(w, r)
+		fs.through(fs.inForce(), handler, func(f *Fault, r *http.Request) bool {
+			return (what.Verb != "watch" || !f.sparesWatches) && f.match.coversRequest(r, &what)
+		}).ServeHTTP(w, r.WithContext(ctx))
 	})
 }
 
-// through passes a request through each fault that chooses it, the oldest first.
-func (fs *faults) through(active []*Fault, what *auth.Request, last http.Handler) http.Handler {
+// wrapWebhooks returns nil for nil.
+func (fs *faults) wrapWebhooks(next http.Handler) http.Handler {
+	if next == nil {
+		return nil
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fs.through(fs.inForce(), next, func(f *Fault, r *http.Request) bool { return f.match.coversCall(r) }).ServeHTTP(w, r)
+	})
+}
+
+// through passes a request through each fault that covers and chooses it, the oldest first.
+func (fs *faults) through(active []*Fault, last http.Handler, covers func(*Fault, *http.Request) bool) http.Handler {
 	if len(active) == 0 {
 		return last
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		f, rest := active[0], fs.through(active[1:], what, last)
-		if f.act != nil && (what.Verb != "watch" || !f.sparesWatches) && f.match.coversRequest(r, what) {
+		f, rest := active[0], fs.through(active[1:], last, covers)
+		if f.act != nil && covers(f, r) {
 			fs.mu.Lock()
 			chosen := f.choose()
 			fs.mu.Unlock()

@@ -26,6 +26,10 @@ func TestMatch(t *testing.T) {
 		}{
 			{match{}, "a b c list boat status"},
 			{match{Verb: "create"}, "a b c"},
+			{match{Verb: "write"}, "a b c"},
+			{match{Verb: "write", Resource: "boats/status"}, ""},
+			{match{Except: "leases, boats"}, "a b c list"},
+			{match{Webhook: "*"}, ""},
 			{match{Resource: "configmaps"}, "a b c list"},
 			{match{Resource: "boats"}, "boat"},
 			{match{Resource: "boats.example.com"}, "boat"},

@@ -69,8 +69,8 @@ func namespacesOf(documents []manifest.Document) (namespaces []manifest.Document
 func (m *manifests) apply(server *apiserver.Server, config *apiserver.Config) (leftOut []string, err error) {
 	batch := manifest.Batch{LeftOut: slices.Clone(m.LeftOut)}
 	for _, d := range m.Documents {
-		if d.Built && d.IsWebhooks() && !hasServices(config) {
-			batch.LeftOut = append(batch.LeftOut, fmt.Sprintf("%s:%d: no Webhooks option answers for it", d.File, d.Line))
+		if isUnanswered(d, config) {
+			batch.LeftOut = append(batch.LeftOut, unansweredLine(d))
 			continue
 		}
 		batch.Documents = []manifest.Document{d}
@@ -79,6 +79,15 @@ func (m *manifests) apply(server *apiserver.Server, config *apiserver.Config) (l
 		}
 	}
 	return batch.LeftOut, nil
+}
+
+// isUnanswered reports whether a document is a webhook configuration that must wait for a program to answer it.
+func isUnanswered(d manifest.Document, config *apiserver.Config) bool {
+	return d.Built && d.IsWebhooks() && !hasServices(config)
+}
+
+func unansweredLine(d manifest.Document) string {
+	return fmt.Sprintf("%s:%d: no Webhooks option answers for it, and no program", d.File, d.Line)
 }
 
 // hasServices reports whether a server has been told how to reach any service.

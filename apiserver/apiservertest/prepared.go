@@ -52,14 +52,14 @@ type fixtureKey struct {
 	manifests *manifests
 	webhooks  bool
 	nodes     int
-	// year keeps a bubble, whose clock starts in 2000, from seeing objects that were made in its future.
+	// year keeps the fixtures of bubbles, whose clocks start in 2000, apart from the others.
 	year int
 }
 
 // prepared returns the state of a new server with the default Config, and perhaps nodes, that has applied some manifests.
 func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error) {
 	made := fixture{fixtureKey: fixtureKey{m, hasServices(&config), nodes, time.Now().Year()}}
-	if known, ok := recentFixtures.Get(made.fixtureKey); ok {
+	if known, ok := recentFixtures.Get(made.fixtureKey); ok && !known.snapshot.Time().After(time.Now()) {
 		return known, nil
 	}
 
@@ -80,5 +80,6 @@ func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error)
 	if err = errors.Join(err, server.Close()); err != nil || converted.Load() {
 		return made, err
 	}
-	return recentFixtures.Add(made.fixtureKey, made, 1), nil
+	recentFixtures.Set(made.fixtureKey, made, 1)
+	return made, nil
 }

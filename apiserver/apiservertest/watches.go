@@ -1,21 +1,20 @@
 package apiservertest
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
-	"encoding/json"
-	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/engine/body"
-	"github.com/coracle-k8s/coracle/internal/serve/reply"
+	"github.com/coracle-k8s/coracle/internal/engine"
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 // HoldEvents keeps events from the chosen watches, open or to come, until the fault is
@@ -26,14 +25,36 @@ import (
 func (e *Env) HoldEvents(m Match) *Fault {
 	e.t.Helper()
 	e.must(e.checkWatchMatch(m))
-	return e.faults.add(&Fault{match: m})
+	return e.faults.add(e.faults.newFault(m))
+}
+
+// LagEvents makes each event reach the chosen watches some time after its change, until the fault is stopped.
+// Otherwise it is like [Env.HoldEvents].
+func (e *Env) LagEvents(m Match, d time.Duration) *Fault {
+	e.t.Helper()
+	e.must(e.checkWatchMatch(m))
+	if d <= 0 {
+		e.must(fmt.Errorf("a lag must be positive, and is %v", d))
+	}
+	f := e.faults.newFault(m)
+	f.lag = d
+	return e.faults.add(f)
+}
+
+// Release lets one more event through to each watch that a fault of [Env.HoldEvents] holds.
+func (f *Fault) Release() {
+	f.faults.mu.Lock()
+	defer f.faults.mu.Unlock()
+	f.releases++
+	close(f.released)
+	f.released = make(chan struct{})
 }
 
 // CutWatches ends the chosen watches that are open now. Their clients resume from the last event that they got.
 func (e *Env) CutWatches(m Match) *Fault {
 	e.t.Helper()
 	e.must(e.checkWatchMatch(m))
-	return e.faults.cut(m, errCut)
+	return e.faults.cut(m, nil)
 }
 
 // ExpireHistory forgets the past changes of the Resource, or of all if there is none, and ends the chosen
@@ -42,7 +63,7 @@ func (e *Env) ExpireHistory(m Match) *Fault {
 	e.t.Helper()
 	e.must(e.checkWatchMatch(m))
 	e.must(e.expire(m.Resource))
-	return e.faults.cut(m, errExpired)
+	return e.faults.cut(m, apierrors.NewResourceExpired("too old resource version"))
 }
 
 // expire forgets the history of a resource. A name without a group stands for that resource in every group.
@@ -66,63 +87,69 @@ func (e *Env) expire(resource string) error {
 	return e.server.ExpireHistory(names...)
 }
 
-var (
-	errCut     = errors.New("the watch was cut")
-	errExpired = errors.New("the watch has expired")
-)
-
-// A stream is an open watch, as the writer of its reply. It has no Unwrap, so the
-// server can set no deadline on it, and does not take a held watch for a stalled client.
+// A stream is an open watch. It stands between the log and the client, so what it holds back stays in the log.
 type stream struct {
-	http.ResponseWriter
+	engine.Sink
 	faults *faults
 	what   *auth.Request
 	ctx    context.Context
 	end    context.CancelCauseFunc
 
-	streaming bool // whether the reply is a 200
-	initial   bool // whether the initial events are still being sent
+	initial bool // whether the initial events are still being sent
 	// holds says, for each fault that has counted this watch, whether it chose it. It is guarded by faults.mu.
-	holds  map[*Fault]bool
-	unsent bytes.Buffer // the start of an event, as a large one is written in parts
+	holds map[*Fault]bool
+	// passed counts the releases of each fault that this watch has used up, or was too late for. It is guarded by faults.mu.
+	passed map[*Fault]int
+	// sightings are the revisions that the server reached while an event was lagging, in order.
+	sightings []sighting
+}
+
+type sighting struct {
+	revision int64
+	at       time.Time
 }
 
 func (fs *faults) cut(m Match, cause error) *Fault {
-	f := &Fault{faults: fs, match: m}
+	f := fs.newFault(m)
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	for _, s := range fs.streams {
-		if s.ctx.Err() == nil && m.coversWatch(s.what) && f.choose() {
+	fs.streams = slices.DeleteFunc(fs.streams, func(s *stream) bool {
+		chosen := m.coversWatch(s.what) && f.choose()
+		if chosen {
 			s.end(cause)
 		}
-	}
+		return chosen
+	})
 	return f
 }
 
 func (fs *faults) serveWatch(w http.ResponseWriter, r *http.Request, what *auth.Request, next http.Handler) {
-	s := &stream{ResponseWriter: w, faults: fs, what: what, holds: map[*Fault]bool{}}
-	s.initial = listsFirst(r)
-	s.ctx, s.end = context.WithCancelCause(r.Context())
-	defer s.end(nil)
+	s := &stream{faults: fs, what: what, initial: listsFirst(r), holds: map[*Fault]bool{}, passed: map[*Fault]int{}}
+	ctx, end := context.WithCancelCause(r.Context())
+	defer end(nil)
+	s.end = end
 	fs.mu.Lock()
 	fs.streams = append(fs.streams, s)
+	for _, f := range fs.active {
+		s.passed[f] = f.releases
+	}
 	fs.mu.Unlock()
 	defer func() {
 		fs.mu.Lock()
 		defer fs.mu.Unlock()
 		fs.streams = slices.DeleteFunc(fs.streams, func(other *stream) bool { return other == s })
 	}()
+	next.ServeHTTP(patientWriter{w}, r.WithContext(rest.WrapSink(ctx, func(ctx context.Context, sink engine.Sink) engine.Sink {
+		s.ctx, s.Sink = ctx, sink
+		return s
+	})))
+}
 
-	next.ServeHTTP(s, r.WithContext(s.ctx))
-	if s.streaming && errors.Is(context.Cause(s.ctx), errExpired) {
-		encoder := reply.Encoder{Form: reply.Form{Media: body.JSON}}
-		if s.isProtobuf() {
-			encoder.Media = body.Protobuf
-		}
-		if event, err := encoder.ErrorEvent(nil, &apierrors.NewResourceExpired("too old resource version").ErrStatus); err == nil {
-			_, _ = w.Write(event) // it fails only if the client has gone
-		}
-	}
+// A patientWriter has no Unwrap, so the server can set no deadline on it, and a test may read a watch as late as it likes.
+type patientWriter struct{ http.ResponseWriter }
+
+func (w patientWriter) FlushError() error {
+	return http.NewResponseController(w.ResponseWriter).Flush()
 }
 
 // listsFirst reports whether a watch is an informer's substitute for a list.
@@ -131,75 +158,45 @@ func listsFirst(r *http.Request) bool {
 	return query.Get("sendInitialEvents") == "true" && query.Get("allowWatchBookmarks") == "true"
 }
 
-func (s *stream) isProtobuf() bool {
-	return strings.HasPrefix(s.Header().Get("Content-Type"), string(body.Protobuf))
+func (s *stream) Bookmark(revision int64, endsInitial bool) error {
+	s.initial = s.initial && !endsInitial
+	return s.Sink.Bookmark(revision, endsInitial)
 }
 
-func (s *stream) WriteHeader(code int) {
-	s.streaming = code == http.StatusOK
-	s.ResponseWriter.WriteHeader(code)
-	if s.streaming {
-		s.Flush() // the client must know that its watch is open, even if the first event is held
-	}
-}
-
-// Write passes on whole events, and waits while a fault holds one. Those behind them stay in the server's log.
-func (s *stream) Write(data []byte) (int, error) {
-	if !s.streaming {
-		return s.ResponseWriter.Write(data)
-	}
-	s.unsent.Write(data)
-	for size := s.eventSize(); size > 0; size = s.eventSize() {
-		event := s.unsent.Next(size)
-		if s.initial {
-			s.initial = !bytes.Contains(event, []byte(metav1.InitialEventsAnnotationKey))
+// Event waits for each fault that holds the event back.
+func (s *stream) Event(eventType watch.EventType, it engine.Item) error {
+	waited := map[*Fault]bool{}
+	for !s.initial {
+		f := s.holder(it.Entry.Key, waited)
+		if f == nil {
+			break
+		}
+		if err := s.Flush(); err != nil {
+			return err
+		}
+		waited[f] = true
+		ctx, cancel := context.WithCancel(s.ctx)
+		stop := context.AfterFunc(f.ctx, cancel)
+		if f.lag > 0 {
+			s.lagBehind(ctx, it.Revision, f.lag)
 		} else {
-			s.await(event)
+			s.awaitRelease(ctx, f)
 		}
-		if err := s.ctx.Err(); err != nil {
-			s.unsent.Reset()
-			return 0, err
-		}
-		if _, err := s.ResponseWriter.Write(event); err != nil {
-			return 0, err
-		}
+		stop()
+		cancel()
 	}
-	return len(data), nil
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	return s.Sink.Event(eventType, it)
 }
 
-func (s *stream) Flush() { _ = http.NewResponseController(s.ResponseWriter).Flush() } // if it fails, so does the next write
-
-// lengthSize is the size of the length in front of each event in protobuf. In JSON an event is a line.
-const lengthSize = 4
-
-// eventSize is the size of the first unsent event, or zero until all of it has been written.
-func (s *stream) eventSize() int {
-	events := s.unsent.Bytes()
-	if !s.isProtobuf() {
-		return bytes.IndexByte(events, '\n') + 1
-	}
-	if len(events) < lengthSize || len(events) < lengthSize+int(binary.BigEndian.Uint32(events)) {
-		return 0
-	}
-	return lengthSize + int(binary.BigEndian.Uint32(events))
-}
-
-// await returns when no fault holds an event back, or the watch has ended.
-func (s *stream) await(event []byte) {
-	for f := s.holder(event); f != nil && s.ctx.Err() == nil; f = s.holder(event) {
-		s.Flush()
-		select {
-		case <-f.stopped:
-		case <-s.ctx.Done():
-		}
-	}
-}
-
-func (s *stream) holder(event []byte) *Fault {
+// holder returns the oldest fault that an object's event has yet to wait for.
+func (s *stream) holder(key storage.Key, waited map[*Fault]bool) *Fault {
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	for _, f := range s.faults.active {
-		if f.act != nil || !f.match.coversWatch(s.what) || !s.isAbout(event, &f.match) {
+		if f.act != nil || waited[f] || !f.match.coversWatch(s.what) || !matches(f.match.Namespace, key.Namespace) || !matches(f.match.Name, key.Name) {
 			continue
 		}
 		if _, counted := s.holds[f]; !counted {
@@ -212,20 +209,38 @@ func (s *stream) holder(event []byte) *Fault {
 	return nil
 }
 
-// isAbout reports whether an event's object has a Match's namespace and name. One that cannot be parsed has neither.
-func (s *stream) isAbout(event []byte, m *Match) bool {
-	if m.Namespace == "" && m.Name == "" {
-		return true
+func (s *stream) awaitRelease(ctx context.Context, f *Fault) {
+	for {
+		s.faults.mu.Lock()
+		free, released := s.passed[f] < f.releases, f.released
+		if free {
+			s.passed[f]++
+		}
+		s.faults.mu.Unlock()
+		if free {
+			return
+		}
+		select {
+		case <-released:
+		case <-ctx.Done():
+			return
+		}
 	}
-	var parsed metav1.WatchEvent
-	sent := body.Body{Media: body.JSON}
-	if s.isProtobuf() {
-		sent.Media = body.Protobuf
-		_ = parsed.Unmarshal(event[min(lengthSize, len(event)):])
-	} else {
-		_ = json.Unmarshal(event, &parsed)
+}
+
+// lagBehind waits until a revision is of some age. Meanwhile it notes when later ones come, so that their lags do not add up.
+func (s *stream) lagBehind(ctx context.Context, revision int64, lag time.Duration) {
+	s.sightings = slices.DeleteFunc(s.sightings, func(seen sighting) bool { return seen.revision < revision })
+	born := time.Now()
+	if len(s.sightings) > 0 {
+		born = s.sightings[0].at
 	}
-	sent.Data = parsed.Object.Raw
-	namespace, name := identify(sent)
-	return matches(m.Namespace, namespace) && matches(m.Name, name)
+	ctx, cancel := context.WithDeadline(ctx, born.Add(lag))
+	defer cancel()
+	store := s.faults.engine.Store
+	for err := ctx.Err(); err == nil; {
+		latest := store.Snapshot().Revision()
+		s.sightings = append(s.sightings, sighting{latest, time.Now()})
+		_, err = store.WaitFor(ctx, latest+1)
+	}
 }

@@ -162,3 +162,34 @@ func TestExpireHistoryNeedsNoOpenWatch(t *testing.T) {
 		equal(t, "expired by "+resource, apierrors.IsResourceExpired(err), expired)
 	}
 }
+
+func TestReleaseLetsOneEventThrough(t *testing.T) {
+	inBothEncodings(t, func(t *testing.T, env *apiservertest.Env, config *rest.Config) {
+		c := configMaps(config, "default")
+		events, hold := follow(t, c, ""), env.HoldEvents(match{Except: "leases"})
+		for _, name := range []string{"a", "b", "c", "d"} {
+			check(t, create(t, c, name))
+		}
+		hold.Release()
+		equal(t, "after one release", events(), "ADDED a")
+		hold.Release()
+		hold.Release()
+		equal(t, "after two more", events(), "ADDED b, ADDED c")
+	})
+}
+
+func TestLagEvents(t *testing.T) {
+	inBothEncodings(t, func(t *testing.T, env *apiservertest.Env, config *rest.Config) {
+		c := configMaps(config, "default")
+		events, lag := follow(t, c, ""), env.LagEvents(match{Resource: "configmaps"}, 3*time.Second)
+		var seen []string
+		for _, name := range []string{"a", "b", "c", "d", "e"} {
+			check(t, create(t, c, name))
+			time.Sleep(time.Second)
+			seen = append(seen, events())
+		}
+		equal(t, "second by second", strings.Join(seen, "|"), "||ADDED a|ADDED b|ADDED c")
+		lag.Stop()
+		equal(t, "once stopped", events(), "ADDED d, ADDED e")
+	})
+}

@@ -58,6 +58,10 @@ const maxTransports = 256
 
 // A Client calls endpoints, and keeps connections to those that it called last.
 type Client struct {
+	// Guest, if it is set before the first call, is asked for the handler of a service that has
+	// no address, before the one under [AnyService]. It returns nothing for one that it does not know.
+	Guest func(context.Context, Service) (http.Handler, error)
+
 	options Options
 	closing context.Context
 	close   context.CancelFunc
@@ -110,11 +114,12 @@ func (c *Client) Transport(ctx context.Context, e Endpoint, certificate *tls.Cer
 		if to.address, err = c.resolve(ctx, e.Service); err != nil {
 			return nil, nil, err
 		}
-		if h := c.options.Handlers[AnyService]; to.address == "" && h != nil {
+		if to.address == "" {
+			h, err := c.lastResort(ctx, e.Service)
+			if err != nil {
+				return nil, nil, err
+			}
 			return handlerTransport{c, h}, u, nil
-		} else if to.address == "" {
-			return nil, nil, fmt.Errorf("service %[1]q has no address: start the server with --service-address=%[1]s=HOST:PORT, "+
-				"set Config.ServiceHandlers or Config.ResolveService, or make it a Service of type ExternalName", e.Service.key())
 		}
 	}
 	t, err := c.transport(to, e.CABundle)
@@ -122,6 +127,20 @@ func (c *Client) Transport(ctx context.Context, e Endpoint, certificate *tls.Cer
 		return nil, nil, err
 	}
 	return t, u, nil
+}
+
+// lastResort returns the handler of a service that has no address.
+func (c *Client) lastResort(ctx context.Context, s Service) (http.Handler, error) {
+	if c.Guest != nil {
+		if h, err := c.Guest(ctx, s); h != nil || err != nil {
+			return h, err
+		}
+	}
+	if h := c.options.Handlers[AnyService]; h != nil {
+		return h, nil
+	}
+	return nil, fmt.Errorf("service %[1]q has no address: start the server with --service-address=%[1]s=HOST:PORT, "+
+		"set Config.ServiceHandlers or Config.ResolveService, or make it a Service of type ExternalName", s.key())
 }
 
 // resolve returns a service's address, or "".

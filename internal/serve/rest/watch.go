@@ -2,10 +2,13 @@ package rest
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/coracle-k8s/coracle/internal/engine"
@@ -51,7 +54,7 @@ func (c *call) watch() error {
 	}
 	s.cutoff = NewCutoff(s.control)
 	defer s.cutoff.Release()
-	if err := w.Run(ctx, s); err != nil {
+	if err := run(ctx, w, s); err != nil {
 		failure := status.Of(err)
 		b := s.pending()
 		if data, err := s.encoder.ErrorEvent(b.Data, &failure); err == nil {
@@ -60,6 +63,30 @@ func (c *call) watch() error {
 	}
 	_ = s.Flush() // the client has gone
 	return nil
+}
+
+// A SinkWrapper stands between a watch and its client. The context ends with the watch.
+type SinkWrapper func(ctx context.Context, next engine.Sink) engine.Sink
+
+type sinkWrappersKey struct{}
+
+// WrapSink returns a context for a request whose events, if it is a watch, pass through a wrapper.
+func WrapSink(ctx context.Context, wrap SinkWrapper) context.Context {
+	earlier, _ := ctx.Value(sinkWrappersKey{}).([]SinkWrapper)
+	return context.WithValue(ctx, sinkWrappersKey{}, append(slices.Clip(earlier), wrap))
+}
+
+// run runs a watch. If a middleware ends it with an API error as the cause, that is the last event.
+func run(ctx context.Context, w *engine.Watch, sink engine.Sink) error {
+	wrappers, _ := ctx.Value(sinkWrappersKey{}).([]SinkWrapper)
+	for _, wrap := range wrappers {
+		sink = wrap(ctx, sink)
+	}
+	err := w.Run(ctx, sink)
+	if cause, ok := errors.AsType[*apierrors.StatusError](context.Cause(ctx)); ok && err == nil {
+		return cause
+	}
+	return err
 }
 
 // A stream is a watch's engine.Sink. It has a buffer only while it has events to send.
