@@ -227,6 +227,7 @@ func (p *Process) run(l *life) {
 	user.Extra = map[string][]string{startKey: {p.Name, l.number}}
 	config := p.Connect(user)
 	config.Dial = l.dialThrough(config.Dial)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return eventLoser{next, l} })
 	host := Host{Config: config, Webhooks: l.webhooks, Logger: p.log.logger(l.ctx), Ready: func() {
 		p.update(func() {
 			if l.ctx.Err() == nil {
