@@ -8,7 +8,7 @@ export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache/$(subst /,-,$(CURDIR))
 REFERENCE ?= $(TOOLS)/reference/bin
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULE := github.com/coracle-k8s/coracle
-MODULES := . test examples/controller
+MODULES := . test ctrltest examples/controller
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # The race detector needs a C compiler.
@@ -24,6 +24,7 @@ test: $(TOOLS)/oldest.mod
 	go test $(RACE) ./...
 	cd test && go test $(RACE) -count=1 -timeout 20m -skip '^TestParity$$' ./...
 	cd test && go test -modfile $< -tags oldest -run '^TestParity$$' ./parity
+	cd ctrltest && go test $(RACE) ./...
 	cd examples/controller && go test $(RACE) ./...
 
 # A go.mod for test/ with the product's versions of the libraries, which are the oldest that it supports.
