@@ -29,6 +29,9 @@ type Config struct {
 	// Snapshot starts a server in memory with another's objects. It excludes Storage.
 	Snapshot *Snapshot
 
+	// EmulatedVersion is the release of Kubernetes to answer as, such as "1.36". Empty means 1.34.
+	EmulatedVersion string
+
 	// Kinds are served besides the ones that every server has, such as those of package workloads.
 	Kinds []kind.Kind
 	// Parts add what a server does not link unless it is asked for, such as the nodes of package cluster.

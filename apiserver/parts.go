@@ -60,7 +60,7 @@ func (s *Server) parts(env *part.Env) part.Part {
 		account.Part(),
 		part.Chosen(env, c.Kinds, c.Parts),
 	)
-	return part.Join(whole, expiry.Part(whole.Kinds))
+	return part.Join(whole, expiry.Part(whole.Kinds)).In(env.Release)
 }
 
 // assemble joins the parts to the engine, and puts the front before it.
@@ -112,7 +112,7 @@ func (s *Server) admission(ofParts []admit.Plugin) (admit.Chain, error) {
 		}
 		plugins = append(plugins, admit.Adapt(admission.Named{Plugin: p}))
 	}
-	return admit.New(append(plugins, ofParts...), s.engine.Release.PluginOrder, s.config.EnablePlugins, s.config.DisablePlugins)
+	return admit.New(append(plugins, ofParts...), s.engine.Release.PluginOrder(), s.config.EnablePlugins, s.config.DisablePlugins)
 }
 
 // start writes the objects that the parts need, and runs their controllers.

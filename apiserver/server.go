@@ -71,7 +71,11 @@ func (s *Server) open(rehearsal bool) error {
 	if err := s.openStore(); err != nil {
 		return err
 	}
-	s.engine = engine.New(s.store, release.Default(), newSource(s.config.Snapshot), s.config.Logger)
+	emulated, err := release.Parse(s.config.EmulatedVersion)
+	s.engine = engine.New(s.store, emulated, newSource(s.config.Snapshot), s.config.Logger)
+	if err != nil {
+		return fmt.Errorf("EmulatedVersion: %w", err)
+	}
 	s.engine.Rehearsal = rehearsal
 	whole, err := s.assemble()
 	if err != nil {

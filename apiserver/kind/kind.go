@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 )
 
@@ -63,7 +64,7 @@ type Kind struct {
 	TTL time.Duration
 
 	// Default fills in absent fields. It is called on every decoded, patched or mutated
-	// object, and has only the Request's Object and Version. Neither it nor Prepare is
+	// object, and has only the Request's Object, Version and Release. Neither it nor Prepare is
 	// given a value of another type than the schema says, and a whole number is an int64.
 	Default func(ctx context.Context, r *Request)
 	// Prepare sets the fields that the server owns, after mutating admission and after
@@ -90,6 +91,8 @@ type Kind struct {
 	Plugins []admission.Named
 	// Objects are created when the server starts, if they are missing.
 	Objects []Object
+	// Releases are the releases of Kubernetes that have the kind. A program's own kinds leave them empty, which means all.
+	Releases release.Span
 	// Traits are the quirks of a kind that the reference has too. A program's own kinds leave them empty.
 	Traits traits.Traits
 	// Part is what a kind of Coracle's own brings to a server: its built-in plugins and controllers.

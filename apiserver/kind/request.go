@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // A Request is one attempt at a write, as a kind's functions see it.
@@ -24,6 +25,8 @@ type Request struct {
 	DryRun          bool
 	// Now is the server's time when the attempt began.
 	Now time.Time
+	// Release is the release of Kubernetes that the server answers as. Its String is like "1.36".
+	Release release.Release
 
 	// Client reads and writes other objects.
 	Client admission.Client

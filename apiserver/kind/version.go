@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -16,6 +17,8 @@ type Version struct {
 	Unserved bool
 	// Warning is sent with every reply, if the version is deprecated.
 	Warning string
+	// Releases are as those of a [Kind].
+	Releases release.Span
 
 	// Schema gives the schema by which, with its CEL rules, objects are pruned, defaulted
 	// and validated. A server does not start with a faulty one. Nil keeps any field.
@@ -73,6 +76,8 @@ type Subresource struct {
 	Paths []string
 	// UpdateOnly serves neither get nor patch on the view.
 	UpdateOnly bool
+	// Releases are as those of a [Kind].
+	Releases release.Span
 
 	// Input is the kind that is posted to Create, such as Binding. Its first
 	// version's Schema or Codec, and its Default and Validate apply.
@@ -103,6 +108,8 @@ type Column struct {
 	// Path is the JSONPath of the value, such as ".spec.size", unless Value is set.
 	Path  string
 	Value func(object Object) any
+	// Releases are as those of a [Kind].
+	Releases release.Span
 }
 
 // A Field can be used in field selectors.
@@ -110,4 +117,6 @@ type Field struct {
 	Name string // such as "spec.color"
 	// Value gives the field's text. Nil reads the scalar that Name is the path of.
 	Value func(object Object) string
+	// Releases are as those of a [Kind].
+	Releases release.Span
 }

@@ -30,7 +30,7 @@ const ignoredFlags = `
 const fixedFlags = `
 	audit-log-format=json audit-log-version=audit.k8s.io/v1 audit-log-truncate-enabled=false
 	disable-http2-serving=false
-	emulated-version=1.34 enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
+	enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
 	kubernetes-service-node-port=0
 	storage-backend=etcd3 tls-min-version=VersionTLS12`
 
@@ -62,7 +62,7 @@ func bindReferenceFlags(flags *pflag.FlagSet) {
 	for word := range strings.FieldsSeq(fixedFlags) {
 		name, only, _ := strings.Cut(word, "=")
 		add(name, only == "true" || only == "false", func(value string) error {
-			if value != "" && !sameSetting(strings.TrimPrefix(value, "kube="), only) {
+			if value != "" && !sameSetting(value, only) {
 				return fmt.Errorf("only %s is implemented", only)
 			}
 			return nil

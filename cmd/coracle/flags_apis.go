@@ -19,7 +19,7 @@ const v1beta1CRDs = "apiextensions.k8s.io/v1beta1"
 const servedAPIs = `/v1 admissionregistration.k8s.io/v1 apiextensions.k8s.io/v1 apiregistration.k8s.io/v1 apps/v1
 	authentication.k8s.io/v1 authorization.k8s.io/v1 autoscaling/v1 autoscaling/v2 batch/v1 certificates.k8s.io/v1
 	coordination.k8s.io/v1 discovery.k8s.io/v1 events.k8s.io/v1 flowcontrol.apiserver.k8s.io/v1 networking.k8s.io/v1 node.k8s.io/v1
-	policy/v1 rbac.authorization.k8s.io/v1 resource.k8s.io/v1 scheduling.k8s.io/v1 storage.k8s.io/v1`
+	policy/v1 rbac.authorization.k8s.io/v1 resource.k8s.io/v1 scheduling.k8s.io/v1 storage.k8s.io/v1 storagemigration.k8s.io/v1`
 
 // emptyAPIs are versions that kube-apiserver 1.34 can be told to serve, and of which it then serves nothing.
 const emptyAPIs = `apps/v1beta1 apps/v1beta2 authentication.k8s.io/v1alpha1 authentication.k8s.io/v1beta1 authorization.k8s.io/v1beta1
@@ -29,15 +29,24 @@ const emptyAPIs = `apps/v1beta1 apps/v1beta2 authentication.k8s.io/v1alpha1 auth
 	rbac.authorization.k8s.io/v1beta1 scheduling.k8s.io/v1alpha1 scheduling.k8s.io/v1beta1`
 
 // apiFlags choose the APIs and the features.
-type apiFlags struct{ runtimeConfig, gates []string }
+type apiFlags struct {
+	emulated             string
+	runtimeConfig, gates []string
+}
 
 func (f *apiFlags) bind(fs *pflag.FlagSet) {
+	bindEmulatedVersion(fs, &f.emulated)
 	fs.StringSliceVar(&f.runtimeConfig, "runtime-config", nil, "APIs to switch, as `KEY=BOOL`, where a key is api/all, api/ga, GROUP/VERSION or "+
 		"GROUP/VERSION/RESOURCE; "+v1beta1CRDs+"=true also accepts old CustomResourceDefinitions")
 	fs.StringSliceVar(&f.gates, "feature-gates", nil, "gates as `NAME=BOOL`; a value that would change an answer is refused")
 }
 
 func (f *apiFlags) apply(s *setup) error {
+	emulated, err := parseEmulatedVersion(f.emulated)
+	if err != nil {
+		return err
+	}
+	s.config.EmulatedVersion = emulated.String()
 	for _, item := range f.gates {
 		if err := checkGate(item); err != nil && strings.TrimSpace(item) != "" {
 			return fmt.Errorf("--feature-gates: %w", err)

@@ -20,6 +20,7 @@ func (a *attempt) request() *kind.Request {
 	r := &kind.Request{
 		Object: a.object, OldObject: a.old, Version: a.view.Version.Name, Subresource: a.Subresource,
 		Namespace: a.key.Namespace, Name: a.key.Name, User: a.User, DryRun: a.DryRun, Now: a.now, Client: &a.engine.kindClient,
+		Release: a.engine.Release,
 	}
 	if a.view.Resource.Claims != nil {
 		r.Claimed = a.claimed

@@ -28,7 +28,7 @@ import (
 type Engine struct {
 	Store    *store.Store
 	Registry *registry.Registry
-	Release  *release.Release
+	Release  release.Release
 	Source   *source.Source
 	Logger   *slog.Logger
 
@@ -54,7 +54,7 @@ type Engine struct {
 }
 
 // New returns an Engine whose Registry has no kinds yet.
-func New(s *store.Store, r *release.Release, src *source.Source, logger *slog.Logger) *Engine {
+func New(s *store.Store, r release.Release, src *source.Source, logger *slog.Logger) *Engine {
 	e := &Engine{Store: s, Registry: registry.New(r, logger), Release: r, Source: src, Logger: logger}
 	e.pluginClient, e.kindClient, e.directClient = *e.As("admission", Admitted), *e.As("kind", Admitted), *e.As("kind", Trusted)
 	return e

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -47,6 +48,8 @@ type Controller struct {
 	With string
 	// Resource is the one whose changes it observes. Empty means all.
 	Resource string
+	// Releases are those in which it runs. Empty means all.
+	Releases release.Span
 	// New is called only if the controller is to run. The Env's writes pass admission.
 	New func(env control.Env) control.Controller
 }
@@ -76,6 +79,13 @@ func Join(parts ...Part) Part {
 		maps.Copy(whole.Connectors, p.Connectors)
 	}
 	return whole
+}
+
+// In returns the part without the plugins and controllers that a release lacks. The registry chooses among the kinds.
+func (p Part) In(r release.Release) Part {
+	p.Plugins = release.Select(r, p.Plugins, func(p *admit.Plugin) release.Span { return release.OfPlugin(p.Name) })
+	p.Controllers = release.Select(r, p.Controllers, func(c *Controller) release.Span { return c.Releases })
+	return p
 }
 
 // A Builder is a [kind.Part]: a part that a program names before there is a server to build it for.

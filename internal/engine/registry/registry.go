@@ -36,7 +36,7 @@ type Registry struct {
 	static      map[schema.GroupResource]*Resource
 	staticKinds []*kind.Kind
 	definitions Definitions
-	release     *release.Release
+	release     release.Release
 	logger      *slog.Logger
 
 	mu     sync.RWMutex
@@ -52,19 +52,21 @@ type compiled struct {
 }
 
 // New returns a registry without kinds. Its parts need it before they can say which kinds they bring.
-func New(r *release.Release, logger *slog.Logger) *Registry {
+func New(r release.Release, logger *slog.Logger) *Registry {
 	return &Registry{custom: map[schema.GroupResource]*compiled{}, release: r, logger: logger}
 }
 
 // Serve has the registry serve the kinds of stored definitions. It comes before any lookup.
 func (r *Registry) Serve(d Definitions) { r.definitions = d }
 
-// Declare gives the registry the kinds that are written in Go, and keeps the slice. It is called once, before
-// any lookup. Objects stored up to revision may come from a program with other schemas.
+// Declare gives the registry the kinds that are written in Go, of which it keeps what its release has. It keeps the
+// slice, and is called once, before any lookup. Objects stored up to revision may come from a program with other schemas.
 func (r *Registry) Declare(kinds []kind.Kind, revision int64) error {
+	kinds = release.Select(r.release, kinds, func(k *kind.Kind) release.Span { return k.Releases })
 	r.static, r.staticKinds = make(map[schema.GroupResource]*Resource, len(kinds)), make([]*kind.Kind, len(kinds))
 	for i := range kinds {
 		k := &kinds[i]
+		narrow(k, r.release)
 		if err := complete(k); err != nil {
 			return fmt.Errorf("kind %q of group %q: %w", k.Name, k.Group, err)
 		}

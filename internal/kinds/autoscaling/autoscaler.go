@@ -36,7 +36,7 @@ func Kinds() []kind.Kind {
 		Convert:  convert,
 		Prepare:  prepare,
 		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
-			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource})
+			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource, Release: r.Release})
 		},
 	}, kind.Version{}, declare.Rules{Default: defaultAutoscaler})}
 }

@@ -17,23 +17,37 @@ import (
 	"github.com/coracle-k8s/coracle/schema"
 )
 
-// Of returns the codec of a built-in type, such as ("apps/v1", "Deployment") or
-// ("meta.k8s.io/v1", "DeleteOptions"). It covers the GA groups, apiextensions.k8s.io
-// and apiregistration.k8s.io. Normalize also applies the type's +default markers.
-func Of(apiVersion, name string) kind.Codec { return &codec{apiVersion: apiVersion, name: name} }
+// Of returns the codec of a built-in type, such as ("apps/v1", "Deployment") or ("meta.k8s.io/v1", "DeleteOptions"),
+// in the newest release. It covers the GA groups, apiextensions.k8s.io and apiregistration.k8s.io. Normalize also
+// applies the type's +default markers.
+func Of(apiVersion, name string) kind.Codec { return newest().Of(apiVersion, name) }
 
-// Schema returns the function for a kind.Version's Schema. Nodes are shared, and those of a CRD form a cycle.
+// Schema returns the function for a kind.Version's Schema, in the newest release. Nodes are shared, and those of a CRD form a cycle.
 func Schema(apiVersion, name string) func() *schema.Schema {
-	return func() *schema.Schema {
-		if t := Lookup(apiVersion, name); t != nil {
-			return t.schema()
-		}
-		return nil
+	return (&codec{table: newest(), apiVersion: apiVersion, name: name}).schema
+}
+
+// Lookup returns a built-in type of the newest release, or nil.
+func Lookup(apiVersion, name string) *Type { return newest().Lookup(apiVersion, name) }
+
+// Named returns the newest release's type with a name such as core.v1.Pod, or nil.
+func Named(name string) *Type { return newest().Named(name) }
+
+// Of is the function [Of] for this table.
+func (table *Table) Of(apiVersion, name string) kind.Codec {
+	return &codec{table: table, apiVersion: apiVersion, name: name}
+}
+
+// Adopt gives a built-in kind's version the codec and the schema of this table. It leaves any other version as it is.
+func (table *Table) Adopt(v *kind.Version) {
+	if c, ok := v.Codec.(*codec); ok && c.table != table {
+		c = &codec{table: table, apiVersion: c.apiVersion, name: c.name}
+		v.Codec, v.Schema = c, c.schema
 	}
 }
 
 // Lookup returns a built-in type, or nil.
-func Lookup(apiVersion, name string) *Type {
+func (table *Table) Lookup(apiVersion, name string) *Type {
 	group, version, ok := strings.Cut(apiVersion, "/")
 	if !ok {
 		group, version = "", apiVersion
@@ -42,7 +56,7 @@ func Lookup(apiVersion, name string) *Type {
 	if rest != "" && !strings.HasSuffix(group, ".k8s.io") {
 		return nil
 	}
-	return Named(cmp.Or(pkg, "core") + "." + version + "." + name)
+	return table.Named(cmp.Or(pkg, "core") + "." + version + "." + name)
 }
 
 // TypeOf returns the type behind one of this package's codecs, or else nil.
@@ -57,6 +71,7 @@ func TypeOf(c kind.Codec) *Type {
 type codec struct {
 	kind.Codec // always nil; embedded to get the unexported method that the interface requires
 
+	table            *Table
 	apiVersion, name string
 	resolved         atomic.Pointer[Type]
 }
@@ -64,12 +79,19 @@ type codec struct {
 func (c *codec) resolve() (*Type, error) {
 	t := c.resolved.Load()
 	if t == nil {
-		if t = Lookup(c.apiVersion, c.name); t == nil {
+		if t = c.table.Lookup(c.apiVersion, c.name); t == nil {
 			return nil, fmt.Errorf("codec: %s has no type %s", c.apiVersion, c.name)
 		}
 		c.resolved.Store(t)
 	}
 	return t, nil
+}
+
+func (c *codec) schema() *schema.Schema {
+	if t, err := c.resolve(); err == nil {
+		return t.schema()
+	}
+	return nil
 }
 
 // Normalize implements [kind.Codec].

@@ -14,8 +14,17 @@ const crdVersion = "apiextensions.k8s.io/v1"
 func parse(text string) map[string]any { return must(jsonx.DecodeObject([]byte(text))) }
 
 func TestTableIsWhole(t *testing.T) {
-	for name := range index() {
-		typ := Named(name)
+	for _, table := range tables() {
+		checkWhole(t, table)
+	}
+}
+
+func checkWhole(t *testing.T, table *Table) {
+	for name := range table.index() {
+		typ := table.Named(name)
+		if typ == nil {
+			continue
+		}
 		numbers := map[uint64]bool{}
 		for _, f := range typ.fields().wire {
 			if numbers[f.Number] {

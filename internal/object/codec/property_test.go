@@ -18,6 +18,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 type message interface {
@@ -94,7 +95,7 @@ func eachValue(t *testing.T, check func(t *testing.T, c *codec, value message, f
 	for i, root := range goTypes() {
 		goType := reflect.TypeOf(root).Elem()
 		path := strings.Split(goType.PkgPath(), "/")
-		c := &codec{apiVersion: strings.Join(path[len(path)-2:], "/"), name: goType.Name()}
+		c := &codec{table: For(release.All()[0]), apiVersion: strings.Join(path[len(path)-2:], "/"), name: goType.Name()}
 		t.Run(c.apiVersion+"/"+c.name, func(t *testing.T) {
 			for seed, density := range []float64{0, 0.4, 0.7, 0.9, 1} {
 				value, f := reflect.New(goType), filler{rand.New(rand.NewPCG(uint64(i), uint64(seed))), density}

@@ -3,10 +3,13 @@ package codec
 import (
 	"cmp"
 	_ "embed"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // The table has one block for each named type, and an empty line between blocks:
@@ -16,6 +19,7 @@ import (
 //
 // Types are written as in Go. A JSON name that starts with "..." marks an embedded
 // struct, and the number 0 a field that protobuf leaves out. In an enum, %20 is a space.
+// A line that only some releases have ends in their span, as [release.Lines] describes.
 var (
 	//go:embed generated.txt
 	generated string
@@ -62,6 +66,8 @@ type Type struct {
 	MapType string
 
 	wrapped bool // protobuf holds the list in a message of its own
+	present bool // the table's release has the type
+	table   *Table
 	block   string
 	head    sync.Once
 	body    sync.Once
@@ -91,36 +97,79 @@ type members struct {
 	wire   []*Field // as protobuf sees them, by rising number
 }
 
-// index finds each block by its name, without parsing it.
-var index = sync.OnceValue(func() map[string]*Type {
-	text := [...]string{generated, declared}
+// A Table is the types of one release. Nothing is read before its first use.
+type Table struct {
+	release release.Release
+	index   func() map[string]*Type
+}
+
+// tables has the Table of each release. Releases with the same reference share one.
+var tables = sync.OnceValue(func() map[string]*Table {
+	byReference := map[string]*Table{}
+	for _, r := range release.All() {
+		t := &Table{release: r}
+		t.index = sync.OnceValue(t.findBlocks)
+		byReference[r.Reference] = t
+	}
+	return byReference
+})
+
+// For returns the table of a release.
+func For(r release.Release) *Table { return tables()[r.Reference] }
+
+func newest() *Table { return For(release.Newest()) }
+
+// findBlocks finds each block by its name, without parsing it.
+func (table *Table) findBlocks() map[string]*Type {
 	types := make([]Type, strings.Count(generated, "\n\n")+strings.Count(declared, "\n\n"))
 	byName := make(map[string]*Type, len(types))
-	for _, text := range text {
+	for _, text := range [...]string{generated, declared} {
 		_, text, _ = strings.Cut(text, "\n\n")
 		for block := range strings.SplitSeq(text, "\n\n") {
 			t := &types[0]
 			types = types[1:]
-			t.Name, t.block, _ = strings.Cut(block, " ")
+			t.Name, _, _ = strings.Cut(block, " ")
+			t.table, t.block = table, block
 			byName[t.Name] = t
 		}
 	}
 	return byName
-})
+}
 
 // Named returns the type with a name such as core.v1.Pod, or nil.
-func Named(name string) *Type {
-	t := index()[name]
-	if t != nil {
-		t.head.Do(t.parseHead)
+func (table *Table) Named(name string) *Type {
+	t := table.index()[name]
+	if t == nil {
+		return nil
+	}
+	t.head.Do(t.parseHead)
+	if !t.present {
+		return nil
 	}
 	return t
 }
 
+// lines yields the words of the lines that the type's release has: those of its fields, or else that of its head.
+func (t *Type) lines(fields bool) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for span, line := range release.Lines(t.block) {
+			if (line[0] == '\t') == fields && t.table.release.In(span) && !yield(strings.Fields(line)) {
+				return
+			}
+		}
+	}
+}
+
 func (t *Type) parseHead() {
-	line, _, _ := strings.Cut(t.block, "\n")
-	words := strings.Fields(line)
-	underlying := parseType(words[0])
+	for words := range t.lines(false) {
+		t.setHead(words[1:])
+		return
+	}
+}
+
+func (t *Type) setHead(words []string) {
+	t.present = true
+	underlying := t.table.parseType(words[0])
 	t.Form, t.Elem = underlying.Form, underlying.Elem
 	for _, word := range words[1:] {
 		switch key, value, _ := strings.Cut(word, "="); key {
@@ -134,18 +183,18 @@ func (t *Type) parseHead() {
 	}
 }
 
-func parseType(expr string) *Type {
+func (table *Table) parseType(expr string) *Type {
 	if form, ok := parseForm(expr); ok {
 		return &Type{Name: expr, Form: form}
 	}
 	_, elem, ok := strings.Cut(expr, "]")
 	switch {
 	case !ok:
-		return Named(expr)
+		return table.Named(expr)
 	case expr[0] == '[':
-		return &Type{Name: expr, Form: List, Elem: parseType(elem)}
+		return &Type{Name: expr, Form: List, Elem: table.parseType(elem)}
 	}
-	return &Type{Name: expr, Form: Map, Elem: parseType(elem)}
+	return &Type{Name: expr, Form: Map, Elem: table.parseType(elem)}
 }
 
 // Fields returns a struct's fields as JSON sees them.
@@ -158,9 +207,8 @@ func (t *Type) fields() *members {
 
 func (t *Type) parseBody() {
 	m := &t.members
-	_, lines, _ := strings.Cut(t.block, "\n")
-	for line := range strings.Lines(lines) {
-		f := parseField(strings.Fields(line))
+	for words := range t.lines(true) {
+		f := t.table.parseField(words)
 		f.Owner = t
 		if f.Number != 0 {
 			m.wire = append(m.wire, f)
@@ -181,12 +229,12 @@ func (t *Type) parseBody() {
 	}
 }
 
-func parseField(words []string) *Field {
+func (table *Table) parseField(words []string) *Field {
 	f := &Field{}
 	f.Name, f.embedded = strings.CutPrefix(words[0], "...")
 	f.Number, _ = strconv.ParseUint(words[1], 10, 32) // a test reads the whole table
 	words[2], f.Pointer = strings.CutPrefix(words[2], "*")
-	f.Type = parseType(words[2])
+	f.Type = table.parseType(words[2])
 	for _, word := range words[3:] {
 		switch key, value, _ := strings.Cut(word, "="); key {
 		case "omitempty":

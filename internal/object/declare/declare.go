@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
@@ -25,6 +26,8 @@ type Rules struct {
 	Prepare func(object, old kind.Object)
 	// Stamp is called after Prepare, with the time of the write as objects hold it.
 	Stamp func(object, old kind.Object, now string)
+	// Changes are the defaults and preparations that only some releases have. Each runs after the one above.
+	Changes []Change
 	// Validate checks a creation, for which old is not set, or an update that is not of the status.
 	Validate func(object, old rule.Value)
 	// ValidateUpdate checks an update that is not of the status, after Validate.
@@ -42,6 +45,13 @@ type Rules struct {
 
 	validateName    objectmeta.NameRule // the kind's
 	plainFinalizers bool                // the kind's
+}
+
+// A Change adds to [Rules.Default] and [Rules.Prepare] in some releases. Either function may be nil.
+type Change struct {
+	Releases release.Span
+	Default  func(object kind.Object)
+	Prepare  func(object, old kind.Object)
 }
 
 // Repeats counts how many more times each error of an update is listed, by [rule.Value.Repeat].
@@ -71,10 +81,10 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 		v.Codec, v.Schema = codec.Of(apiVersion, k.Name), codec.Schema(apiVersion, k.Name)
 	}
 	k.Traits = traits.BuiltIn(k.Group, k.Traits)
-	if k.Default == nil && rules.Default != nil {
-		k.Default = func(_ context.Context, r *kind.Request) { rules.Default(r.Object) }
+	if k.Default == nil && (rules.Default != nil || rules.Changes != nil) {
+		k.Default = rules.fill
 	}
-	if k.Prepare == nil && (rules.Prepare != nil || rules.Stamp != nil || rules.StatusKeeps != nil || rules.Counts != nil) {
+	if k.Prepare == nil && (rules.Prepare != nil || rules.Stamp != nil || rules.StatusKeeps != nil || rules.Counts != nil || rules.Changes != nil) {
 		k.Prepare = rules.prepare
 	}
 	k.NoGeneration = k.NoGeneration || rules.Counts != nil
@@ -88,12 +98,28 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 	return k
 }
 
+func (rules *Rules) fill(_ context.Context, r *kind.Request) {
+	if rules.Default != nil {
+		rules.Default(r.Object)
+	}
+	for _, c := range rules.Changes {
+		if c.Default != nil && r.Release.In(c.Releases) {
+			c.Default(r.Object)
+		}
+	}
+}
+
 func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 	if r.Subresource == "status" && r.OldObject != nil {
 		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.OldObject, "metadata"), rules.StatusKeeps...)
 	}
 	if rules.Prepare != nil {
 		rules.Prepare(r.Object, r.OldObject)
+	}
+	for _, c := range rules.Changes {
+		if c.Prepare != nil && r.Release.In(c.Releases) {
+			c.Prepare(r.Object, r.OldObject)
+		}
 	}
 	if rules.Stamp != nil {
 		rules.Stamp(r.Object, r.OldObject, source.Timestamp(r.Now))
@@ -150,7 +176,7 @@ func (rules *Rules) repeatMetadata(object rule.Value, times int) {
 
 // Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
 func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
-	report := rule.Report{Limit: maxErrors}
+	report := rule.Report{Limit: maxErrors, Release: r.Release}
 	validate(rule.Root(r.Object, &report), rule.Of(r.OldObject))
 	if len(report.Errors) == 0 {
 		r.Warnings = append(r.Warnings, report.Warnings...)

@@ -16,12 +16,16 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // A Report collects what the Values of one object find.
 type Report struct {
 	Errors   field.ErrorList
 	Warnings []string
+	// Release is the one whose rules apply.
+	Release release.Release
 	// Limit is the number of errors after which further ones are dropped. Zero means no limit.
 	Limit int
 
@@ -55,6 +59,12 @@ func Root(object map[string]any, report *Report) Value {
 
 // Of returns a Value that is only to be read.
 func Of(object map[string]any) Value { return Root(object, nil) }
+
+// Since reports whether the rules of a release, such as 36, or of a later one apply. A Value from [Of] cannot be asked.
+func (v Value) Since(minor int) bool { return v.report.Release.Since(minor) }
+
+// Until is [Value.Since] for a release and the earlier ones.
+func (v Value) Until(minor int) bool { return v.report.Release.Until(minor) }
 
 // Path returns the place's path.
 func (v Value) Path() *field.Path {

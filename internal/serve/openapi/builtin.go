@@ -30,7 +30,7 @@ func modelName(t *codec.Type) string {
 }
 
 // meta defines a type of meta.k8s.io/v1, and returns its model's name.
-func (b *builder) meta(name string) string { return b.define(codec.Named("meta.v1." + name)) }
+func (b *builder) meta(name string) string { return b.define(b.types.Named("meta.v1." + name)) }
 
 // define adds a built-in type's model, and those that it refers to, and returns its name.
 func (b *builder) define(t *codec.Type) string {

@@ -17,6 +17,7 @@ const xKind = "x-kubernetes-group-version-kind"
 
 // A builder gathers one document.
 type builder struct {
+	types      *codec.Table
 	v2         bool
 	paths      object
 	models     object
@@ -24,8 +25,8 @@ type builder struct {
 }
 
 // build returns the document that describes some versions.
-func build(r *release.Release, v2 bool, versions ...*discovery.Version) object {
-	b := &builder{v2: v2, paths: object{}, models: object{}, parameters: object{}}
+func build(r release.Release, v2 bool, versions ...*discovery.Version) object {
+	b := &builder{types: codec.For(r), v2: v2, paths: object{}, models: object{}, parameters: object{}}
 	for _, v := range versions {
 		for _, r := range v.Resources {
 			b.addPaths(v, r)
@@ -91,8 +92,8 @@ func (b *builder) kindSubject(k *kind.Kind, v *kind.Version) subject {
 func (b *builder) listSubject(r discovery.Resource, item subject) subject {
 	s := item
 	s.kind = cmp.Or(r.Kind.ListName, item.kind+"List")
-	if t := codec.TypeOf(r.Version.Codec); t != nil && codec.Named(t.Name+"List") != nil {
-		s.model = b.define(codec.Named(t.Name + "List"))
+	if t := codec.TypeOf(r.Version.Codec); t != nil && b.types.Named(t.Name+"List") != nil {
+		s.model = b.define(b.types.Named(t.Name + "List"))
 	} else {
 		s.model = b.addCustom(s, b.customList(item.model, r.Kind.Plural, s.kind), r.Version)
 	}

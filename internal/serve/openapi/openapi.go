@@ -47,7 +47,7 @@ type document struct {
 	json, protobuf func() (*discovery.Reply, error)
 }
 
-func newDocument(r *release.Release, v2 bool, versions ...*discovery.Version) *document {
+func newDocument(r release.Release, v2 bool, versions ...*discovery.Version) *document {
 	encode := func() (*discovery.Reply, error) {
 		return discovery.NewReply(mediaJSON, slices.Clip(jsonx.Append(nil, build(r, v2, versions...)))), nil
 	}

@@ -146,7 +146,7 @@ func TestProtobuf(t *testing.T) {
 
 // The types that no linked package describes are those of CustomResourceDefinition and APIService.
 func TestOwnDescriptionsAreComplete(t *testing.T) {
-	b := &builder{models: object{}}
+	b := &builder{types: codec.For(release.Default()), models: object{}}
 	b.define(codec.Named("apiextensions.v1.CustomResourceDefinitionList"))
 	b.define(codec.Named("apiregistration.v1.APIServiceList"))
 	for name := range b.models {

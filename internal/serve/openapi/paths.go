@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 )
 
@@ -103,7 +102,7 @@ func (b *builder) addSubresource(rt route, s discovery.Subresource) {
 	case s.Connect:
 		rt.subject.kind = s.Kind
 	case s.Scale:
-		rt.subject = b.mark(subject{s.Group, s.Version, s.Kind, b.define(codec.Named("autoscaling.v1.Scale"))})
+		rt.subject = b.mark(subject{s.Group, s.Version, s.Kind, b.define(b.types.Named("autoscaling.v1.Scale"))})
 	}
 	for _, verb := range s.Verbs {
 		op, rt := b.operation(verb, rt.subject), rt

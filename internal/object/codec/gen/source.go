@@ -27,7 +27,7 @@ type declaration struct {
 // packageName shortens a path to its group and version, or else to its last element.
 func packageName(importPath string) string {
 	dir, last := path.Split(filepath.ToSlash(importPath))
-	if last == "v1" || last == "v2" {
+	if last == "v1" || last == "v2" || strings.HasPrefix(last, "v1alpha") {
 		return path.Base(dir) + "." + last
 	}
 	return last

@@ -14,6 +14,7 @@ import (
 // A table collects the block of each type that the roots lead to.
 type table struct {
 	*source
+	roots  []string
 	blocks map[string]string
 }
 
@@ -21,7 +22,7 @@ type table struct {
 func declared(name string) bool {
 	switch name {
 	case "meta.v1.Time", "meta.v1.MicroTime", "meta.v1.FieldsV1", "resource.Quantity",
-		"intstr.IntOrString", "runtime.RawExtension", "types.UID":
+		"intstr.IntOrString", "runtime.RawExtension", "types.NodeName", "types.UID":
 		return true
 	}
 	return false
