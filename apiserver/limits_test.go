@@ -128,3 +128,13 @@ func TestWorkGrowsAsTheInputDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestBuiltInObjectsAreMeasuredInProtobuf(t *testing.T) {
+	const roles = "/apis/rbac.authorization.k8s.io/v1/namespaces/default/roles"
+	role := func(name, word string, count int) string {
+		return `{"metadata":{"name":"` + name + `"},"rules":[{"verbs":["get"],"apiGroups":[""],"resources":[` + repeat(count, `"`+word+`"`) + `]}]}`
+	}
+	c := boot(t, apiserver.Config{})
+	contains(t, c.want(500, "POST", roles, role("large", strings.Repeat("x", 1000), 1600)).text, "request is too large")
+	c.want(201, "POST", roles, role("escaped", strings.Repeat(`\n`, 1000), 1000)) // 2 MB as JSON, and half of that in protobuf
+}

@@ -2,8 +2,8 @@
 // the kinds of the groups core, apps, batch, autoscaling, networking, discovery, policy, storage,
 // scheduling, node and resource that a server does not have of its own.
 //
-// The objects are defaulted, checked and stored as kube-apiserver 1.34 does it. Nothing acts on
-// them: no Deployment makes pods and no container runs, unless a controller is connected.
+// The objects are defaulted, checked and stored as kube-apiserver does it. Nothing here acts on
+// them: package cluster has the controllers by which a Deployment makes Pods.
 package workloads
 
 import (

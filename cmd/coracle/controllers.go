@@ -7,13 +7,11 @@ import (
 )
 
 // controllerParts returns the controllers that the command has besides those of every server.
-func (f *serveFlags) controllerParts() []kind.Part {
-	rootCA := controllers.RootCA()
-	if f.certFile != "" && f.auth.serviceAccounts.rootCAFile == "" { // the server does not know who signed its certificate
-		rootCA = part.OnRequest(rootCA)
-	}
+func controllerParts() []kind.Part {
 	return []kind.Part{
-		rootCA, controllers.Certificates(), controllers.BootstrapTokens(),
+		controllers.Certificates(), controllers.BootstrapTokens(),
+		// Only Pods read its ConfigMap, and a client that expects a bare API server takes a new namespace to be without one.
+		part.OnRequest(controllers.RootCA()),
 		// These write to each object just after its creation, which a client that expects a bare API server would meet as a conflict.
 		part.OnRequest(controllers.PolicyStatus()), part.OnRequest(controllers.ServiceCIDRs()),
 	}

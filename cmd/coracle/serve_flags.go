@@ -129,7 +129,7 @@ func (f *serveFlags) apply(s *setup) error {
 		}
 		f.certNames[i] = name
 	}
-	s.config.Parts = append(s.config.Parts, f.controllerParts()...)
+	s.config.Parts = append(s.config.Parts, controllerParts()...)
 	s.config.Controllers, s.config.Limits = f.controllers, f.limits
 	if len(f.controllers) == 0 {
 		s.config.Controllers = []string{"-*"}

@@ -39,8 +39,8 @@ func (a *attempt) decode(ctx context.Context, sent body.Body) (kind.Object, erro
 	default:
 		var unknown []string
 		if unknown, err = a.conform(ctx, object); err == nil {
-			if a.clientView.Resource.Traits.RoundTrips {
-				complaints, unknown = sent.InOrder(complaints, unknown)
+			if a.clientView.Resource.Traits.RoundTrips && sent.Media == body.JSON {
+				complaints, unknown = jsonx.InOrder(sent.Data, complaints, unknown)
 			}
 			err = a.complain(complaints, unknown)
 		}
@@ -142,7 +142,7 @@ func (a *attempt) complain(complaints, unknown []string) error {
 	}
 	complaints = complaints[:len(complaints):len(complaints)]
 	for _, path := range unknown {
-		complaints = append(complaints, body.UnknownField(path))
+		complaints = append(complaints, jsonx.UnknownField(path))
 	}
 	if a.FieldValidation == metav1.FieldValidationStrict {
 		return errors.New("strict decoding error: " + strings.Join(complaints, ", "))

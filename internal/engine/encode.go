@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxStored is what etcd lets the reference store. It keeps typed kinds in
-	// protobuf, which is denser, so their JSON may be as large as a request.
+	// maxStored is what etcd lets the reference store. It keeps built-in kinds in
+	// protobuf, which is denser, so their JSON may be larger.
 	maxStored = 1536 << 10
 	// maxDepth leaves room, under the decoder's limit of 10,000, for a list or an event around the object.
 	maxDepth = 9990
@@ -30,20 +30,18 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	}
 	meta := metaOf(object)
 	delete(meta, "resourceVersion")
-	limit := maxStored
-	if a.view.Resource.Traits.StoredInProtobuf {
-		limit = body.MaxSize
-	}
 
 	buffer := scratch.Get().(*[]byte)
 	defer scratch.Put(buffer)
 	*buffer = jsonx.AppendObject((*buffer)[:0], object)
-	if _, applied := a.Change.(Apply); len(*buffer) > limit && !applied {
+	fits := a.fits(*buffer)
+	if _, applied := a.Change.(Apply); !fits && !applied {
 		delete(meta, "managedFields") // as the reference does, rather than fail
 		*buffer = jsonx.AppendObject((*buffer)[:0], object)
+		fits = a.fits(*buffer)
 	}
 	switch {
-	case len(*buffer) > limit && !a.DryRun:
+	case !fits && !a.DryRun:
 		return nil, errors.New("etcdserver: request is too large")
 	case len(*buffer) > 2*maxDepth && deeper(object, maxDepth):
 		return nil, apierrors.NewBadRequest("the object is nested too deeply: exceeded max depth")
@@ -52,6 +50,27 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 		*buffer = append(*buffer, ' ')
 	}
 	return bytes.Clone(*buffer), nil
+}
+
+// fits reports whether the reference could store the object that has this JSON. An object
+// that is stored although it does not fit may still be changed, so that it can be deleted.
+func (a *attempt) fits(data []byte) bool {
+	if len(data) <= maxStored {
+		return true
+	}
+	if !a.view.Resource.Traits.StoredInProtobuf || len(data) > body.MaxSize {
+		return false
+	}
+	return a.fitsInProtobuf(data) || a.stored != nil && !a.fitsInProtobuf(a.stored.Data)
+}
+
+func (a *attempt) fitsInProtobuf(data []byte) bool {
+	object, err := jsonx.DecodeObject(data)
+	if err != nil {
+		return false
+	}
+	message, err := a.view.Stored().Version.Codec.AppendProto(nil, object)
+	return err == nil && len(message) <= maxStored
 }
 
 func deeper(value any, depth int) bool {

@@ -54,7 +54,7 @@ func (b Body) Parse(codec kind.Codec) (object kind.Object, complaints []string, 
 		return kind.Object{}, nil, err // the text is "null", unless a value is out of range
 	}
 	for _, path := range duplicates {
-		complaints = append(complaints, duplicateField(path))
+		complaints = append(complaints, jsonx.DuplicateField(path))
 	}
 	return object, complaints, nil
 }

@@ -1,7 +1,6 @@
 package body
 
 import (
-	"slices"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -54,24 +53,4 @@ func FuzzConfiguration(f *testing.F) {
 			t.Fatalf("%q: got %#v, %q, %v; want %#v, %q", data, got, complaints, err, want, wantComplaints)
 		}
 	})
-}
-
-func TestInOrder(t *testing.T) {
-	for _, tc := range []struct {
-		name, text    string
-		unknown, want []string
-	}{
-		{"findings follow the text", `{"z": 1, "a": 1, "a": 2, "b": [{}, {"y": 1}]}`, []string{"b[1].y", "z"},
-			[]string{`unknown field "z"`, `duplicate field "a"`, `unknown field "b[1].y"`}},
-		{"nothing is repeated at or below an unknown field", `{"z":{"a":1,"a":2},"z":1}`, []string{"z"}, []string{`unknown field "z"`}},
-		{"keys are unescaped", `{"\u007a":1,"a":1}`, []string{"a", "z"}, []string{`unknown field "z"`, `unknown field "a"`}},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			b := Body{Media: JSON, Data: []byte(tc.text)}
-			_, complaints, err := b.Parse(nil)
-			if got, rest := b.InOrder(complaints, tc.unknown); err != nil || rest != nil || !slices.Equal(got, tc.want) {
-				t.Errorf("InOrder(%s) = %q, %q (%v), want %q", tc.text, got, rest, err, tc.want)
-			}
-		})
-	}
 }

@@ -195,9 +195,12 @@ func (v *View) convert(ctx context.Context, objects []kind.Object) error {
 	return nil
 }
 
+// Stored returns the View of the kind and version in which the objects are stored.
+func (v *View) Stored() *View { return v.Resource.home.View("") }
+
 // ToStorage returns an object as it is stored: itself, or else a converted copy.
 func (v *View) ToStorage(ctx context.Context, object kind.Object) (kind.Object, error) {
-	if stored := v.Resource.home.View(""); stored != v {
+	if stored := v.Stored(); stored != v {
 		return v.Resource.Convert(ctx, object, stored.APIVersion)
 	}
 	return object, nil

@@ -15,6 +15,9 @@ import (
 // maxOperations is the reference's limit on the length of a JSON patch.
 const maxOperations = 10000
 
+// maxComplaints bounds what is said about the fields of a JSON patch.
+const maxComplaints = 100
+
 // An operation is one step of an RFC 6902 patch. Without a value, it has null.
 type operation struct {
 	name       string
@@ -30,7 +33,7 @@ func operationOf(fields map[string]any) operation {
 	}
 }
 
-func (p *Patch) readOperations(value any, duplicates []string) error {
+func (p *Patch) readOperations(text []byte, value any, duplicates []string) error {
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		return undecodable(value, "value of type []handlers.jsonPatchOp")
@@ -39,22 +42,28 @@ func (p *Patch) readOperations(value any, duplicates []string) error {
 		return apierrors.NewRequestEntityTooLargeError(
 			fmt.Sprintf("The allowed maximum operations in a JSON patch is %d, got %d", maxOperations, len(items)))
 	}
+	var unknown []string
 	for i, item := range items {
 		fields, isObject := item.(map[string]any)
 		if !isObject && item != nil {
 			return undecodable(item, "value of type handlers.jsonPatchOp")
 		}
-		if err := p.checkFields(i, fields); err != nil {
+		var err error
+		if unknown, err = appendUnknown(unknown, i, fields); err != nil {
 			return err
 		}
 		p.operations = append(p.operations, operationOf(fields))
+	}
+	p.Duplicates, unknown = jsonx.InOrder(text, p.Duplicates, unknown)
+	for _, path := range unknown {
+		p.Duplicates = append(p.Duplicates, jsonx.UnknownField(path))
 	}
 	for i := range p.Duplicates {
 		p.Duplicates[i] = "json patch " + p.Duplicates[i]
 	}
 	for _, path := range duplicates {
 		if inObject, ok := p.landing(path); ok {
-			p.Duplicates = append(p.Duplicates, fmt.Sprintf("duplicate field %q", inObject))
+			p.Duplicates = append(p.Duplicates, jsonx.DuplicateField(inObject))
 		}
 	}
 	return nil
@@ -83,20 +92,20 @@ func undecodable(value any, target string) error {
 	return apierrors.NewBadRequest("error decoding patch: " + wrongType(value, target))
 }
 
-func (p *Patch) checkFields(index int, fields map[string]any) error {
-	const maxComplaints = 100
+// appendUnknown checks the types of an operation's fields, and appends the paths of those that an operation does not have.
+func appendUnknown(unknown []string, index int, fields map[string]any) ([]string, error) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		switch key {
 		case "value":
 		case "op", "path", "from":
 			if _, ok := fields[key].(string); !ok && fields[key] != nil {
-				return undecodable(fields[key], "struct field jsonPatchOp."+key+" of type string")
+				return nil, undecodable(fields[key], "struct field jsonPatchOp."+key+" of type string")
 			}
 		default:
-			if len(p.Duplicates) < maxComplaints {
-				p.Duplicates = append(p.Duplicates, fmt.Sprintf("unknown field %q", fmt.Sprintf("[%d].%s", index, key)))
+			if len(unknown) < maxComplaints {
+				unknown = append(unknown, fmt.Sprintf("[%d].%s", index, key))
 			}
 		}
 	}
-	return nil
+	return unknown, nil
 }

@@ -40,10 +40,10 @@ func Parse(t types.PatchType, body []byte) (*Patch, error) {
 	}
 	p := &Patch{kind: t}
 	for _, path := range duplicates {
-		p.Duplicates = append(p.Duplicates, fmt.Sprintf("duplicate field %q", path))
+		p.Duplicates = append(p.Duplicates, jsonx.DuplicateField(path))
 	}
 	if t == types.JSONPatchType {
-		if err := p.readOperations(value, duplicates); err != nil {
+		if err := p.readOperations(body, value, duplicates); err != nil {
 			return nil, err
 		}
 		return p, nil

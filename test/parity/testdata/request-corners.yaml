@@ -181,3 +181,8 @@
   steps:
   - {post: $CORE/resourcequotas, body: {metadata: {name: q}, spec: {hard: {cpu: "1"}, scopes: [BestEffort, BestEffort, Else, Else]}}}
   - {post: $CORE/resourcequotas, body: {metadata: {name: q}, spec: {hard: {cpu: "1"}, scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: Exists}]}}}}
+
+- name: complaints-about-a-json-patch-follow-its-text
+  steps:
+  - {post: $CORE/configmaps, body: {metadata: {name: c}}, only: []}
+  - {patch: $CORE/configmaps/c, type: json, raw: '[{"z":1,"op":"add","op":"add","path":"/data","a":1,"value":{}},{"op":"add","path":"/x","path":"/y","value":1,"b":1,"b":2}]', only: [data]}

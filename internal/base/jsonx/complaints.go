@@ -1,22 +1,20 @@
-package body
+package jsonx
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
-
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // maxOrderedPath bounds the paths that are looked for, so that long keys cannot make the walk quadratic.
 const maxOrderedPath = 1024
 
-// InOrder merges the complaints of [Body.Parse] with those about unknown fields, as a decoder of a Go type
-// makes them: in the order of the text, and with no word of a repetition at or below an unknown field.
+// InOrder merges the complaints about a text's duplicate fields with those about the unknown fields at some paths, as a
+// decoder of a Go type makes them: in the order of the text, and with no word of a repetition at or below an unknown field.
 // Where that order does not apply, it returns both lists as they are.
-func (b Body) InOrder(complaints, unknown []string) (merged, unmerged []string) {
-	if b.Media != JSON || len(unknown) == 0 || len(complaints)+len(unknown) < 2 {
+func InOrder(text []byte, complaints, unknown []string) (merged, unmerged []string) {
+	if len(unknown) == 0 || len(complaints)+len(unknown) < 2 {
 		return complaints, unknown
 	}
 	w := orderWalk{unknown: map[string]bool{}, pending: map[string]bool{}}
@@ -30,7 +28,7 @@ func (b Body) InOrder(complaints, unknown []string) (merged, unmerged []string) 
 		w.pending[complaint] = true
 	}
 	var compact bytes.Buffer
-	if json.Compact(&compact, b.Data) != nil {
+	if json.Compact(&compact, text) != nil {
 		return complaints, unknown
 	}
 	w.in.Text = compact.Bytes()
@@ -44,11 +42,12 @@ func (b Body) InOrder(complaints, unknown []string) (merged, unmerged []string) 
 // UnknownField is the complaint about a field that the kind does not have.
 func UnknownField(path string) string { return fmt.Sprintf("unknown field %q", path) }
 
-func duplicateField(path string) string { return fmt.Sprintf("duplicate field %q", path) }
+// DuplicateField is the complaint about a key that an object has twice.
+func DuplicateField(path string) string { return fmt.Sprintf("duplicate field %q", path) }
 
 // An orderWalk meets the subjects of complaints in a text.
 type orderWalk struct {
-	in      jsonx.Scanner
+	in      Scanner
 	unknown map[string]bool // by path
 	pending map[string]bool // the complaints that are not in found yet
 	found   []string
@@ -83,14 +82,14 @@ func (w *orderWalk) members(path []byte) {
 	}
 	seen := map[string]bool{}
 	for written := range w.in.Members() {
-		key, _ := (&jsonx.Scanner{Text: []byte(`"` + written + `"`)}).Value().(string)
+		key, _ := (&Scanner{Text: []byte(`"` + written + `"`)}).Value().(string)
 		inner := append(path, key...)
 		if w.unknown[string(inner)] {
 			w.report(UnknownField(string(inner)))
 			continue
 		}
 		if seen[key] {
-			w.report(duplicateField(string(inner)))
+			w.report(DuplicateField(string(inner)))
 		}
 		seen[key] = true
 		w.value(inner)
