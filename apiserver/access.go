@@ -20,6 +20,7 @@ type Access struct {
 	// webhook does, belongs among the last, where it does not see the tokens that the others accept.
 	Authenticators, FallbackAuthenticators []auth.Authenticator
 	// ClientCAs sign users' certificates, whose common name is the user and whose organizations are the groups.
+	// [Server.SetClientCAs] replaces them.
 	ClientCAs []*x509.Certificate
 	// ClientSigner is a CA, with its key, that signs the approved CertificateSigningRequests to
 	// kubernetes.io/kube-apiserver-client. Put it among the ClientCAs too. Nil leaves them unsigned.

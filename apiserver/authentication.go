@@ -1,7 +1,9 @@
 package apiserver
 
 import (
+	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -25,7 +27,6 @@ const delegatedTTL = 10 * time.Second
 // authentication finds the user behind each of a server's requests.
 type authentication struct {
 	chain        authn.Chain
-	trust        authn.Trust
 	certificates authn.Certificates
 	tokens       *serviceaccount.Tokens
 	// lookup is nil unless the trust comes from a server in front.
@@ -42,14 +43,14 @@ func newAuthentication(a *Access, e *engine.Engine) (*authentication, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &authentication{tokens: tokens, trust: authn.Trust{ClientCAs: a.ClientCAs}, engine: e}
+	n, trust := &authentication{tokens: tokens, engine: e}, authn.Trust{ClientCAs: a.ClientCAs}
 	if a.Proxy != nil {
 		if len(a.Proxy.CAs) == 0 {
 			return nil, errors.New("the Proxy has no CAs, so it could not be told from other clients")
 		}
-		n.trust.Proxies = []auth.Proxy{*a.Proxy}
+		trust.Proxies = []auth.Proxy{*a.Proxy}
 	}
-	n.certificates.SetTrust(n.trust)
+	n.certificates.SetTrust(trust)
 
 	list := append(slices.Clone(a.Authenticators), &n.certificates, tokens)
 	if a.BootstrapTokens {
@@ -77,7 +78,7 @@ func (n *authentication) delegate(d Delegation) error {
 	}
 	front.URL = strings.TrimSuffix(front.URL, "/")
 	if !d.SkipLookup {
-		n.lookup = &authn.Lookup{URL: front.URL, Client: front.Client, Own: n.trust, Into: &n.certificates}
+		n.lookup = &authn.Lookup{URL: front.URL, Client: front.Client, Into: &n.certificates}
 	}
 	front.URL += "/apis/authentication.k8s.io/v1/tokenreviews"
 	n.chain.Authenticators = append(n.chain.Authenticators, authn.Delegate(front.Authenticator(), n.tokens.Audiences))
@@ -86,11 +87,31 @@ func (n *authentication) delegate(d Delegation) error {
 
 // part tells extension servers whom this one trusts, and learns the same from the server in front, if any.
 func (n *authentication) part() part.Part {
-	p := authn.Publish(n.engine, n.trust)
+	p := authn.Publish(n.engine, &n.certificates)
 	if n.lookup != nil {
 		return part.Join(p, n.lookup.Part())
 	}
 	return p
+}
+
+// SetClientCAs replaces the Config's ClientCAs, for open connections too. The server must have started with some, or it asks no
+// client for a certificate. The new ones are added to those that extension servers believe; if that fails, the error says so.
+func (s *Server) SetClientCAs(ctx context.Context, cas ...*x509.Certificate) error {
+	switch {
+	case len(s.config.ClientCAs) == 0:
+		return errors.New("apiserver: the server started without ClientCAs")
+	case slices.Contains(cas, nil):
+		return errors.New("apiserver: a client CA is nil")
+	case !s.work.begin():
+		return errClosed
+	}
+	defer s.work.end()
+	certificates := &s.authn.certificates
+	certificates.SetTrust(authn.Trust{ClientCAs: slices.Clone(cas), Proxies: certificates.Trust().Proxies})
+	if err := authn.Republish(ctx, s.engine, certificates); err != nil {
+		return fmt.Errorf("apiserver: the client CAs are in force, but extension servers were not told: %w", err)
+	}
+	return nil
 }
 
 // unauthorized is the 401. Its text has the cause, for the log; its Status does not.

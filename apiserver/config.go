@@ -8,6 +8,7 @@
 package apiserver
 
 import (
+	"context"
 	"crypto/tls"
 	"log/slog"
 	"net/http"
@@ -63,13 +64,19 @@ type Config struct {
 	Logger *slog.Logger
 
 	// Paths are served, with all below them, to users who are authorized for them. A key is like "/debug/pprof",
-	// and lies neither within another nor within one of the server's own, such as /apis or /metrics.
+	// and lies neither within another nor within one of the server's own, such as /apis or /metrics. A handler
+	// may hijack the connection, and a request with an Upgrade header has no timeout.
 	Paths map[string]http.Handler
 	// Middleware wraps all that happens to a request after authentication. [RequestOf] tells it who asks
 	// for what: it and the handlers in Paths see no credential, and no header that claims an identity.
 	Middleware func(next http.Handler) http.Handler
 	// OnDecision is told each decision on a request. It must not keep or change r.
 	OnDecision func(r *auth.Request, d auth.Decision)
+	// OnUnauthorized is told of each request that is answered with 401, and so never reaches
+	// the Middleware. Like that, it sees no credential.
+	OnUnauthorized func(r *http.Request, cause error)
+	// ReadyChecks are asked at each request for /readyz, which fails while one returns an error. A key is like "dns-listener".
+	ReadyChecks map[string]func(ctx context.Context) error
 }
 
 // Limits bound the work in flight. Zero means the default, and a negative count no limit.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/audit"
@@ -21,6 +23,10 @@ type Audit struct {
 	// Log gets each event as one line of JSON, in one Write, before the request goes on.
 	Log io.Writer
 }
+
+// Metrics returns those of /metrics, but for the Go runtime's and the process's, for a program to
+// register with its own. To register several servers, give each a label with [prometheus.WrapRegistererWith].
+func (s *Server) Metrics() prometheus.Collector { return s.metrics }
 
 func (s *Server) observers() ([]front.Observer, error) {
 	a, observers := s.config.Audit, []front.Observer{s.metrics}

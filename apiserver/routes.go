@@ -1,9 +1,8 @@
 package apiserver
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
-	"github.com/coracle-k8s/coracle/internal/serve/health"
 	"github.com/coracle-k8s/coracle/internal/serve/openapi"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
@@ -33,7 +31,7 @@ func (s *Server) front(trees map[string]http.Handler) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := addPaths(trees, c.Paths); err != nil {
+	if err := cmp.Or(addPaths(trees, c.Paths), s.checkReadyChecks()); err != nil {
 		return nil, err
 	}
 	resources, paths := &rest.Handler{Engine: s.engine}, lazily(func() http.Handler { return newRouter(trees) })
@@ -47,7 +45,7 @@ func (s *Server) front(trees map[string]http.Handler) (http.Handler, error) {
 		}
 	}
 	return front.New(front.Options{
-		Observers:    observers,
+		Observers: observers, OnUnauthorized: c.OnUnauthorized,
 		Authenticate: s.authn.authenticate, Streams: s.streams, Strip: s.authn.certificates.Strip, Authorize: s.authz.check, Middleware: c.Middleware,
 		Router: http.HandlerFunc(route), Logger: c.Logger,
 		Fairness: s.fairness, Limits: front.Limits{Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
@@ -60,19 +58,13 @@ func (s *Server) ownPaths() map[string]http.Handler {
 	groups := s.caughtUp(lazily(func() http.Handler {
 		return discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()})
 	}))
-	ping := health.Check{Name: "ping", Run: func(context.Context) error { return nil }}
-	stored := health.Check{Name: "etcd", Run: s.store.Health}
-	probe := func(name string, checks ...health.Check) http.Handler {
-		return lazily(func() http.Handler { return health.Handler(name, append(checks, health.Started()...)...) })
-	}
-	unlisted := func(name string) health.Check { return health.Check{Name: name, Unlisted: true, Run: s.store.Health} }
 	return map[string]http.Handler{
 		"/api":      groups,
 		"/apis":     groups,
 		"/openapi":  s.caughtUp(openapi.New(catalog)),
-		"/healthz":  probe("healthz", ping, stored),
-		"/livez":    probe("livez", ping, unlisted("etcd")),
-		"/readyz":   probe("readyz", ping, stored, unlisted("etcd-readiness"), health.Check{Name: "shutdown", Run: s.checkRunning}),
+		"/healthz":  s.probe("healthz"),
+		"/livez":    s.probe("livez"),
+		"/readyz":   s.probe("readyz"),
 		"/version":  http.HandlerFunc(s.serveVersion),
 		"/metrics":  lazily(s.metrics.Handler),
 		backup.Path: http.HandlerFunc(s.serveBackup),
@@ -119,13 +111,6 @@ func (s *Server) caughtUp(next http.Handler) http.Handler {
 		s.store.CatchUp(r.Context())
 		next.ServeHTTP(w, r)
 	})
-}
-
-func (s *Server) checkRunning(context.Context) error {
-	if s.stopping.Load() > 0 {
-		return errors.New("process is shutting down")
-	}
-	return nil
 }
 
 // serveVersion gives the reference's version, as clients choose their requests by it.

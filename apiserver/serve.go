@@ -42,7 +42,8 @@ const (
 
 var errClosed = errors.New("apiserver: the server is closed")
 
-// ServeHTTP serves one request, for a program that has an HTTP server of its own.
+// ServeHTTP serves one request, for a program that has an HTTP server of its own. Watches and
+// other streams are exempt from that server's timeouts. To let its Shutdown return, see [Server.Drain].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !s.work.begin() {
 		status.Write(w, apierrors.NewServiceUnavailable("the server is closed"))
@@ -52,8 +53,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.ctx, cancel)()
-	s.handler.ServeHTTP(w, r.WithContext(ctx))
+	s.handler.ServeHTTP(w, r.WithContext(front.WithDrain(ctx, s.draining)))
 }
+
+// Drain makes /readyz fail, ends the watches and other streams of the network's clients, and answers new ones with 429.
+// Other requests, and the clients of [Server.RESTConfig], are served until Close. It does not wait. Give it to
+// RegisterOnShutdown of an [http.Server] that has this server as a handler.
+func (s *Server) Drain() { s.drain() }
 
 // Serve serves TLS on a listener, which it closes. When ctx ends it lets requests
 // finish, ends watches and returns nil. When the server is closed, it returns nil at once.
@@ -107,7 +113,11 @@ func (s *Server) completeTLS(config *tls.Config) {
 
 // serve is the same for the network and for memory, where config is nil.
 func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.Config) error {
-	draining, drain := context.WithCancel(s.ctx)
+	until := s.draining
+	if config == nil {
+		until = s.ctx
+	}
+	draining, drain := context.WithCancel(until)
 	defer drain()
 	var connections sync.WaitGroup
 	server := &http.Server{
@@ -180,7 +190,21 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 
 // streams reports whether a request other than a watch is exempt from the request timeout.
 func (s *Server) streams(x *front.Exchange) bool {
-	return x.Path == backup.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) || s.aggregator.Streams(x)
+	return x.Path == backup.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) ||
+		s.aggregator.Streams(x) || s.upgradesOwnPath(x)
+}
+
+// upgradesOwnPath reports whether a request asks a handler in the Config's Paths for another protocol.
+func (s *Server) upgradesOwnPath(x *front.Exchange) bool {
+	if x.HTTP.Header["Upgrade"] == nil {
+		return false
+	}
+	for root := range s.config.Paths {
+		if strings.HasPrefix(x.Path+"/", root+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // sleep returns early if the server is closed.

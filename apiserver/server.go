@@ -39,9 +39,12 @@ type Server struct {
 	// ctx ends when Close is called.
 	ctx    context.Context
 	cancel context.CancelFunc
+	// draining ends when Drain or Close is called.
+	draining context.Context
+	drain    context.CancelFunc
 	// work counts what Close waits for.
 	work activity
-	// stopping counts the calls of Serve and Close that are making /readyz fail.
+	// stopping counts the calls of Serve that are making /readyz fail.
 	stopping atomic.Int32
 
 	local    func() *localAccess
@@ -59,6 +62,7 @@ func newServer(config Config, rehearsal bool) (*Server, error) {
 	config.Logger = status.RedactingLogger(config.Logger)
 	s := &Server{config: config}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.draining, s.drain = context.WithCancel(s.ctx)
 	s.local, s.shutdown = sync.OnceValue(s.listenLocally), sync.OnceValue(s.close)
 	if err := s.open(rehearsal); err != nil {
 		_ = s.Close() // the first error is the cause
@@ -107,7 +111,6 @@ func (s *Server) openStore() (err error) {
 func (s *Server) Close() error { return s.shutdown() }
 
 func (s *Server) close() error {
-	s.stopping.Add(1)
 	s.cancel()
 	s.work.finish()
 	if s.store == nil {

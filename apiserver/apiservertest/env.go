@@ -27,12 +27,11 @@ import (
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -264,8 +263,8 @@ func (e *Env) listen() (string, error) {
 	e.serving.Go(func() {
 		_ = e.server.Serve(context.Background(), listener) // its clients see the failure
 	})
-	admin := &clientcmdapi.AuthInfo{Token: e.RESTConfig().BearerToken}
-	text, err := kubeconfig.Encode("https://"+listener.Addr().String(), pki.CertificatePEM(certificate), adminUser, admin)
+	admin := clientcmdapi.AuthInfo{Token: e.RESTConfig().BearerToken}
+	text, err := pki.Kubeconfig("https://"+listener.Addr().String(), pki.CertificatePEM(certificate), adminUser, admin)
 	if err != nil {
 		return "", err
 	}

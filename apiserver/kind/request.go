@@ -2,6 +2,7 @@ package kind
 
 import (
 	"io"
+	"net/http"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,6 +41,9 @@ type Request struct {
 	// as "text/plain". Each write is sent at once, and fails if the client has gone or takes over a minute.
 	// The writer is for one goroutine at a time, and good until Connect returns.
 	Respond func(contentType string) io.Writer
+	// Handle is set for a Subresource's Connect, and is the other way to answer. It gives the HTTP request, without its
+	// credentials, to a handler, which may read the body, set any header, and hijack the connection to upgrade it.
+	Handle func(handler http.Handler)
 	// Warnings that a function appends are sent to the client.
 	Warnings []string
 }

@@ -87,8 +87,8 @@ type Subresource struct {
 	Create func(ctx context.Context, r *Request) (Object, error)
 
 	// Connect answers the Verbs (get, create and so on) of a subresource that is no object, such as a log,
-	// after admission: with content through the Request's Respond, with an error, or else with 204. An error after
-	// Respond breaks the answer off. The Request's OldObject is the parent, and its Object the options. Like a
+	// after admission: through the Request's Respond or Handle, with an error, or else with 204. An error after
+	// either breaks the answer off. The Request's OldObject is the parent, and its Object the options. Like a
 	// watch, such a request has no timeout: ctx ends when the client goes or the server stops.
 	Connect func(ctx context.Context, r *Request) error
 	Verbs   []string

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
+
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 // The data folder and its files.
@@ -15,15 +17,13 @@ const (
 	defaultDataDir = ".coracle"
 	databaseFile   = "coracle.db"
 	kubeconfigFile = "kubeconfig"
-	caFile         = "ca.crt"
-	caKeyFile      = "ca.key"
 	// lockFile is locked by the folder's server. It holds etcdMark if the objects are in etcd.
 	lockFile = "coracle.lock"
 	etcdMark = "etcd\n"
 )
 
 func makeDataDir(dir string) error {
-	if err := makePrivateDir(dir, databaseFile, kubeconfigFile, caFile, caKeyFile, lockFile); err != nil {
+	if err := makePrivateDir(dir, databaseFile, kubeconfigFile, pki.CAFile, pki.CAKeyFile, lockFile); err != nil {
 		return fmt.Errorf("--data-dir: %w", err)
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 func (p *process) stop() (code int, stderr string) {
@@ -130,7 +132,7 @@ func TestSecretsBecomePrivate(t *testing.T) {
 	writeFile(t, tokens, "token,alice,1\n")
 	writeFile(t, saved, "an earlier backup")
 	want := map[string]fs.FileMode{
-		dir: 0o700, tokens: 0o664, saved: 0o600, filepath.Join(dir, caFile): 0o644, filepath.Join(dir, caKeyFile): 0o600,
+		dir: 0o700, tokens: 0o664, saved: 0o600, filepath.Join(dir, pki.CAFile): 0o644, filepath.Join(dir, pki.CAKeyFile): 0o600,
 		filepath.Join(dir, databaseFile): 0o600, filepath.Join(dir, kubeconfigFile): 0o600,
 	}
 	for path, mode := range want {

@@ -112,18 +112,6 @@ func (f *authFlags) applyRemote(a *apiserver.Access) (err error) {
 	return err
 }
 
-// trustOwnCA accepts the certificates of the data folder's CA, and lets it sign where no other was named.
-func trustOwnCA(s *setup, id *identity) {
-	a := &s.config.Access
-	a.ClientCAs = append(a.ClientCAs, id.ca.Leaf)
-	if a.ClientSigner == nil {
-		a.ClientSigner = &id.ca
-	}
-	if a.ServiceAccounts.RootCA == nil {
-		a.ServiceAccounts.RootCA = id.trusted
-	}
-}
-
 // webhookAuthFlags are those of a webhook for authentication or authorization.
 type webhookAuthFlags struct {
 	prefix, file, version  string

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/authority"
 	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
@@ -22,7 +23,7 @@ import (
 // accessFiles writes files for the access flags into the working directory, which it makes a temporary one.
 func accessFiles(t *testing.T, webhook *httptest.Server) {
 	t.Chdir(t.TempDir())
-	ca, err := createCA(".")
+	ca, err := authority.Open(".")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +32,7 @@ func accessFiles(t *testing.T, webhook *httptest.Server) {
 		"bad.csv":    "a,alice,1\nb\n",
 		"abac.jsonl": `{"apiVersion":"abac.authorization.kubernetes.io/v1beta1","kind":"Policy","spec":{"user":"alice","namespace":"*","resource":"secrets"}}`,
 		"empty":      "",
-		"bom.crt":    "\ufeff" + string(pki.CertificatePEM(ca)),
+		"bom.crt":    "\ufeff" + string(pki.CertificatePEM(ca.Certificate)),
 		"peer.crt":   string(pki.CertificatePEM(webhook.TLS.Certificates[0])),
 		"webhook": fmt.Sprintf(`{current-context: w, contexts: [{name: w, context: {cluster: w, user: w}}], users: [{name: w, user: {token: own}}],
   clusters: [{name: w, cluster: {server: %q, certificate-authority: peer.crt}}]}`, webhook.URL+"/review"),
@@ -114,11 +115,11 @@ func TestKubeconfigForAUser(t *testing.T) {
 	if _, err := f.kubeconfig(); err == nil || !strings.Contains(err.Error(), "run 'coracle serve' first") {
 		t.Errorf("without a CA: %v", err)
 	}
-	ca, err := createCA(f.dataDir)
+	ca, err := authority.Open(f.dataDir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	admin, err := (&identity{ca: ca, trusted: pki.CertificatePEM(ca)}).kubeconfig("https://127.0.0.1:1", pki.Year, "admin")
+	admin, err := ca.Kubeconfig("https://127.0.0.1:1", pki.Year, "admin")
 	if err != nil || newfile.Replace(filepath.Join(f.dataDir, kubeconfigFile), admin) != nil {
 		t.Fatal("writing the administrator's kubeconfig failed", err)
 	}
@@ -134,7 +135,7 @@ func TestKubeconfigForAUser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(config.Host, pair.Leaf.Subject, pair.Leaf.CheckSignatureFrom(ca.Leaf), bytes.Equal(config.CAData, pki.CertificatePEM(ca)))
+	got := fmt.Sprintln(config.Host, pair.Leaf.Subject, pair.Leaf.CheckSignatureFrom(ca.Certificate.Leaf), bytes.Equal(config.CAData, ca.ServerCA))
 	if want := "https://127.0.0.1:1 CN=alice,O=dev <nil> true\n"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

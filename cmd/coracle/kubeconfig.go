@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/coracle-k8s/coracle/apiserver/authority"
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
@@ -58,19 +60,20 @@ func (f *kubeconfigFlags) kubeconfig() ([]byte, error) {
 	case f.duration <= 0:
 		return nil, exitError{2, errors.New("--duration must be above zero")}
 	}
-	ca, err := loadCA(f.dataDir)
-	if errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(filepath.Join(f.dataDir, pki.CAFile)); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		return nil, fmt.Errorf("%s has no CA: run 'coracle serve' first, or name its folder with --data-dir", f.dataDir)
-	} else if err != nil {
+	}
+	ca, err := authority.Open(f.dataDir)
+	if err != nil {
 		return nil, err
 	}
 	// The administrator's file says where the server is and what verifies it.
 	path := filepath.Join(f.dataDir, kubeconfigFile)
 	admin, err := kubeconfig.Load(path)
-	if err != nil || admin.Clusters[kubeconfig.Name] == nil {
+	if err != nil || admin.Clusters[pki.ContextName] == nil {
 		return nil, fmt.Errorf("%s is not as 'coracle serve' writes it: start the server again", path)
 	}
-	cluster := admin.Clusters[kubeconfig.Name]
-	id := identity{ca: ca, trusted: cluster.CertificateAuthorityData}
-	return id.kubeconfig(cmp.Or(f.server, cluster.Server), f.duration, f.user, f.groups...)
+	cluster := admin.Clusters[pki.ContextName]
+	ca.ServerCA = cluster.CertificateAuthorityData
+	return ca.Kubeconfig(cmp.Or(f.server, cluster.Server), f.duration, f.user, f.groups...)
 }

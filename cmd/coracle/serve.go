@@ -16,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/authority"
 	"github.com/coracle-k8s/coracle/cmd/coracle/internal/egress"
+	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/storage/bolt"
@@ -70,7 +72,7 @@ func serve(ctx context.Context, f *serveFlags, cmd *cobra.Command) (err error) {
 	}()
 	s.config.Middleware = withTunedHeap()
 	s.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: f.logLevel()}))
-	identity, err := f.configure(s)
+	ca, err := f.configure(s)
 	if err != nil {
 		if s.config.Storage != nil {
 			_ = s.config.Storage.Close() // the first error is the cause
@@ -80,7 +82,7 @@ func serve(ctx context.Context, f *serveFlags, cmd *cobra.Command) (err error) {
 
 	// The kubeconfig is made while the server waits for its first writes to reach the disk.
 	url := clientURL(listener.Addr().(*net.TCPAddr))
-	adminAccess := sync.OnceValues(func() ([]byte, error) { return identity.kubeconfig(url, pki.Year, "admin", "system:masters") })
+	adminAccess := sync.OnceValues(func() ([]byte, error) { return ca.Kubeconfig(url, pki.Year, "admin", "system:masters") })
 	if !f.noDataDir {
 		go adminAccess() //nolint:errcheck // the later call gets the result
 	}
@@ -119,9 +121,9 @@ func serve(ctx context.Context, f *serveFlags, cmd *cobra.Command) (err error) {
 }
 
 // configure completes the Config from the flags and the data folder.
-func (f *serveFlags) configure(s *setup) (*identity, error) {
+func (f *serveFlags) configure(s *setup) (*authority.CA, error) {
 	for _, path := range f.secretFiles() {
-		changed, err := removePermissions(path, 0o002)
+		changed, err := configfile.RemovePermissions(path, 0o002)
 		if err != nil {
 			return nil, err
 		}

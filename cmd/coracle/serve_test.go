@@ -22,6 +22,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/coracle-k8s/coracle/internal/base/kubeconfig"
+	"github.com/coracle-k8s/coracle/internal/base/pki"
 )
 
 const configMaps = "/api/v1/namespaces/default/configmaps"
@@ -77,7 +78,7 @@ func TestServeKeepsObjectsThroughAKill(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "it's new", "data")
 	p, c := startServing(t, dir)
-	for _, name := range []string{kubeconfigFile, caKeyFile, databaseFile} {
+	for _, name := range []string{kubeconfigFile, pki.CAKeyFile, databaseFile} {
 		if mode := must(os.Stat(filepath.Join(dir, name))).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %v", name, mode)
 		}

@@ -106,9 +106,15 @@ func (a *attempt) answer(object kind.Object) (*Result, error) {
 // It is called as the subresource's Connect is. If the object is none of its own it says so, and the kind answers.
 type Connector func(ctx context.Context, r *kind.Request) (handled bool, err error)
 
-// Connect answers a subresource such as exec: with an error, with content through respond, or with neither.
+// A Responder has the two ways of answering that a [kind.Request] offers to a subresource's Connect.
+type Responder interface {
+	Respond(contentType string) io.Writer
+	Handle(handler http.Handler)
+}
+
+// Connect answers a subresource such as exec: with an error, through the Responder, or with neither.
 // Options are the request's. Admission sees them, unless the subresource can only be read, as a log can.
-func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, respond func(contentType string) io.Writer) error {
+func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, out Responder) error {
 	a, err := e.begin(ctx, w, w.Namespace, w.Name)
 	if err != nil {
 		return err
@@ -130,7 +136,7 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, res
 		return notFound(a.view, w.Name)
 	}
 	r := a.request()
-	r.Subresource, r.Object, r.Respond = w.Subresource, options, respond
+	r.Subresource, r.Object, r.Respond, r.Handle = w.Subresource, options, out.Respond, out.Handle
 	if r.OldObject, err = a.view.Read(ctx, parent); err == nil {
 		err = sub.Connect(ctx, r)
 	}

@@ -25,6 +25,9 @@ type Trust struct {
 // Certificates authenticates by client certificate: a user's own, or a proxy's that names the user.
 type Certificates struct {
 	trust atomic.Pointer[verifier]
+
+	mu             sync.Mutex
+	own, delegated Trust // guarded by mu
 }
 
 type verifier struct {
@@ -50,8 +53,22 @@ func WithConnection(ctx context.Context) context.Context {
 	return context.WithValue(ctx, peerKey{}, new(atomic.Pointer[peer]))
 }
 
-// SetTrust replaces what is believed, on open connections too.
-func (c *Certificates) SetTrust(t Trust) {
+// Trust returns what the server believes of its own.
+func (c *Certificates) Trust() Trust {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.own
+}
+
+// SetTrust replaces what the server believes of its own, on open connections too.
+func (c *Certificates) SetTrust(t Trust) { c.replace(&c.own, t) }
+
+// replace sets one of the two trusts, and believes their sum.
+func (c *Certificates) replace(which *Trust, with Trust) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	*which = with
+	t := Trust{ClientCAs: slices.Concat(c.delegated.ClientCAs, c.own.ClientCAs), Proxies: slices.Concat(c.own.Proxies, c.delegated.Proxies)}
 	v := &verifier{}
 	if len(t.ClientCAs) > 0 {
 		v.users = pool(t.ClientCAs)

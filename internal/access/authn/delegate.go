@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"time"
 
+	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -19,7 +19,6 @@ import (
 type Lookup struct {
 	URL    string // of the server in front
 	Client *http.Client
-	Own    Trust // is believed besides
 	Into   *Certificates
 }
 
@@ -33,11 +32,11 @@ func (l *Lookup) Refresh(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the ConfigMap kube-system/%s of the server in front: %w", configMapName, err)
 	}
-	t := Trust{ClientCAs: append(clientCAs, l.Own.ClientCAs...), Proxies: l.Own.Proxies}
+	t := Trust{ClientCAs: clientCAs}
 	if len(p.CAs) > 0 {
-		t.Proxies = append(slices.Clip(t.Proxies), p)
+		t.Proxies = []auth.Proxy{p}
 	}
-	l.Into.SetTrust(t)
+	l.Into.replace(&l.Into.delegated, t)
 	return nil
 }
 

@@ -19,11 +19,11 @@ const repairAfter = time.Minute
 
 // Publish returns the part that keeps the trust in the ConfigMap extension-apiserver-authentication.
 // A server that trusts no CA has no such ConfigMap.
-func Publish(e *engine.Engine, t Trust) part.Part {
-	if len(t.ClientCAs) == 0 && len(t.Proxies) == 0 {
+func Publish(e *engine.Engine, c *Certificates) part.Part {
+	if t := c.Trust(); len(t.ClientCAs) == 0 && len(t.Proxies) == 0 {
 		return part.Part{}
 	}
-	p := publisher{Env: control.NewEnv(e, "authentication", engine.Validated), trust: t}
+	p := newPublisher(e, c)
 	return part.Part{
 		Seeds:       []func(context.Context) error{p.write},
 		Controllers: []part.Controller{{Name: p.Name, Essential: true, Resource: "configmaps", New: func(control.Env) control.Controller { return p }}},
@@ -36,13 +36,22 @@ func configMapKey() storage.Key {
 
 type publisher struct {
 	control.Env
-	trust Trust
+	certificates *Certificates
+}
+
+func newPublisher(e *engine.Engine, c *Certificates) publisher {
+	return publisher{control.NewEnv(e, "authentication", engine.Validated), c}
+}
+
+// Republish adds the trust to the ConfigMap at once, after it has changed.
+func Republish(ctx context.Context, e *engine.Engine, c *Certificates) error {
+	return newPublisher(e, c).write(ctx)
 }
 
 func (p publisher) write(ctx context.Context) error {
 	ref := control.RefTo(configMapKey())
 	add := func(object map[string]any) error {
-		addTrust(jsonx.Ensure(object, "data"), p.trust)
+		addTrust(jsonx.Ensure(object, "data"), p.certificates.Trust())
 		return nil
 	}
 	fresh := map[string]any{"metadata": map[string]any{"name": ref.Name}}

@@ -1,4 +1,4 @@
-// Package kubeconfig reads and writes kubectl's files. Package apiserver does not import it, as clientcmd is large.
+// Package kubeconfig reads kubectl's files. Package apiserver does not import it, as clientcmd is large.
 package kubeconfig
 
 import (
@@ -9,19 +9,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 )
-
-// Name is that of the one cluster and the one context.
-const Name = "coracle"
-
-// Encode returns one user's access to one server, whose CA is in PEM.
-func Encode(server string, ca []byte, user string, credentials *api.AuthInfo) ([]byte, error) {
-	return clientcmd.Write(api.Config{
-		Clusters:       map[string]*api.Cluster{Name: {Server: server, CertificateAuthorityData: ca}},
-		AuthInfos:      map[string]*api.AuthInfo{user: credentials},
-		Contexts:       map[string]*api.Context{Name: {Cluster: Name, AuthInfo: user}},
-		CurrentContext: Name,
-	})
-}
 
 // Load reads a file, and makes the paths in it absolute.
 func Load(path string) (*api.Config, error) {

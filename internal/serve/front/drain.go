@@ -1,12 +1,22 @@
 package front
 
-import "context"
+import (
+	"context"
+	"net/http"
+	"time"
+)
 
 type drainKey struct{}
 
-// WithDrain returns the base context of a listener whose long-running requests end when draining does.
+// WithDrain returns a context for requests, of which the long-running ones end when draining does.
 func WithDrain(base, draining context.Context) context.Context {
 	return context.WithValue(base, drainKey{}, draining)
+}
+
+// drained reports whether the long-running requests with this context have been told to end.
+func drained(ctx context.Context) bool {
+	draining, ok := ctx.Value(drainKey{}).(context.Context)
+	return ok && draining.Err() != nil
 }
 
 // untilDrain returns the context of a long-running request, and what releases it.
@@ -20,5 +30,13 @@ func untilDrain(ctx context.Context) (context.Context, func()) {
 	return ctx, func() {
 		stop()
 		cancel()
+	}
+}
+
+// liftDeadlines frees a long-running request from the timeouts of a program's own HTTP server.
+func liftDeadlines(w http.ResponseWriter, r *http.Request) {
+	if server, ok := r.Context().Value(http.ServerContextKey).(*http.Server); ok && (server.ReadTimeout > 0 || server.WriteTimeout > 0) {
+		control := http.NewResponseController(w)
+		_, _ = control.SetReadDeadline(time.Time{}), control.SetWriteDeadline(time.Time{}) // not every writer has deadlines
 	}
 }

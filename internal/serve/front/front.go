@@ -50,6 +50,8 @@ func ExchangeOf(r *http.Request) *Exchange {
 type Options struct {
 	Authenticate func(r *http.Request, what *auth.Request) (real, acting auth.User, err error)
 	Authorize    func(ctx context.Context, r *auth.Request) (auth.Decision, error)
+	// OnUnauthorized, if not nil, is told of each request that gets 401.
+	OnUnauthorized func(r *http.Request, cause error)
 	// Strip returns the headers that may be seen once the user is known.
 	Strip func(http.Header) http.Header
 	// Streams reports whether a request other than a watch may last for as long as its client likes.
@@ -110,25 +112,30 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
-		cutoff := rest.NewCutoff(http.NewResponseController(w))
-		cutoff.After(timeout + time.Second) // leaves time to say that the time is up
-		defer cutoff.Release()
+		x.recorder.cutoff = rest.NewCutoff(http.NewResponseController(w))
+		x.recorder.cutoff.After(timeout + time.Second) // leaves time to say that the time is up
+		defer x.recorder.cutoff.Release()
 	}
+	defer x.recorder.letGo()
 	if err := f.serve(w, r.WithContext(ctx), x); err != nil {
 		x.refuse(w, r, err)
 	}
 }
 
 func (f *Front) serve(w http.ResponseWriter, r *http.Request, x *Exchange) (err error) {
-	if x.RealUser, x.User, err = f.Authenticate(r, &x.Request.Request); err != nil {
+	x.RealUser, x.User, err = f.Authenticate(r, &x.Request.Request)
+	r.Header = f.Strip(r.Header) // r is a copy, so x.HTTP keeps the originals
+	if err != nil {
 		f.Logger.Debug("a request was not authenticated", "error", err.Error())
+		if f.OnUnauthorized != nil && apierrors.IsUnauthorized(err) {
+			f.OnUnauthorized(r, err)
+		}
 		return err
 	}
 	x.Authenticated = true
 	for _, o := range f.Observers {
 		o.Received(x)
 	}
-	r.Header = f.Strip(r.Header) // r is a copy, so x.HTTP keeps the originals
 	f.authenticated.ServeHTTP(w, r)
 	return nil
 }
@@ -153,10 +160,11 @@ func (f *Front) admit(w http.ResponseWriter, r *http.Request) {
 	}
 	if x.LongRunning {
 		defer f.streams.Add(-1)
-		if open := f.streams.Add(1); f.Limits.Watches >= 0 && open > int64(f.Limits.Watches) {
+		if open := f.streams.Add(1); f.Limits.Watches >= 0 && open > int64(f.Limits.Watches) || drained(r.Context()) {
 			x.refuse(w, r, fairness.TooManyRequests())
 			return
 		}
+		liftDeadlines(w, r)
 	}
 	if !health.Serves(x.Path) { // a busy server must not be taken for a dead one
 		if x.seat, err = f.Fairness.Enter(r.Context(), flow, f.Limits.RequestTimeout); err != nil {
@@ -213,7 +221,7 @@ func (f *Front) finish(w http.ResponseWriter, x *Exchange) {
 			cause = nil
 		}
 	}
-	if r := x.HTTP; r.ProtoMajor == 1 && r.ContentLength != 0 && x.Outcome.Body == nil {
+	if r := x.HTTP; r.ProtoMajor == 1 && r.ContentLength != 0 && x.Outcome.Body == nil && x.recorder.release == nil {
 		// net/http reads the rest of the body after the handler, and would wait for it for ever.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(10 * time.Second))
 	}

@@ -1,8 +1,13 @@
 package front
 
 import (
+	"bufio"
+	"context"
+	"net"
 	"net/http"
 	"time"
+
+	"github.com/coracle-k8s/coracle/internal/serve/rest"
 )
 
 const (
@@ -20,6 +25,8 @@ type recorder struct {
 	front    *Front
 	checked  time.Time // when the user last had access
 	revoked  error
+	cutoff   *rest.Cutoff // nil for a long-running request
+	release  func()       // nil unless the connection is hijacked
 }
 
 func (r *recorder) WriteHeader(code int) {
@@ -62,5 +69,38 @@ func (r *recorder) Write(data []byte) (int, error) {
 func (r *recorder) Flush() { _ = r.FlushError() } // the next write fails too
 
 func (r *recorder) FlushError() error { return http.NewResponseController(r.ResponseWriter).Flush() }
+
+// Hijack hands the connection to a handler, and frees it from the request's seat and deadline. Until the
+// handler returns, a drain or the server's end closes it: the HTTP server no longer would.
+func (r *recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffered, err := http.NewResponseController(r.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.cutoff != nil {
+		r.cutoff.Release()
+	}
+	if r.exchange.Code == 0 {
+		r.begin(http.StatusSwitchingProtocols)
+	}
+	r.exchange.seat.Leave()
+	ctx, cancel := untilDrain(r.exchange.HTTP.Context())
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	r.release = func() {
+		stop()
+		if ctx.Err() != nil { // the handler may have seen this first
+			_ = conn.Close()
+		}
+		cancel()
+	}
+	return conn, buffered, nil
+}
+
+// letGo leaves a hijacked connection to whoever the handler has passed it on to.
+func (r *recorder) letGo() {
+	if r.release != nil {
+		r.release()
+	}
+}
 
 func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }

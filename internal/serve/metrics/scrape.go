@@ -13,23 +13,22 @@ import (
 func (m *Metrics) Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		registry := prometheus.NewRegistry()
-		registry.MustRegister(m.read(), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		registry.MustRegister(m, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 		promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 	})
 }
 
-// A reading is the metrics at one moment, as a collector.
-type reading []prometheus.Metric
+// Describe announces nothing, which makes this an unchecked [prometheus.Collector].
+func (m *Metrics) Describe(chan<- *prometheus.Desc) {}
 
-func (reading) Describe(chan<- *prometheus.Desc) {}
-
-func (r reading) Collect(out chan<- prometheus.Metric) {
-	for _, metric := range r {
+// Collect implements [prometheus.Collector].
+func (m *Metrics) Collect(out chan<- prometheus.Metric) {
+	for _, metric := range m.read() {
 		out <- metric
 	}
 }
 
-func (m *Metrics) read() (r reading) {
+func (m *Metrics) read() (r []prometheus.Metric) {
 	names := []string{"component", "verb", "group", "version", "resource", "subresource", "scope", "dry_run", "code"}
 	describe := func(name, help string, labels ...string) *prometheus.Desc {
 		return prometheus.NewDesc(name, help, labels, nil)

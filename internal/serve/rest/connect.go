@@ -15,26 +15,46 @@ func (c *call) connect() error {
 	if c.sub.ReadOptions != nil {
 		c.sub.ReadOptions(c.Query, options)
 	}
-	w := &engine.Write{Ref: c.ref, User: c.User}
-	var out *content
-	err := c.engine.Connect(c.r.Context(), w, options, func(contentType string) io.Writer {
-		if out == nil {
-			c.passOnRemarks(w)
-			out = startContent(c.w, contentType)
-		}
-		return out
-	})
-	if out != nil {
-		if err != nil {
-			panic(http.ErrAbortHandler) // too late for a Status; the client must not take a part for the whole
-		}
-		return nil
-	}
-	c.passOnRemarks(w)
-	if err == nil {
+	out := &responder{call: c, write: &engine.Write{Ref: c.ref, User: c.User}}
+	err := c.engine.Connect(c.r.Context(), out.write, options, out)
+	switch answered := !out.begin(); {
+	case answered && err != nil:
+		panic(http.ErrAbortHandler) // too late for a Status; the client must not take a part for the whole
+	case !answered && err == nil:
 		c.w.WriteHeader(http.StatusNoContent)
 	}
 	return err
+}
+
+// A responder is the [engine.Responder] of one request.
+type responder struct {
+	call    *call
+	write   *engine.Write
+	begun   bool
+	content *content
+}
+
+// begin reports whether the answer is still to be given, and if so sets the headers that every answer has.
+func (r *responder) begin() bool {
+	if r.begun {
+		return false
+	}
+	r.begun = true
+	r.call.passOnRemarks(r.write)
+	return true
+}
+
+func (r *responder) Respond(contentType string) io.Writer {
+	if r.content == nil {
+		r.begin()
+		r.content = startContent(r.call.w, contentType)
+	}
+	return r.content
+}
+
+func (r *responder) Handle(handler http.Handler) {
+	r.begin()
+	handler.ServeHTTP(r.call.w, r.call.r)
 }
 
 // content is the body of an answer to a Connect. Each write is sent at once.
