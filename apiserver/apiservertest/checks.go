@@ -13,6 +13,11 @@ import (
 // It ends the test as soon as it sees the same objects written again and again, and says which fields differ.
 func (e *Env) Settle() {
 	e.t.Helper()
+	if e.run != nil {
+		e.run.Settle(placeOfCall("Settle"))
+		return
+	}
+	e.must(e.faults.processes.AwaitRecovery())
 	if err := e.history.Settle(0); err != nil {
 		e.must(fmt.Errorf("the cluster does not settle: %w", err))
 	}
@@ -24,6 +29,10 @@ func (e *Env) Settle() {
 // a client watches, which changes only its resourceVersion, and at last restarts the programs. Leases may be written meanwhile.
 func (e *Env) CheckIdle() {
 	e.t.Helper()
+	if e.run != nil {
+		e.run.Settle(placeOfCall("CheckIdle"))
+		defer e.run.Spare()()
+	}
 	if err := e.history.CheckIdle(e.restartPrograms); err != nil {
 		e.must(fmt.Errorf("the idle check failed: %w", err))
 	}

@@ -36,6 +36,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
+	"github.com/coracle-k8s/coracle/internal/testkit/explore"
 	"github.com/coracle-k8s/coracle/internal/testkit/history"
 )
 
@@ -43,6 +44,7 @@ import (
 type Env struct {
 	t      testing.TB
 	server *apiserver.Server
+	run    *explore.Run // nil outside Explore
 
 	leftOut    []string            // what Manifests did not apply, and why
 	unanswered []manifest.Document // the webhook configurations among them
@@ -63,13 +65,8 @@ type Env struct {
 // manifests that were left out. A controller in a hot loop fails the test: see [AllowHotLoops].
 func Start(t testing.TB, options ...Option) *Env {
 	t.Helper()
-	var s settings
-	for _, o := range options {
-		if o.apply != nil {
-			o.apply(&s)
-		}
-	}
-	e := &Env{t: t, certificate: sync.OnceValues(pki.SelfSigned)}
+	s := settingsOf(options)
+	e := &Env{t: t, run: s.run, certificate: sync.OnceValues(pki.SelfSigned)}
 	e.history = history.New(history.Options{
 		Fail:          func(err error) { t.Errorf("apiservertest: %v", err) },
 		AllowHotLoops: s.allowHotLoops, ExceptUser: ownUser,
@@ -132,7 +129,7 @@ func (e *Env) instrument(c *apiserver.Config) {
 		if middleware != nil {
 			next = middleware(next)
 		}
-		return e.history.Wrap(e.usage.wrap(e.faults.wrap(next)))
+		return e.history.Wrap(e.usage.wrap(e.faults.wrap(e.explored(next))))
 	}
 	c.OnDecision = func(r *auth.Request, d auth.Decision) {
 		e.usage.note(r, d)
@@ -141,6 +138,9 @@ func (e *Env) instrument(c *apiserver.Config) {
 		}
 	}
 	c.Parts = append(slices.Clip(c.Parts), &part.Builder{Build: e.usage.part}, &part.Builder{Build: e.history.Part}, &part.Builder{Build: e.faults.part})
+	if e.run != nil {
+		c.Parts = append(c.Parts, &part.Builder{Build: e.run.Part})
+	}
 	c.ServiceHandlers = maps.Clone(c.ServiceHandlers)
 	for service, handler := range c.ServiceHandlers {
 		c.ServiceHandlers[service] = e.faults.wrapWebhooks(handler)
@@ -163,7 +163,7 @@ func (e *Env) close() {
 		}
 		return true
 	})
-	if e.t.Failed() {
+	if e.t.Failed() && !e.brief() {
 		if len(e.leftOut) > 0 {
 			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))
 		}
@@ -278,5 +278,7 @@ func (e *Env) listen() (string, error) {
 // millisecond after the last error, starting from the real time. A bubble's clock is
 // decades before that. This removes that handler for the whole process; errors are still logged.
 func DisarmErrorBackoff() {
-	utilruntime.ErrorHandlers = utilruntime.ErrorHandlers[:min(1, len(utilruntime.ErrorHandlers))]
+	if len(utilruntime.ErrorHandlers) > 1 { // a second call writes nothing, so it cannot race with an informer
+		utilruntime.ErrorHandlers = utilruntime.ErrorHandlers[:1]
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
+	"github.com/coracle-k8s/coracle/internal/testkit/explore"
 )
 
 // An Option changes what [Start] starts.
@@ -23,9 +24,20 @@ type settings struct {
 	controllers []string
 	nodes       int
 	configure   []func(*apiserver.Config)
+	plan        Plan
+	run         *explore.Run
 	err         error
 
 	allowHotLoops bool
+}
+
+func settingsOf(options []Option) (s settings) {
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&s)
+		}
+	}
+	return s
 }
 
 // Manifests applies files and folders of YAML or JSON: CRDs and namespaces first, and then

@@ -75,7 +75,7 @@ func (e *Env) Run(p Program) *Process {
 	e.t.Cleanup(func() {
 		e.t.Helper()
 		inner.Close()
-		if log := inner.Log(); log != "" && e.t.Failed() {
+		if log := inner.Log(); log != "" && e.t.Failed() && !e.brief() {
 			e.t.Log(fmt.Sprintf("the last lines that %q has logged:\n", p.Name) + log)
 		}
 	})

@@ -95,6 +95,16 @@ func (t *Table) Named(name string) *Process {
 	return nil
 }
 
+// AwaitRecovery waits for the processes that are coming back from a crash.
+func (t *Table) AwaitRecovery() error {
+	for _, p := range t.All() {
+		if !p.awaitPatiently(func() bool { return !p.recovering }) {
+			return fmt.Errorf("the program %q has crashed, and is not ready again after %v", p.Name, patience)
+		}
+	}
+	return nil
+}
+
 // Enter admits a request, unless it comes from a start that has died. The context ends if that start dies, and leave must follow.
 func (t *Table) Enter(ctx context.Context, u auth.User) (_ context.Context, leave func(), ok bool) {
 	p := t.Named(NameOf(u))

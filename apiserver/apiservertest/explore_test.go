@@ -1,0 +1,154 @@
+package apiservertest_test
+
+import (
+	"context"
+	"net"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
+)
+
+type plan = apiservertest.Plan
+
+func TestExploreRaisesNoFalseAlarm(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int32
+	exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+		runs.Add(1)
+		voyage("")(t, env)
+	}, plan{Parallel: true})
+	if runs.Load() < 60 {
+		t.Errorf("there were only %d runs", runs.Load())
+	}
+}
+
+const caseVariable = "CORACLE_TEST_EXPLORATION"
+
+// TestExploration is what explored runs, since most of these explorations fail.
+func TestExploration(t *testing.T) {
+	var runs int
+	switch name := os.Getenv(caseVariable); name {
+	case "":
+		t.Skip("it is run by other tests")
+	case "fails calmly":
+		exploreShips(t, func(t *testing.T, _ *apiservertest.Env) { t.Fatal("no luck") }, plan{})
+	case "keeps state":
+		exploreShips(t, func(t *testing.T, _ *apiservertest.Env) { runs++; equal(t, "runs", runs, 1) }, plan{})
+	case "panics":
+		exploreShips(t, func(*testing.T, *apiservertest.Env) { panic("in the scenario") }, plan{})
+	case "no program":
+		exploreShips(t, func(*testing.T, *apiservertest.Env) {}, plan{})
+	case "socket":
+		exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+			listener, err := net.Listen("tcp", "127.0.0.1:0")
+			check(t, err)
+			env.Run(idle("server", func(context.Context, host) { go func() { _, _ = listener.Accept() }() }))
+		}, plan{})
+	case "set-up":
+		exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+			writer := func(name string) apiservertest.Program {
+				return idle(name, func(_ context.Context, h host) { _ = create(t, configMaps(h.Config, "default"), name) })
+			}
+			env.Run(writer("early"))
+			env.ExploreFromHere()
+			env.Run(writer("late"))
+		}, plan{Pairs: -1, Skip: "^lost"})
+	case "ignored":
+		exploreShips(t, voyage("two steps"), plan{Ignore: []string{"jobs", "pods"}})
+	case "bad plan":
+		exploreShips(t, voyage(""), plan{Ignore: []string{"ships status"}})
+	case "budget":
+		exploreShips(t, voyage(""), plan{Points: 3, Pairs: 1, Seed: 7})
+	default:
+		exploreShips(t, voyage(name), plan{})
+	}
+}
+
+// explored returns the output of the subtests of one case of TestExploration that a pattern chooses.
+func explored(t *testing.T, name, pattern string) string {
+	command := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run", pattern)
+	command.Env = append(os.Environ(), caseVariable+"="+name)
+	output, _ := command.CombinedOutput() // the output tells how it has ended
+	if !strings.Contains(string(output), " TestExploration (") || strings.Contains(string(output), "DATA RACE") {
+		t.Fatalf("the test binary has not ended well:\n%s", output)
+	}
+	return string(output)
+}
+
+func TestExploreReports(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		name, subtests string
+		want           []string
+	}{
+		{"two steps", "crash_after_create_jobs", []string{
+			"crash after `create jobs default/inspection-*` #1: 2 Jobs, a calm run has 1 (default/inspection-*)",
+			"That is at the Settle in shipyard_test.go:", "shipyard: crashed", "explored 1 of ",
+		}},
+		{"stale cache", "cache_lags_from_added_jobs", []string{"cache lags from `added jobs default/inspection-*` #1: 2 Jobs"}},
+		{"old cache", "restart_on_the_cache_before_delete", []string{"configmaps default/cabin-1 was deleted and made again twice, in a calm run once"}},
+		{"new password", "error_on_create_jobs", []string{
+			"secrets default/key: the random value .data.password was replaced once, in a calm run never",
+			"configmaps default/cabin-0: .data.url does not hold .data.password of secrets default/key",
+		}},
+		{"swallowed error", "error_on_update_ships_status_default_hull_2$", []string{
+			"ships default/hull: .status.observedGeneration is <an older one>, a calm run has <the latest>",
+		}},
+		{"tombstone", "^(missed_event_deleted_ships|crash_after_create_secrets_default_key_1$)", []string{
+			`the program "shipyard" has panicked: interface conversion`, "--- PASS: TestExploration/crash_after_create_secrets",
+		}},
+		{"mutex", "crash_after_create_jobs", []string{"--- PASS: TestExploration/crash_after", "goroutines have outlived a run", "\nPASS"}},
+		{"restless", "", []string{"does not settle", "fails without any fault, so it was not explored"}},
+		{"fails calmly", "", []string{"no luck", "fails without any fault, so it was not explored"}},
+		{"keeps state", "", []string{"passed once and then failed", "package-level state"}},
+		{"panics", "", []string{"the scenario has panicked: in the scenario"}},
+		{"no program", "", []string{"nothing to explore"}},
+		{"socket", "", []string{"waits on a socket", "net.(*TCPListener).Accept", "not explored"}},
+		{"set-up", "", []string{"explored 3 of 4 points and 0 pairs", "1 points that the Plan skips", "configmaps default/late is missing, a calm run has it"}},
+		{"ignored", "crash_after_create_jobs", []string{"--- PASS: TestExploration/crash_after", "\nPASS"}},
+		{"bad plan", "", []string{`the Plan's Ignore: "ships status" is not like`}},
+		{"budget", "", []string{"explored 3 of ", "points beyond the Plan's Points", "\nPASS"}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			t.Parallel()
+			contains(t, explored(t, tc.name, "^TestExploration$/"+tc.subtests), tc.want...)
+		})
+	}
+}
+
+func TestAFailureSaysHowToReplayIt(t *testing.T) {
+	t.Parallel()
+	first := explored(t, "two steps", "^TestExploration$/lost_reply_to_create_jobs")
+	pattern := regexp.MustCompile(`go test -run '(.*)'`).FindStringSubmatch(first)
+	if pattern == nil {
+		t.Fatal(first)
+	}
+	contains(t, explored(t, "two steps", pattern[1]), "lost reply to `create jobs default/inspection-*` #1: 2 Jobs", "explored 1 of ")
+}
+
+func TestExploreForksASnapshot(t *testing.T) {
+	t.Parallel()
+	fixture := apiservertest.Start(t)
+	check(t, create(t, configMaps(fixture.RESTConfig(), "default"), "old"))
+	apiservertest.Explore(t, func(t *testing.T, env *apiservertest.Env) {
+		env.Run(apiservertest.Program{Name: "reader", Main: func(ctx context.Context, h host) error {
+			old, err := configMaps(h.Config, "default").Get(ctx, "old", metav1.GetOptions{})
+			if err != nil {
+				return err
+			}
+			age := time.Since(old.CreationTimestamp.Time)
+			equal(t, "the object is young, and not from the future", age >= 0 && age < time.Hour, true)
+			h.Ready()
+			<-ctx.Done()
+			return nil
+		}})
+	}, apiservertest.From(fixture.Snapshot()))
+}
