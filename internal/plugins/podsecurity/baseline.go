@@ -131,6 +131,23 @@ func (p *subject) seLinux() {
 	p.report("seLinuxOptions", must(who, "set forbidden securityContext.seLinuxOptions: "+strings.Join(wrong, "; ")))
 }
 
+// annotatedSeccomp is the check of the versions in which annotations chose the profile.
+func (p *subject) annotatedSeccomp() {
+	wrong := set{}
+	check := func(key string) bool {
+		value, given := p.annotations[key].(string)
+		return wrong.note(fmt.Sprintf("%s=%q", key, value),
+			given && value != "runtime/default" && value != "docker/default" && !strings.HasPrefix(value, "localhost/"))
+	}
+	check("seccomp.security.alpha.kubernetes.io/pod")
+	p.where(func(c object) bool {
+		return check("container.seccomp.security.alpha.kubernetes.io/" + jsonx.String(c, "name"))
+	})
+	if len(wrong) > 0 {
+		p.report("seccompProfile", "forbidden "+plural(len(wrong), "annotation ", "annotations ")+strings.Join(wrong.sorted(), ", "))
+	}
+}
+
 func (p *subject) wrongSeccomp() string {
 	types := set{}
 	who := p.setters(unconfined("seccompProfile", types))

@@ -113,6 +113,7 @@ func (s standard) check(pod object) violations {
 		{true, p.privileged},
 		{true, p.procMount},
 		{true, p.seLinux},
+		{s.version < 19, p.annotatedSeccomp},
 		{!strict(19) && s.version >= 19, p.unconfinedSeccomp},
 		{true, p.sysctls},
 		{true, p.hostProcess},
