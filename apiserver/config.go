@@ -27,6 +27,9 @@ import (
 type Config struct {
 	// Storage keeps the objects. The server closes it, even if New fails. Nil keeps them in memory.
 	Storage storage.Backend
+	// Encryption encrypts the objects in the Storage and in backups: see package storage/encryption.
+	// New fails, and changes nothing, if it cannot decrypt them all. Nil stores them as they are.
+	Encryption storage.Cipher
 	// Snapshot starts a server in memory with another's objects. It excludes Storage.
 	Snapshot *Snapshot
 

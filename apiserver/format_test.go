@@ -14,10 +14,9 @@ import (
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
-// format1.db.gz is the file of a "coracle serve" that kubectl had filled. Each line of
-// format1.txt is a path, and what that server answered. Neither is ever written again.
-func TestAServersFileOfFormat1OpensWhole(t *testing.T) {
-	packed, err := os.ReadFile("testdata/format1.db.gz")
+// unpacked returns the path of a copy of a gzipped file.
+func unpacked(t *testing.T, path string) string {
+	packed, err := os.ReadFile(path)
 	check(t, err)
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	check(t, err)
@@ -25,7 +24,13 @@ func TestAServersFileOfFormat1OpensWhole(t *testing.T) {
 	check(t, err)
 	file := filepath.Join(t.TempDir(), "old.db")
 	check(t, os.WriteFile(file, data, 0o600))
-	db, err := bolt.Open(file)
+	return file
+}
+
+// format1.db.gz is the file of a "coracle serve" that kubectl had filled. Each line of
+// format1.txt is a path, and what that server answered. Neither is ever written again.
+func TestAServersFileOfFormat1OpensWhole(t *testing.T) {
+	db, err := bolt.Open(unpacked(t, "testdata/format1.db.gz"))
 	check(t, err)
 	c := boot(t, apiserver.Config{Storage: db, Kinds: workloads.Kinds(workloads.Options{})})
 

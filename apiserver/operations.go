@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/audit"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/serve/migrate"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
 
@@ -40,13 +41,23 @@ func (s *Server) observers() ([]front.Observer, error) {
 	return append(observers, &audit.Log{Policy: policy, Out: a.Log, Logger: s.config.Logger}), err
 }
 
-// serveBackup asks for more than the right to the path: a backup holds
-// every Secret, and a role for monitoring often grants all paths.
+// forAllResources asks for more than the right to a path: the right to a verb on every
+// resource. A backup holds every Secret, and a role for monitoring often grants all paths.
+func (s *Server) forAllResources(verb string, next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := s.authz.require(r.Context(), &auth.Request{User: RequestOf(r).User, Verb: verb, Group: "*", Resource: "*"}); err != nil {
+			status.Write(w, err)
+			return
+		}
+		next(w, r)
+	}
+}
+
+func (s *Server) serveMigration(w http.ResponseWriter, r *http.Request) {
+	migrate.Serve(w, r, s.engine)
+}
+
 func (s *Server) serveBackup(w http.ResponseWriter, r *http.Request) {
 	fail := func(w http.ResponseWriter, _ *http.Request, err error) { status.Write(w, err) }
-	if err := s.authz.require(r.Context(), &auth.Request{User: RequestOf(r).User, Verb: "list", Group: "*", Resource: "*"}); err != nil {
-		fail(w, r, err)
-		return
-	}
 	backup.Handler(s.store, fail).ServeHTTP(w, r)
 }

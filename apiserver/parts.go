@@ -21,6 +21,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/engine/upgrade"
 	"github.com/coracle-k8s/coracle/internal/kinds/core"
 	"github.com/coracle-k8s/coracle/internal/kinds/crd"
 	namespaceplugins "github.com/coracle-k8s/coracle/internal/plugins/namespace"
@@ -58,6 +59,7 @@ func (s *Server) parts(env *part.Env) part.Part {
 		gc.Part(c.Delegation.Authentication != nil || c.Delegation.Authorization != nil),
 		namespace.Part(s.emptyRemote),
 		account.Part(),
+		upgrade.Part(env),
 		part.Chosen(env, c.Kinds, c.Parts),
 	)
 	return part.Join(whole, expiry.Part(whole.Kinds)).In(env.Release)

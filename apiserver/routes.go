@@ -18,6 +18,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/serve/migrate"
 	"github.com/coracle-k8s/coracle/internal/serve/openapi"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
@@ -59,15 +60,16 @@ func (s *Server) ownPaths() map[string]http.Handler {
 		return discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()})
 	}))
 	return map[string]http.Handler{
-		"/api":      groups,
-		"/apis":     groups,
-		"/openapi":  s.caughtUp(openapi.New(catalog)),
-		"/healthz":  s.probe("healthz"),
-		"/livez":    s.probe("livez"),
-		"/readyz":   s.probe("readyz"),
-		"/version":  http.HandlerFunc(s.serveVersion),
-		"/metrics":  lazily(s.metrics.Handler),
-		backup.Path: http.HandlerFunc(s.serveBackup),
+		"/api":       groups,
+		"/apis":      groups,
+		"/openapi":   s.caughtUp(openapi.New(catalog)),
+		"/healthz":   s.probe("healthz"),
+		"/livez":     s.probe("livez"),
+		"/readyz":    s.probe("readyz"),
+		"/version":   http.HandlerFunc(s.serveVersion),
+		"/metrics":   lazily(s.metrics.Handler),
+		backup.Path:  s.forAllResources("list", s.serveBackup),
+		migrate.Path: s.forAllResources("update", s.serveMigration),
 	}
 }
 

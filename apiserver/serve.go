@@ -25,6 +25,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/serve/cork"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/serve/memnet"
+	"github.com/coracle-k8s/coracle/internal/serve/migrate"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
@@ -190,7 +191,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 
 // streams reports whether a request other than a watch is exempt from the request timeout.
 func (s *Server) streams(x *front.Exchange) bool {
-	return x.Path == backup.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) ||
+	return x.Path == backup.Path || x.Path == migrate.Path || strings.HasPrefix(x.Path, "/debug/pprof/") || rest.Connects(s.engine, &x.Request) ||
 		s.aggregator.Streams(x) || s.upgradesOwnPath(x)
 }
 

@@ -90,7 +90,7 @@ func (s *Server) open(rehearsal bool) error {
 }
 
 func (s *Server) openStore() (err error) {
-	backend, options := s.config.Storage, store.Options{Logger: s.config.Logger}
+	backend, options := s.config.Storage, store.Options{Cipher: s.config.Encryption, Logger: s.config.Logger}
 	switch {
 	case s.config.Snapshot != nil && backend != nil:
 		return errors.Join(errors.New("the Config has both Storage and Snapshot"), backend.Close())

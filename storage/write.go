@@ -4,7 +4,7 @@ package storage
 type Write struct {
 	Key      Key
 	Revision int64  // that the key must be at; zero means absent
-	Value    []byte // JSON without resourceVersion; nil deletes the key, which must exist
+	Value    []byte // JSON without resourceVersion, or any bytes under a [Cipher]; nil deletes the key, which must exist
 	Guards   []Guard
 }
 

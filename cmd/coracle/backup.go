@@ -12,13 +12,13 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 type backupFlags struct {
-	dataDir, kubeconfig string
-	etcd                etcdClientFlags
-	force               bool
+	sourceFlags
+	force bool
 }
 
 func newBackupCommand() *cobra.Command {
@@ -28,7 +28,8 @@ func newBackupCommand() *cobra.Command {
 		Short: "Copy every object, at one revision, to a file",
 		Long: `Copy every object, at one revision, to FILE, or to standard output if it is "-".
 The copy comes from the data folder's server if that is running, and else from its database.
-It holds every Secret, unencrypted.`,
+It holds every Secret, encrypted only if the server encrypts it. No key is needed. With
+--encryption-provider-config the objects are checked, and written with the first key.`,
 		Example: `  coracle backup today.backup
   coracle backup --kubeconfig=admin.kubeconfig - | gzip > today.backup.gz
   coracle backup --etcd-servers=http://localhost:2379 today.backup`,
@@ -37,11 +38,8 @@ It holds every Secret, unencrypted.`,
 			return f.run(cmd.Context(), args[0], cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
-	cmd.Flags().StringVar(&f.dataDir, "data-dir", defaultDataDir, "data folder of the server to copy")
-	cmd.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "copy the running server that this kubeconfig names")
+	f.bind(cmd, "copy")
 	cmd.Flags().BoolVar(&f.force, "force", false, "replace FILE if it exists")
-	f.etcd.bind(cmd.Flags())
-	cmd.MarkFlagsMutuallyExclusive("data-dir", "kubeconfig", "etcd-servers")
 	return cmd
 }
 
@@ -55,6 +53,10 @@ func oneFile(meaning string) cobra.PositionalArgs {
 }
 
 func (f *backupFlags) run(ctx context.Context, path string, stdout, stderr io.Writer) error {
+	cipher, err := f.encryption.cipher()
+	if err != nil {
+		return err
+	}
 	progress := newMeter(stderr)
 	defer progress.clear()
 	var state storage.State
@@ -63,10 +65,12 @@ func (f *backupFlags) run(ctx context.Context, path string, stdout, stderr io.Wr
 		if state, source, err = f.read(ctx, progress.step("Reading")); err != nil {
 			return err
 		}
+		if err := record.Reencrypt(cipher, state.Objects); err != nil {
+			return err
+		}
 		return backup.Write(w, state, progress.step("Writing"))
 	}
 
-	var err error
 	switch {
 	case path != "-":
 		err = newfile.Write(path, f.force, func(file *os.File) error { return write(file) })

@@ -50,7 +50,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "A local cluster:", newUpCommand(), newDownCommand(), newResetCommand(), newListCommand())
 	addGroup(root, "Serving:", newServeCommand(), newKubeconfigCommand(), newEnvtestCommand())
 	addGroup(root, "Checking, with no server:", newValidateCommand(), newCostCommand())
-	addGroup(root, "Data:", newBackupCommand(), newRestoreCommand(), newCompactCommand())
+	addGroup(root, "Data:", newBackupCommand(), newRestoreCommand(), newCompactCommand(), newMigrateCommand())
 	root.AddCommand(newVersionCommand(), newBackgroundCommand())
 	root.Version = versionText()
 	root.SetVersionTemplate("{{.Version}}\n")

@@ -13,14 +13,14 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
-	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 type restoreFlags struct {
-	dataDir string
-	etcd    etcdClientFlags
-	force   bool
+	dataDir    string
+	etcd       etcdClientFlags
+	encryption encryptionFlags
+	force      bool
 }
 
 func newRestoreCommand() *cobra.Command {
@@ -30,7 +30,8 @@ func newRestoreCommand() *cobra.Command {
 		Short: "Load a backup into a new database or into etcd",
 		Long: `Load the backup in FILE, or on standard input if it is "-", into a new database or into etcd.
 The whole backup is checked before anything is written. Objects get new resource versions, so
-that clients which hold old ones list again.`,
+that clients which hold old ones list again. Encrypted objects stay so, and need no key. With
+--encryption-provider-config they are checked too, and written with the first key.`,
 		Example: `  coracle restore today.backup
   gunzip < today.backup.gz | coracle restore --data-dir=/var/lib/coracle --force -
   coracle backup - | coracle restore --etcd-servers=http://localhost:2379 -`,
@@ -42,14 +43,19 @@ that clients which hold old ones list again.`,
 	cmd.Flags().StringVar(&f.dataDir, "data-dir", defaultDataDir, "folder in which to make the database")
 	cmd.Flags().BoolVar(&f.force, "force", false, "replace the objects that are there")
 	f.etcd.bind(cmd.Flags())
+	f.encryption.bind(cmd.Flags())
 	cmd.MarkFlagsMutuallyExclusive("data-dir", "etcd-servers")
 	return cmd
 }
 
 func (f *restoreFlags) run(ctx context.Context, path string, stdin io.Reader, stderr io.Writer) error {
+	cipher, err := f.encryption.cipher()
+	if err != nil {
+		return err
+	}
 	progress := newMeter(stderr)
 	defer progress.clear()
-	state, err := readBackup(path, stdin, progress.step("Checking"))
+	state, err := readBackup(path, stdin, cipher, progress.step("Checking"))
 	if err != nil {
 		return err
 	}
@@ -65,7 +71,7 @@ func (f *restoreFlags) run(ctx context.Context, path string, stdin io.Reader, st
 	return err
 }
 
-func readBackup(path string, in io.Reader, progress func(done, total int)) (storage.State, error) {
+func readBackup(path string, in io.Reader, cipher storage.Cipher, progress func(done, total int)) (storage.State, error) {
 	if path == "-" {
 		path = "standard input"
 		if isTerminal(in) {
@@ -79,11 +85,10 @@ func readBackup(path string, in io.Reader, progress func(done, total int)) (stor
 		defer func() { _ = file.Close() }() // it was only read
 		in = file
 	}
-	state, err := backup.Read(in, progress)
+	state, err := backup.ReadForRestore(in, cipher, progress)
 	if err != nil {
 		return state, fmt.Errorf("%s: %w", path, err)
 	}
-	record.SortByAge(state.Objects)
 	return state, nil
 }
 

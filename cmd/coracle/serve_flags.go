@@ -52,6 +52,7 @@ type serveFlags struct {
 	aggregation aggregationFlags
 	workloads   workloadFlags
 	operations  operationFlags
+	encryption  encryptionFlags
 	etcd        etcdFlags
 }
 
@@ -59,7 +60,7 @@ type serveFlags struct {
 func (f *serveFlags) groups() []titledGroup {
 	return []titledGroup{
 		{"General", f}, {"API", &f.apis}, {"Access", &f.auth}, {"Admission", &f.admission}, {"Definitions and webhooks", &f.crds},
-		{"Aggregation", &f.aggregation}, {"Workloads", &f.workloads}, {"Operations", &f.operations}, {"etcd", &f.etcd},
+		{"Aggregation", &f.aggregation}, {"Workloads", &f.workloads}, {"Operations", &f.operations}, {"Encryption", &f.encryption}, {"etcd", &f.etcd},
 	}
 }
 
@@ -67,6 +68,7 @@ func (f *serveFlags) groups() []titledGroup {
 func (f *serveFlags) secretFiles() []string {
 	return append([]string{
 		f.keyFile, f.etcd.keyFile, f.aggregation.keyFile, f.auth.signingKey, f.auth.tokenFile, f.auth.serviceAccounts.signingKeyFile,
+		f.encryption.file,
 	}, f.auth.serviceAccounts.keyFiles...)
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// commit does nothing on a dry run or when the bytes are unchanged, and
+// commit does nothing on a dry run or when the bytes are unchanged and need no other key, and
 // deletes a terminating object that nothing holds any longer.
 func (a *attempt) commit(ctx context.Context) (*Result, error) {
 	key := a.key
@@ -49,7 +49,7 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	entry := a.stored
-	if entry == nil || a.sentNull || !bytes.Equal(data, entry.Data) {
+	if entry == nil || a.sentNull || entry.Stale() || !bytes.Equal(data, entry.Data) {
 		if entry, err = a.store(ctx, storage.Write{Key: key, Revision: revision, Value: data}); err != nil {
 			return nil, err
 		}

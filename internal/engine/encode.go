@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
 const (
@@ -24,7 +25,8 @@ var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
 // encode returns the bytes to store for the new object.
 func (a *attempt) encode(ctx context.Context) ([]byte, error) {
-	object, err := a.view.ToStorage(ctx, a.object)
+	unknown := a.unknownFields()
+	object, err := a.view.ToStorageWith(ctx, a.object, unknown)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +50,9 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	}
 	if a.sentNull { // the object is the same, but its bytes differ from those of the next write
 		*buffer = append(*buffer, ' ')
+	}
+	if unknown != nil {
+		*buffer = append(*buffer, registry.UnknownMark...)
 	}
 	return bytes.Clone(*buffer), nil
 }

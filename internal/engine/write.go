@@ -83,6 +83,8 @@ type attempt struct {
 	generatedName bool
 	// unpruned says that object may have unknown fields, which are dropped at the commit.
 	unpruned bool
+	// dropsUnknown says that the fields which another release of the program has stored are not kept.
+	dropsUnknown bool
 	// reserved are the claims that the attempt keeps from others until it ends.
 	reserved []string
 	// newClaims are those that object has and old has not, sorted.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -30,12 +31,23 @@ func Open(path string) (storage.Backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bolt: open %s: %w", path, err)
 	}
-	file, contents, err := boltfile.Open(absolute)
-	if err != nil {
+	w := &writer{path: absolute, commit: (*bbolt.Tx).Commit}
+	b := &backend{writer: w, closeWriter: sync.OnceValue(w.close)}
+	if err := b.load(); err != nil {
 		return nil, fmt.Errorf("bolt: open %s: %w", path, err)
 	}
-	w := &writer{path: absolute, file: file, commit: (*bbolt.Tx).Commit, index: boltfile.NewIndex(contents)}
-	return &backend{writer: w, closeWriter: sync.OnceValue(w.close), loaded: contents}, nil
+	return b, nil
+}
+
+// Compact rewrites a database that is not open, without its history and its free space, so that no trace
+// of a replaced object is left in it. Objects keep their revisions. The old file stays until the new one is whole.
+//
+// A cipher must read every object, and encrypts anew those that are stale. Nil copies them as they are.
+func Compact(ctx context.Context, path string, cipher storage.Cipher) error {
+	if err := boltfile.Compact(ctx, path, cipher, func(int, int) {}); err != nil {
+		return fmt.Errorf("bolt: compact %s: %w", path, err)
+	}
+	return nil
 }
 
 // backend queues writes for one goroutine, which commits all that are waiting in
@@ -63,14 +75,51 @@ type batch struct {
 	done    chan struct{}
 }
 
-func (b *backend) Follow(_ context.Context, f storage.Follower) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+// load opens the file.
+func (b *backend) load() error {
+	file, contents, err := boltfile.Open(b.writer.path)
+	if err == nil {
+		b.writer.file, b.writer.index, b.loaded = file, boltfile.NewIndex(contents), contents
+	}
+	return err
+}
+
+// checkUnused refuses a backend that is closed or followed. The caller holds b.mu.
+func (b *backend) checkUnused() error {
 	switch {
 	case b.closed.Load():
 		return storage.ErrClosed
 	case b.wake != nil:
 		return errors.New("bolt: the database already serves a server")
+	}
+	return nil
+}
+
+// Restore implements backup.Restorer. It puts a new file in the place of the old one.
+func (b *backend) Restore(ctx context.Context, state storage.State, replace bool) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if err := b.checkUnused(); err != nil {
+		return err
+	}
+	if !replace && len(b.loaded.Latest().Objects) > 0 {
+		return fs.ErrExist
+	}
+	err := b.writer.file.Close()
+	if err == nil {
+		err = errors.Join(boltfile.Restore(ctx, b.writer.path, true, state, func(int, int) {}), b.load())
+	}
+	if err != nil {
+		return fmt.Errorf("bolt: restore %s: %w", b.writer.path, err)
+	}
+	return nil
+}
+
+func (b *backend) Follow(_ context.Context, f storage.Follower) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if err := b.checkUnused(); err != nil {
+		return err
 	}
 	b.loaded.Base.Exclusive = true // the file is locked
 	f.Reset(b.loaded.Base)

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/coracle-k8s/coracle/internal/base/disktest"
-	"github.com/coracle-k8s/coracle/internal/state/boltfile"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -78,7 +77,7 @@ func TestCompactOnAFullDisk(t *testing.T) {
 		}
 		must(t, s.Close())
 		disktest.Fill(t, dir)
-		must(t, boltfile.Compact(t.Context(), path, func(int, int) {}))
+		must(t, Compact(t.Context(), path, nil))
 		if s, _ = open(t, path, store.Options{}); s.Snapshot().Count("widgets") != 1 {
 			t.Error("the object is gone")
 		}

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/coracle-k8s/coracle/internal/state/etcdspace"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -37,7 +38,13 @@ func (b *backend) Commit(ctx context.Context, w storage.Write) (int64, error) {
 		return 0, storage.ErrConflict
 	case !b.connected(ctx):
 		return 0, b.failure(storage.ErrUnavailable, errNoConnection)
-	case at.header.NeedsParts(w.Key, w.Value):
+	}
+	for !at.header.Allows(w.Key, w.Value) {
+		if at, err = b.raiseFormat(ctx, at, w); err != nil {
+			return 0, err
+		}
+	}
+	if at.header.NeedsParts(w.Key, w.Value) {
 		return b.commitParts(ctx, at, w)
 	}
 	return b.transact(ctx, at, w, at.header.Operations(w.Key, w.Value))
@@ -51,25 +58,29 @@ func (b *backend) connected(ctx context.Context) bool {
 	return b.space.Connect(ctx) == nil
 }
 
+// raiseFormat writes a header that allows a write, and returns the position after it. A format is raised
+// only when a write needs that, so that replicas which read only the old one can serve until then.
+func (b *backend) raiseFormat(ctx context.Context, at *position, w storage.Write) (*position, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*writeTimeout) // for the header, and for loading the objects again
+	defer cancel()
+	err := b.space.WriteHeader(ctx, at.header, at.header.Offset, record.Encrypted(w.Value))
+	if err == nil {
+		err = b.catchUp(ctx, at, 0, true)
+	}
+	if err != nil {
+		return nil, b.failure(storage.ErrUnavailable, withoutAddresses(err))
+	}
+	next := b.position.Load()
+	if next.header.Offset != at.header.Offset {
+		return nil, storage.ErrConflict // the data was replaced meanwhile
+	}
+	return next, nil
+}
+
 // commitParts commits an object that is too large for one request.
 func (b *backend) commitParts(ctx context.Context, at *position, w storage.Write) (int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*writeTimeout) // for staging, and for the transaction
 	defer cancel()
-	if !at.header.AllowsParts() {
-		// The format is raised only here, so that replicas which read only the old one can serve until then.
-		err := b.space.WriteHeader(ctx, at.header, at.header.Offset)
-		if err == nil {
-			err = b.catchUp(ctx, at, 0, true)
-		}
-		if err != nil {
-			return 0, b.failure(storage.ErrUnavailable, withoutAddresses(err))
-		}
-		offset := at.header.Offset
-		at = b.position.Load()
-		if at.header.Offset != offset || !at.header.AllowsParts() {
-			return 0, storage.ErrConflict // the data was replaced meanwhile
-		}
-	}
 	operations, release, err := b.space.Stage(ctx, at.header, w.Key, w.Value)
 	if err != nil {
 		return 0, b.failure(storage.ErrUnavailable, withoutAddresses(err))

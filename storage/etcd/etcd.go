@@ -100,6 +100,14 @@ func (b *backend) Follow(ctx context.Context, f storage.Follower) error {
 	return nil
 }
 
+// Restore implements backup.Restorer.
+func (b *backend) Restore(ctx context.Context, state storage.State, replace bool) error {
+	if err := b.space.Restore(ctx, replace, state, func(int, int) {}); err != nil {
+		return fmt.Errorf("etcd: %w", err)
+	}
+	return nil
+}
+
 // setFollower takes the Follower, and adds the caller to b.running so that Close waits for it.
 func (b *backend) setFollower(f storage.Follower) error {
 	b.mu.Lock()

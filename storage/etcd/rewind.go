@@ -34,7 +34,7 @@ func (b *backend) prepareHeader(ctx context.Context) (etcdspace.Header, int64, e
 	if header.Written != 0 && !rewound {
 		return header, revision, nil
 	}
-	if err := b.space.WriteHeader(ctx, header, offset); err != nil {
+	if err := b.space.WriteHeader(ctx, header, offset, false); err != nil {
 		return header, 0, err
 	}
 	return b.space.ReadHeader(ctx)

@@ -80,12 +80,12 @@ func TestEtcdSharedWithOthers(t *testing.T) {
 	cluster := etcdtest.Start(t, 1)
 	s, others := openStore(t, etcd.Config{Endpoints: cluster.URLs()}), dial(t, cluster, "/newer")
 	add(t, s, "a")
-	put, err := others.Put(t.Context(), others.HeaderKey(), `{"format":3}`)
+	put, err := others.Put(t.Context(), others.HeaderKey(), `{"format":4}`)
 	must(t, err)
 	if now, err := s.Sync(t.Context()); err != nil || now.Revision() != put.Header.Revision {
 		t.Errorf("Sync = %v, %v; want the revision of another's write, %d", now, err, put.Header.Revision)
 	}
-	if err := coracle(t, "serve", "--secure-port=0", "--data-dir="+t.TempDir(), cluster.Flag(), "--etcd-prefix=/newer"); !strings.Contains(fmt.Sprint(err), "reads only formats up to 2") {
+	if err := coracle(t, "serve", "--secure-port=0", "--data-dir="+t.TempDir(), cluster.Flag(), "--etcd-prefix=/newer"); !strings.Contains(fmt.Sprint(err), "reads only formats up to 3") {
 		t.Errorf("on a newer format: %v", err)
 	}
 }

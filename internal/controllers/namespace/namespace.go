@@ -99,13 +99,10 @@ func (c *sweeper) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) con
 	}
 }
 
-// content lists what a namespace holds of the kinds that are served.
+// content lists what a namespace holds.
 func (c *sweeper) content(s *store.Snapshot, namespace string) (entries []*store.Entry) {
 	for resource := range s.Resources() {
-		found := slices.Collect(s.Range(resource, namespace, storage.Key{}))
-		if len(found) > 0 && c.Registry.FindStored(s, resource) != nil {
-			entries = append(entries, found...)
-		}
+		entries = slices.AppendSeq(entries, s.Range(resource, namespace, storage.Key{}))
 	}
 	return entries
 }
@@ -164,7 +161,7 @@ func pause(ctx context.Context, remaining int) {
 
 // deleteAll returns one error for each resource of which something could not be deleted.
 func (c *sweeper) deleteAll(ctx context.Context, entries []*store.Entry) (failures []error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), (*store.Entry).Terminating)
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e *store.Entry) bool { return e.Terminating() && c.serves(e) })
 	errs := control.Each(ctx, entries, c.delete)
 	failed := map[string]bool{}
 	for i, err := range errs {
@@ -175,7 +172,16 @@ func (c *sweeper) deleteAll(ctx context.Context, entries []*store.Entry) (failur
 	return failures
 }
 
+func (c *sweeper) serves(e *store.Entry) bool {
+	return c.Registry.FindStored(c.Store.Snapshot(), e.Key.Resource) != nil
+}
+
+// delete removes at once an object whose kind the program lacks. Nobody could take off its finalizers,
+// and if it stayed, it would come back with its kind in a later namespace of the same name.
 func (c *sweeper) delete(ctx context.Context, e *store.Entry) error {
+	if !c.serves(e) {
+		return c.Client.Remove(ctx, e)
+	}
 	return c.Client.Delete(ctx, control.RefTo(e.Key), metav1.DeleteOptions{
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
 		Preconditions:     &metav1.Preconditions{UID: new(types.UID(e.UID()))},

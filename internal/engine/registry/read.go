@@ -36,7 +36,7 @@ func (v *View) writesReadBack() bool {
 
 // Verbatim reports whether a stored entry is already what the view shows.
 func (v *View) Verbatim(e *store.Entry) bool {
-	return (e.Revision > v.Resource.since && !e.Reloaded() || v.Resource.Traits.FixedSchema) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
+	return (v.Resource.wrote(e) || v.Resource.Traits.FixedSchema) && bytes.HasPrefix(e.Data, v.prefix) && v.readsBack()
 }
 
 // Calls reports whether showing an object may call out for a conversion. A list then asks for all of them at once.

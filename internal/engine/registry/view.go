@@ -123,7 +123,7 @@ func (v *View) Validate(ctx context.Context, r *kind.Request, errs field.ErrorLi
 	}
 	if v.Resource.Validate != nil {
 		v.fitForGo(r.Object)
-		errs = append(errs, v.Resource.Validate(ctx, r)...)
+		errs = append(errs, v.ratchet(ctx, r, v.Resource.Validate(ctx, r))...)
 	}
 	return errs
 }

@@ -39,7 +39,7 @@ func (a *attempt) refuseOnScale(what, name string) error {
 func (a *attempt) scaleManagers() (managers, error) {
 	parents, err := readManagers(entriesOf(a.Parent))
 	var lent managers
-	for _, m := range parents {
+	for _, m := range a.adopt(parents) {
 		if path, _ := a.tracker.replicasAt(m.apiVersion); path != nil && contains(m.fields, path) {
 			lent = append(lent, manager{managerID: m.at(scaleVersion), apiVersion: scaleVersion, time: m.time, fields: pathSet(scaleReplicas)})
 		}
@@ -53,6 +53,7 @@ func (a *attempt) parentManagers(scale managers) managers {
 		owns[m.managerID] = contains(m.fields, pathSet(scaleReplicas))
 	}
 	parents, _ := readManagers(entriesOf(a.Parent)) // corrupt ones are dropped
+	parents = a.adopt(parents)
 	for i := range parents {
 		m := &parents[i]
 		switch path, known := a.tracker.replicasAt(m.apiVersion); {

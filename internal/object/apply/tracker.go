@@ -96,7 +96,7 @@ func (a *attempt) requested() managers {
 			return nil
 		}
 		if owners, err := readUntrusted(sent); err == nil {
-			return owners
+			return a.adopt(owners)
 		}
 	}
 	owners, _ := a.stored() // corrupt ones are dropped
@@ -107,7 +107,8 @@ func (a *attempt) stored() (managers, error) {
 	if a.Parent != nil {
 		return a.scaleManagers()
 	}
-	return readManagers(entriesOf(a.live))
+	owners, err := readManagers(entriesOf(a.live))
+	return a.adopt(owners), err
 }
 
 func (a *attempt) finish(object kind.Object, owners managers) {

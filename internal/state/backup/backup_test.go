@@ -64,7 +64,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"apiVersion: v1\n":           "not a backup",
 		strings.Repeat("x", 100_000): "not a backup",
 		"\x1f\x8b\x08":               "gunzip",
-		"coracle backup 2\n":         "has format 2",
+		"coracle backup 3\n":         "has format 3",
 		string(data) + "\n":          "follows its end",
 	} {
 		if _, err := Read(strings.NewReader(in), quiet); err == nil || !strings.Contains(err.Error(), want) {

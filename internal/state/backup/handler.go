@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/state/store"
-	"github.com/coracle-k8s/coracle/storage"
 )
 
 // Path is where a server offers its backup.
@@ -28,20 +27,9 @@ func Handler(s *store.Store, fail func(http.ResponseWriter, *http.Request, error
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Cache-Control", "no-store")
 		out := deadlineWriter{w, http.NewResponseController(w)}
-		_ = Write(out, stateOf(snapshot), func(int, int) {}) // the client has gone, or finds the end missing
-		_ = out.control.SetWriteDeadline(time.Time{})        // the connection may serve another request
+		_ = WriteSnapshot(out, snapshot, s.Cipher())  // the client has gone, or finds the end missing
+		_ = out.control.SetWriteDeadline(time.Time{}) // the connection may serve another request
 	})
-}
-
-// stateOf lists the objects of a snapshot without copying their bytes.
-func stateOf(snapshot *store.Snapshot) storage.State {
-	state := storage.State{Revision: snapshot.Revision()}
-	for resource := range snapshot.Resources() {
-		for e := range snapshot.Range(resource, "", storage.Key{}) {
-			state.Objects = append(state.Objects, storage.Record{Key: e.Key, Revision: e.Revision, Value: e.Data})
-		}
-	}
-	return state
 }
 
 // deadlineWriter gives each write a deadline of its own.

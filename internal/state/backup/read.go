@@ -43,6 +43,17 @@ func Read(r io.Reader, progress func(done, total int)) (storage.State, error) {
 	return state, nil
 }
 
+// ReadForRestore is Read that puts the objects in the order of a restore. A cipher, if there
+// is one, must read them all, and encrypts the stale ones anew.
+func ReadForRestore(r io.Reader, cipher storage.Cipher, progress func(done, total int)) (storage.State, error) {
+	state, err := Read(r, progress)
+	if err != nil {
+		return state, err
+	}
+	record.SortByAge(state.Objects)
+	return state, record.Reencrypt(cipher, state.Objects)
+}
+
 func checkFormat(line string) error {
 	version, isBackup := strings.CutPrefix(strings.TrimSuffix(line, "\n"), magic)
 	number, err := strconv.ParseUint(version, 10, 16)
@@ -53,8 +64,8 @@ func checkFormat(line string) error {
 		return errors.New("it is compressed: unpack it with gunzip first")
 	case !isBackup || err != nil:
 		return errors.New("it is not a backup made by coracle backup")
-	case version != format:
-		return fmt.Errorf("the backup has format %d, and this version of Coracle reads only format %s", number, format)
+	case version != plainFormat && version != encryptedFormat:
+		return fmt.Errorf("the backup has format %d, and this version of Coracle reads only formats up to %s", number, encryptedFormat)
 	}
 	return nil
 }

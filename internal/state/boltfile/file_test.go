@@ -90,8 +90,8 @@ func TestOpenRefuses(t *testing.T) {
 		{"zeroed pages", append(bytes.Clone(good[:2*pageSize]), make([]byte, len(good))...), "damaged"},
 		{"an altered value", bytes.Replace(good, []byte("xxx"), []byte("xyx"), 1), "record 3: its checksum is wrong"},
 		{"a newer format", edited(func(tx *bbolt.Tx) error {
-			return tx.Bucket([]byte(headerBucket)).Put([]byte(formatKey), number(2))
-		}), "has format 2"},
+			return tx.Bucket([]byte(headerBucket)).Put([]byte(formatKey), number(3))
+		}), "has format 3"},
 		{"a gap in the history", edited(func(tx *bbolt.Tx) error {
 			return tx.Bucket([]byte(logBucket)).Delete(number(9))
 		}), "record 9 is missing"},
@@ -150,7 +150,7 @@ func FuzzOpen(f *testing.F) {
 
 func TestCompactKeepsRevisions(t *testing.T) {
 	path, data, before := sample(t)
-	must(t, Compact(t.Context(), path, quiet))
+	must(t, Compact(t.Context(), path, nil, quiet))
 	after, err := Read(path)
 	must(t, err)
 	if want := (Contents{Base: before.Latest()}); !reflect.DeepEqual(after, want) || len(want.Base.Objects) != 8 {
@@ -195,7 +195,7 @@ func TestBrokenMetaPageIsRefusedUntilCompacted(t *testing.T) {
 		if _, err := tryOpen(t, path, data); err == nil || !strings.Contains(err.Error(), "coracle compact") {
 			t.Errorf("page %d: Open = %v", page, err)
 		}
-		must(t, Compact(t.Context(), path, quiet))
+		must(t, Compact(t.Context(), path, nil, quiet))
 		got, err := Read(path)
 		must(t, err)
 		if !reflect.DeepEqual(got.Base.Objects, contents.Latest().Objects) || got.Revision() < contents.Revision()+1e6 {

@@ -7,6 +7,8 @@
 // as they were at the floor. Those after it are every change since, with no gap.
 // A bbolt file without buckets is an empty database, at revision 1.
 //
+// Format 2 is the same, but its values may be encrypted. A file gets it with the first that is.
+//
 // Keys are revisions, not names, so that a transaction appends to one leaf of
 // the tree instead of rewriting one for each object.
 package boltfile
@@ -21,7 +23,8 @@ import (
 )
 
 const (
-	format       = 1
+	plainFormat, encryptedFormat = 1, 2
+
 	headerBucket = "coracle"
 	logBucket    = "log"
 	formatKey    = "format"
@@ -66,8 +69,14 @@ func (e Edit) Stage(tx *bbolt.Tx, buffer []byte) ([]byte, error) {
 			return buffer, err
 		}
 	}
+	header := tx.Bucket([]byte(headerBucket))
+	if record.AnyEncrypted(e.Append) && parseNumber(header.Get([]byte(formatKey))) < encryptedFormat {
+		if err := header.Put([]byte(formatKey), number(encryptedFormat)); err != nil {
+			return buffer, err
+		}
+	}
 	if e.Floor != 0 {
-		err = tx.Bucket([]byte(headerBucket)).Put([]byte(floorKey), number(e.Floor))
+		err = header.Put([]byte(floorKey), number(e.Floor))
 	}
 	return buffer, err
 }
@@ -81,7 +90,7 @@ func openLog(tx *bbolt.Tx) (*bbolt.Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := header.Put([]byte(formatKey), number(format)); err != nil {
+	if err := header.Put([]byte(formatKey), number(plainFormat)); err != nil {
 		return nil, err
 	}
 	if err := header.Put([]byte(floorKey), number(1)); err != nil {

@@ -107,8 +107,8 @@ func readHeader(pages *pageReader, buckets map[string][]byte) (floor int64, err 
 	err = pages.bucket(buckets[headerBucket], collect(header, false))
 	version, floor := parseNumber(header[formatKey]), parseNumber(header[floorKey])
 	switch {
-	case version > format:
-		return 0, fmt.Errorf("the file has format %d, and this version of Coracle reads only format %d: use a newer one", version, format)
+	case version > encryptedFormat:
+		return 0, fmt.Errorf("the file has format %d, and this version of Coracle reads only formats up to %d: use a newer one", version, encryptedFormat)
 	case err != nil:
 		return 0, damaged(err)
 	case version == 0 || floor == 0 || len(buckets) != 2:

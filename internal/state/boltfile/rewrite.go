@@ -15,11 +15,12 @@ import (
 )
 
 // Compact rewrites a file without its history and its free pages. Objects keep their revisions.
+// A cipher, if there is one, must read them all, and encrypts the stale ones anew.
 // It calls progress with the objects written and their total.
 //
 // It accepts a file with one broken meta page. If the disk has no room for the copy, it first frees
 // what it can within the old file.
-func Compact(ctx context.Context, path string, progress func(done, total int)) (err error) {
+func Compact(ctx context.Context, path string, cipher storage.Cipher, progress func(done, total int)) (err error) {
 	if _, err := os.Stat(path); err != nil {
 		return withoutPath(err)
 	}
@@ -29,6 +30,9 @@ func Compact(ctx context.Context, path string, progress func(done, total int)) (
 	}
 	defer func() { err = errors.Join(err, old.Close()) }()
 	state := contents.Latest()
+	if err := record.Reencrypt(cipher, state.Objects); err != nil {
+		return err
+	}
 	if !old.metas.intact() { // clients may hold the revisions of a lost transaction
 		state.Revision = record.Fresh(state.Revision)
 	}

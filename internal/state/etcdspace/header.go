@@ -10,11 +10,12 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/coracle-k8s/coracle/internal/state/ledger"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// The formats that this version reads. It writes the newest.
-const oldestFormat, newestFormat = 1, 2
+// The formats that this version reads. A new header has partsFormat, unless its objects need the newest.
+const oldestFormat, partsFormat, newestFormat = 1, 2, 3
 
 // ErrFormat means that the header is not one that this version can read.
 var ErrFormat = errors.New("the data has an unknown format")
@@ -48,8 +49,18 @@ func (s *Space) header(stored storedHeader, written int64) Header {
 	}
 }
 
-// AllowsParts reports whether the format has room for an object in parts.
-func (h Header) AllowsParts() bool { return h.format > oldestFormat }
+// Allows reports whether the format has room for a value, which may be encrypted or need parts.
+func (h Header) Allows(key storage.Key, value []byte) bool {
+	return h.format >= formatFor(record.Encrypted(value)) || !record.Encrypted(value) && !h.NeedsParts(key, value)
+}
+
+// formatFor returns the format of a new header.
+func formatFor(encrypted bool) int {
+	if encrypted {
+		return newestFormat
+	}
+	return partsFormat
+}
 
 // ReadHeader is a linearizable read, and returns etcd's present revision too.
 func (s *Space) ReadHeader(ctx context.Context) (Header, int64, error) {
@@ -78,12 +89,12 @@ func (s *Space) ReadHeader(ctx context.Context) (Header, int64, error) {
 	return s.header(stored, answer.Kvs[0].ModRevision), answer.Header.Revision, nil
 }
 
-// WriteHeader replaces a header, or the lack of one, with one of the newest format that numbers the same
-// objects from an offset. It does nothing if another has replaced the header first.
-func (s *Space) WriteHeader(ctx context.Context, old Header, offset int64) error {
+// WriteHeader replaces a header, or the lack of one, with one that numbers the same objects from an offset,
+// and allows parts and, if asked, encrypted values. It does nothing if another has replaced the header first.
+func (s *Space) WriteHeader(ctx context.Context, old Header, offset int64, encrypted bool) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	next := s.header(storedHeader{Format: newestFormat, Offset: offset, Folder: old.folder}, 0)
+	next := s.header(storedHeader{Format: max(old.format, formatFor(encrypted)), Offset: offset, Folder: old.folder}, 0)
 	_, err := s.Txn(ctx).If(old.Unchanged()).Then(next.put()).Commit()
 	return err
 }

@@ -30,7 +30,7 @@ func (s *Space) Restore(ctx context.Context, overwrite bool, from storage.State,
 		return fmt.Errorf("prefix %q holds data: %w", s.Prefix, fs.ErrExist)
 	}
 	offset := record.Fresh(max(from.Revision, revision+old.Offset))
-	next := s.header(storedHeader{Format: newestFormat, Offset: offset, Folder: offset}, 0)
+	next := s.header(storedHeader{Format: formatFor(record.AnyEncrypted(from.Objects)), Offset: offset, Folder: offset}, 0)
 	if err := s.fill(ctx, old, next, from.Objects, progress); err != nil {
 		// If this fails too, no server reads the keys that are left, and the next restore removes them.
 		_ = s.commit(context.WithoutCancel(ctx), old, clientv3.OpDelete(next.objects, clientv3.WithPrefix()))

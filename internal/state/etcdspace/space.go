@@ -10,7 +10,7 @@
 // header. So a restore takes effect at once or not at all, and its revisions
 // can be higher than etcd's own.
 //
-// Format 1 has no parts, and its folder is its offset.
+// Format 1 has no parts, and its folder is its offset. In format 3, values may be encrypted.
 package etcdspace
 
 import (

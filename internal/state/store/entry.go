@@ -23,6 +23,7 @@ type Entry struct {
 
 	epoch    int32
 	reloaded bool
+	stale    bool
 
 	meta  atomic.Pointer[metadata] // read from Data on first use
 	memos atomic.Pointer[memo]
@@ -49,6 +50,9 @@ func (e *Entry) Epoch() int { return int(e.epoch) }
 
 // Reloaded reports whether the entry came with a reload. If so, any program may have written it, whatever its revision.
 func (e *Entry) Reloaded() bool { return e.reloaded }
+
+// Stale reports whether the object is not stored as the Store's Cipher would store it, as after a change of keys.
+func (e *Entry) Stale() bool { return e.stale }
 
 // UID returns metadata.uid.
 func (e *Entry) UID() string { return e.metadata().uid }

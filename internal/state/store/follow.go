@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/coracle-k8s/coracle/storage"
@@ -19,28 +20,26 @@ func (f follower) Reset(state storage.State) {
 		f.logger.Warn("storage missed changes and was loaded again; watches start over", "revision", state.Revision)
 	}
 	d := newDraft(empty)
+	clear(f.gaps.unreadable)
 	previous.tables.Ascend(func(t table) bool {
 		d.edit(t.resource, state.Revision)
 		return true
 	})
 	for _, r := range state.Objects {
-		e := empty.newEntry(r.Key, r.Revision, r.Value)
+		e := f.entryOf(empty, r)
 		e.reloaded = reload
 		d.edit(r.Key.Resource, state.Revision).set(r.Key, e)
 	}
-	f.restart(d.finish(state.Revision))
+	f.startOver(d.finish(state.Revision))
 }
 
 func (f follower) Apply(revision int64, records []storage.Record) {
-	previous := f.Snapshot()
+	previous := cmp.Or(f.gaps.withheld, f.Snapshot())
 	d := newDraft(previous)
 	now := time.Since(f.opened)
 	changes := make([]logged, 0, len(records))
 	for _, r := range records {
-		c := Change{Revision: r.Revision}
-		if r.Value != nil {
-			c.After = previous.newEntry(r.Key, r.Revision, r.Value)
-		}
+		c := Change{Revision: r.Revision, After: f.entryOf(previous, r)}
 		c.Before = d.edit(r.Key.Resource, r.Revision).set(r.Key, c.After)
 		if c.Before != nil {
 			f.retire(c.Before)
@@ -50,6 +49,10 @@ func (f follower) Apply(revision int64, records []storage.Record) {
 		changes = append(changes, logged{c, now})
 	}
 	next := d.finish(revision)
+	if f.gaps.open {
+		f.startOver(next)
+		return
+	}
 
 	f.mu.Lock()
 	defer f.mu.Unlock()

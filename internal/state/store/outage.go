@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ const outageWait = 100 * time.Millisecond
 // Sync returns a state that holds every write acknowledged so far, on any replica.
 // On a Backend that one process has to itself, it costs no more than Snapshot.
 func (s *Store) Sync(ctx context.Context) (*Snapshot, error) {
-	err := s.backend.Sync(ctx)
+	err := cmp.Or(s.backend.Sync(ctx), s.blocked())
 	s.report(ctx, "reads", &s.readsFail, err)
 	switch {
 	case errors.Is(err, storage.ErrUnavailable):
@@ -45,7 +46,7 @@ func (s *Store) CatchUp(ctx context.Context) *Snapshot {
 
 // Health says why the storage cannot serve now, or is nil. The error may name addresses and paths.
 func (s *Store) Health(ctx context.Context) error {
-	err := s.backend.Health(ctx)
+	err := cmp.Or(s.backend.Health(ctx), s.blocked())
 	s.report(ctx, "health checks", &s.healthFails, err)
 	return err
 }

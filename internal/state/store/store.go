@@ -24,13 +24,15 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/base/lru"
+	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
 // Options tune a Store. The zero value has the defaults.
 type Options struct {
-	HistoryAge   time.Duration // how long a change is kept; 5 minutes
-	HistoryBytes int64         // the memory that replaced and deleted objects may take; 64 MiB
+	HistoryAge   time.Duration  // how long a change is kept; 5 minutes
+	HistoryBytes int64          // the memory that replaced and deleted objects may take; 64 MiB
+	Cipher       storage.Cipher // nil stores objects as they are
 	Logger       *slog.Logger
 }
 
@@ -46,6 +48,7 @@ type backend interface {
 // A Store serves reads and watches from memory, and passes writes to its Backend.
 type Store struct {
 	backend     backend
+	cipher      storage.Cipher
 	logger      *slog.Logger
 	opened      time.Time
 	alwaysReady chan struct{}            // a closed channel, for the cursors that need not wait
@@ -55,6 +58,9 @@ type Store struct {
 	replaced    *Slot                    // the marker of replaced entries, with the cache of their slots
 
 	shared atomic.Bool // whether other processes may write to the Backend
+
+	gaps       gaps                  // belongs to the follower
+	unreadable atomic.Pointer[error] // why the latest state is withheld, if it is
 
 	readsFail, writesFail, healthFails atomic.Bool // whether the latest such call to the Backend failed
 
@@ -70,7 +76,11 @@ func (s *Store) Exclusive() bool { return !s.shared.Load() }
 func Open(ctx context.Context, backend storage.Backend, options Options) (*Store, error) {
 	s := newStore(options)
 	s.backend = backend
-	if err := backend.Follow(ctx, follower{s}); err != nil {
+	err := backend.Follow(ctx, follower{s})
+	if cause := s.unreadable.Load(); err == nil && cause != nil {
+		err = *cause
+	}
+	if err != nil {
 		return nil, errors.Join(err, backend.Close())
 	}
 	return s, nil
@@ -79,6 +89,8 @@ func Open(ctx context.Context, backend storage.Backend, options Options) (*Store
 func newStore(options Options) *Store {
 	s := &Store{
 		logger:      cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
+		cipher:      options.Cipher,
+		gaps:        gaps{unreadable: map[storage.Key]error{}},
 		opened:      time.Now(),
 		alwaysReady: make(chan struct{}),
 		replaced:    &Slot{cache: lru.New[replacedKey, *Slot](maxReplacedBytes)},
@@ -147,7 +159,7 @@ func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
 		}
 	}
 	w.Key, w.Value = keepKey(w.Key, before), keepValue(w.Value)
-	revision, err := s.backend.Commit(ctx, w)
+	revision, err := s.commit(ctx, w)
 	s.report(ctx, "writes", &s.writesFail, err)
 	if err != nil {
 		return nil, err
@@ -161,6 +173,17 @@ func (s *Store) Commit(ctx context.Context, w storage.Write) (*Entry, error) {
 		return e, nil
 	}
 	return now.newEntry(w.Key, revision, w.Value), nil
+}
+
+// commit passes a write to the Backend, encrypted.
+func (s *Store) commit(ctx context.Context, w storage.Write) (_ int64, err error) {
+	if err := s.blocked(); err != nil {
+		return 0, err
+	}
+	if w.Value, err = record.Encrypt(s.cipher, w.Key, w.Value); err != nil {
+		return 0, err
+	}
+	return s.backend.Commit(ctx, w)
 }
 
 // keepKey returns a key that is cheap to keep: the caller's may be cut from a whole request.

@@ -22,11 +22,11 @@ type Server struct {
 }
 
 // Start returns a server to which the manifests, in YAML, have been applied. The test may close it early.
-// A server that starts from a Snapshot has no Backend, so only its goroutines are checked.
+// A server that starts from a Snapshot has no Backend, and an encrypted one has other bytes there, so only their goroutines are checked.
 func Start(t testing.TB, config apiserver.Config, manifests ...string) *Server {
 	t.Helper()
 	replay := &replayer{Backend: config.Storage}
-	if config.Snapshot == nil {
+	if config.Snapshot == nil && config.Encryption == nil {
 		if config.Storage == nil {
 			replay.Backend = storage.NewMemory()
 		}
