@@ -44,6 +44,9 @@ type Config struct {
 	// true is neither served nor discovered, and its stored objects stay as they are. Nil serves all.
 	DisableAPI func(resource schema.GroupVersionResource) bool
 
+	// Face chooses what the network sees of the server. The zero value shows all.
+	Face Face
+
 	// Admission plugins are asked in order, before the built-in ones.
 	Admission []admission.Plugin
 	// EnablePlugins and DisablePlugins name built-in admission plugins.

@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -42,13 +41,11 @@ type MigrateOptions struct {
 // that fails is named in the error, and does not hold up the others. If Migrate is interrupted, even by a
 // crash, each object is whole, and the next call does the rest.
 func (s *Server) Migrate(ctx context.Context, options MigrateOptions) error {
-	if !s.work.begin() {
-		return errors.New("apiserver: the server is closed")
+	ctx, leave, err := s.enter(ctx)
+	if err != nil {
+		return err
 	}
-	defer s.work.end()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
+	defer leave()
 	if err := upgrade.Migrate(ctx, s.engine, upgrade.Options(options)); err != nil {
 		return fmt.Errorf("apiserver: migration: %w", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/gorilla/mux"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/serve/migrate"
@@ -45,24 +46,21 @@ func (s *Server) front(trees map[string]http.Handler) (http.Handler, error) {
 			paths.ServeHTTP(w, r)
 		}
 	}
+	router, err := s.behindFace(http.HandlerFunc(route), trees)
+	if err != nil {
+		return nil, err
+	}
 	return front.New(front.Options{
 		Observers: observers, OnUnauthorized: c.OnUnauthorized,
 		Authenticate: s.authn.authenticate, Streams: s.streams, Strip: s.authn.certificates.Strip, Authorize: s.authz.check, Middleware: c.Middleware,
-		Router: http.HandlerFunc(route), Logger: c.Logger,
+		Router: router, Logger: c.Logger,
 		Fairness: s.fairness, Limits: front.Limits{Watches: c.Limits.Watches, RequestTimeout: c.Limits.RequestTimeout},
 	}), nil
 }
 
 // ownPaths returns the handlers of the paths that every server has, each of which serves all below its path too.
 func (s *Server) ownPaths() map[string]http.Handler {
-	catalog := s.aggregator.Catalog
-	groups := s.caughtUp(lazily(func() http.Handler {
-		return discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()})
-	}))
-	return map[string]http.Handler{
-		"/api":       groups,
-		"/apis":      groups,
-		"/openapi":   s.caughtUp(openapi.New(catalog)),
+	paths := map[string]http.Handler{
 		"/healthz":   s.probe("healthz"),
 		"/livez":     s.probe("livez"),
 		"/readyz":    s.probe("readyz"),
@@ -71,6 +69,16 @@ func (s *Server) ownPaths() map[string]http.Handler {
 		backup.Path:  s.forAllResources("list", s.serveBackup),
 		migrate.Path: s.forAllResources("update", s.serveMigration),
 	}
+	maps.Copy(paths, s.documents(s.aggregator.Catalog))
+	return paths
+}
+
+// documents returns the paths that describe the kinds of the latest catalog.
+func (s *Server) documents(catalog func() *registry.Catalog) map[string]http.Handler {
+	groups := s.caughtUp(lazily(func() http.Handler {
+		return discovery.New(discovery.Options{Catalog: catalog, NotFound: http.NotFoundHandler()})
+	}))
+	return map[string]http.Handler{"/api": groups, "/apis": groups, "/openapi": s.caughtUp(openapi.New(catalog))}
 }
 
 // lazily returns a handler that is built at its first request.
@@ -119,10 +127,15 @@ func (s *Server) caughtUp(next http.Handler) http.Handler {
 func (s *Server) serveVersion(w http.ResponseWriter, _ *http.Request) {
 	r := s.engine.Release
 	minor := strconv.Itoa(r.Minor)
-	writeJSON(w, version.Info{
+	writeVersion(w, version.Info{
 		Major: "1", Minor: minor, EmulationMajor: "1", EmulationMinor: minor, MinCompatibilityMajor: "1", MinCompatibilityMinor: strconv.Itoa(r.Minor - 1),
-		GitVersion: r.GitVersion(), GoVersion: runtime.Version(), Compiler: runtime.Compiler, Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		GitVersion: r.GitVersion(),
 	})
+}
+
+func writeVersion(w http.ResponseWriter, info version.Info) {
+	info.GoVersion, info.Compiler, info.Platform = runtime.Version(), runtime.Compiler, runtime.GOOS+"/"+runtime.GOARCH
+	writeJSON(w, info)
 }
 
 func writeJSON[T version.Info | map[string][]string](w http.ResponseWriter, value T) {

@@ -114,9 +114,9 @@ func (s *Server) completeTLS(config *tls.Config) {
 
 // serve is the same for the network and for memory, where config is nil.
 func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.Config) error {
-	until := s.draining
+	base, until := s.ctx, s.draining
 	if config == nil {
-		until = s.ctx
+		base, until = context.WithValue(s.ctx, inProcessKey{}, s), s.ctx
 	}
 	draining, drain := context.WithCancel(until)
 	defer drain()
@@ -136,7 +136,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 				panic(http.ErrAbortHandler)
 			}
 		}),
-		BaseContext: func(net.Listener) context.Context { return front.WithDrain(s.ctx, draining) },
+		BaseContext: func(net.Listener) context.Context { return front.WithDrain(base, draining) },
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
 			return authn.WithConnection(cork.ConnContext(ctx, c))
 		},

@@ -123,6 +123,7 @@ func TestAnOlderReleaseKeepsNewerFields(t *testing.T) {
 		{"parent-removed", "", `{spec: {box: null}}`, box + ",", ""},
 		{"by-key", "", `{spec: {named: [{id: 3}, {id: 2, wide: 1}]}}`, named, `"named":[{"id":3},{"id":2,"new":"n2","wide":1}]`},
 		{"by-value", "", `{spec: {plain: [{id: 2}, {id: 3}]}}`, plain, `"plain":[{"id":2,"new":"p2"},{"id":3}]`},
+		{"by-place", "", `{spec: {plain: [{id: 1}, {id: 3}]}}`, plain, `"plain":[{"id":1,"new":"p1"},{"id":3,"new":"p2"}]`},
 		{"not-writable", "", `{spec: {new: other}}`, "", ""},
 	}
 	p := newProgram(t)

@@ -87,6 +87,9 @@ type Kind struct {
 	// It is called after admission, and changes the Request's Object into the answer.
 	Review func(ctx context.Context, r *Request) error
 
+	// Err is set by a function that could not make the kind. A server does not start with it, and reports the error.
+	Err error
+
 	// Plugins are admission plugins that come with the kind.
 	Plugins []admission.Named
 	// Objects are created when the server starts, if they are missing.

@@ -55,6 +55,9 @@ type Conversion struct {
 	Objects []Object
 	// To is the apiVersion that is wanted, such as "example.com/v2".
 	To string
+	// Previous is set when one object has been updated at another version than To, and is about to be stored. It is
+	// the state before, at To, and must not be changed. From it Convert can keep what the writer's version does not have.
+	Previous Object
 }
 
 // A Deletion is one attempt to delete an object.

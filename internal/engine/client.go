@@ -42,7 +42,13 @@ type Client struct {
 	// user is whom admission sees, and manager owns the fields.
 	user    auth.User
 	manager string
+	// gate is nil for a part of the server, whose calls end before the server does.
+	gate Gate
 }
+
+// A Gate admits a call from outside the server, unless that is closing. The
+// context ends when the server closes, which then waits until leave has been called.
+type Gate func(ctx context.Context) (inside context.Context, leave func(), err error)
 
 // As returns the Client of an author, which is a part of the server such as "garbagecollector".
 func (e *Engine) As(author string, level Level) *Client {
@@ -52,7 +58,27 @@ func (e *Engine) As(author string, level Level) *Client {
 
 // AsUser returns a Client that admission takes for a user, and whose fields a manager owns. No authorizer is asked.
 func (c *Client) AsUser(user auth.User, manager string) *Client {
-	return &Client{engine: c.engine, author: c.author, level: c.level, user: user, manager: manager}
+	other := *c
+	other.user, other.manager = user, manager
+	return &other
+}
+
+// ForProgram returns the Client of the program that embeds the server, whose fields a manager owns.
+func (e *Engine) ForProgram(manager string, gate Gate) *Client {
+	c := e.As(manager, Admitted)
+	c.manager, c.gate = manager, gate
+	return c
+}
+
+// Engine returns what the Client calls.
+func (c *Client) Engine() *Engine { return c.engine }
+
+// Enter passes the Client's Gate, if it has one.
+func (c *Client) Enter(ctx context.Context) (_ context.Context, leave func(), _ error) {
+	if c.gate == nil {
+		return ctx, func() {}, nil
+	}
+	return c.gate(ctx)
 }
 
 func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
@@ -64,6 +90,11 @@ func (c *Client) newWrite(ref admission.Ref, change Change) *Write {
 
 // run makes a write. No handler is above it to catch a plugin's panic.
 func (c *Client) run(ctx context.Context, w *Write) (result *Result, err error) {
+	ctx, leave, err := c.Enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	stack.GrowForWrite()
 	defer c.engine.catch(&err, c.author)
 	result, err = c.engine.Write(ctx, w)
@@ -71,6 +102,16 @@ func (c *Client) run(ctx context.Context, w *Write) (result *Result, err error) 
 		c.engine.Witness.Refused(c.author, w, err)
 	}
 	return result, err
+}
+
+// act is run for a review or an action.
+func (c *Client) act(ctx context.Context, w *Write, sent body.Body) (*Result, error) {
+	ctx, leave, err := c.Enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	return c.engine.Act(ctx, w, sent)
 }
 
 // Create implements [admission.Client].
@@ -95,7 +136,7 @@ func (c *Client) Post(ctx context.Context, ref admission.Ref, object kind.Object
 	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
 	w := c.newWrite(ref, Create{sent})
 	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
-		return c.engine.Act(ctx, w, sent)
+		return c.act(ctx, w, sent)
 	}
 	if ref.Subresource != "" {
 		return nil, NoSuchResource()

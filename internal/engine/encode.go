@@ -26,7 +26,7 @@ var scratch = sync.Pool{New: func() any { return new([]byte) }}
 // encode returns the bytes to store for the new object.
 func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	unknown := a.unknownFields()
-	object, err := a.view.ToStorageWith(ctx, a.object, unknown)
+	object, err := a.view.ToStorageWith(ctx, a.object, a.stored, unknown)
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,11 @@ type Controller interface {
 // It is no failure that an object cannot be made in a namespace that is being deleted.
 type Action func(ctx context.Context) error
 
+// RepeatAfter is the result of an Action that has succeeded, and wants its key planned again after this time.
+type RepeatAfter time.Duration
+
+func (r RepeatAfter) Error() string { return "repeat after " + time.Duration(r).String() }
+
 // Try runs the action. A panic, such as an embedder's plugin may raise, becomes its error and does not end the program.
 func (a Action) Try(ctx context.Context) (err error) {
 	defer func() {
@@ -178,7 +183,10 @@ func (l *loop) finish(o outcome) {
 	again := q.running[o.key]
 	delete(q.running, o.key)
 	l.busy = slices.DeleteFunc(l.busy, func(a appointment) bool { return a.key == o.key })
-	if o.err == nil || namespaceEnds(o.err) {
+	if after, repeats := errors.AsType[RepeatAfter](o.err); repeats {
+		delete(q.failures, o.key)
+		q.AddAt(o.key, time.Now().Add(time.Duration(after)))
+	} else if o.err == nil || namespaceEnds(o.err) {
 		delete(q.failures, o.key)
 	} else {
 		pause := min(max(firstPause, 2*q.failures[o.key]), lastPause)

@@ -10,6 +10,8 @@ import (
 // A Catalog is the kinds that are served at one moment. A new state of affairs has a new pointer.
 type Catalog struct {
 	Release release.Release
+	// Title and Version, unless they are empty, name a product in place of Kubernetes and its Release.
+	Title, Version string
 	// Static are the built-in kinds and the embedder's; Custom those of established CRDs, by name.
 	// A kind that has not changed keeps its pointer from one Catalog to the next.
 	Static, Custom []*kind.Kind

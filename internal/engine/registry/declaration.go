@@ -33,6 +33,8 @@ func SwitchOff(kinds []kind.Kind, off func(schema.GroupVersionResource) bool) {
 // complete checks a declaration, and fills in the names that it may leave out.
 func complete(k *kind.Kind) error {
 	switch {
+	case k.Err != nil:
+		return k.Err
 	case k.Name == "":
 		return errors.New("it has no Name")
 	case len(objectmeta.DNS1035Label(k.Plural, false)) > 0:

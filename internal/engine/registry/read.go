@@ -131,7 +131,7 @@ func (v *View) derive(ctx context.Context, entries []*store.Entry) error {
 		}
 		objects[i] = object
 	}
-	if err := v.convert(ctx, objects); err != nil {
+	if err := v.convert(ctx, objects, nil); err != nil {
 		return err
 	}
 	for i, object := range objects {

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/apply"
 )
 
@@ -105,11 +104,7 @@ func (r *Resource) Convert(ctx context.Context, object kind.Object, apiVersion s
 	if to == nil {
 		return nil, fmt.Errorf("request to convert CR to an invalid group/version: %s", apiVersion)
 	}
-	objects := []kind.Object{jsonx.CloneObject(object)}
-	if err := to.convert(ctx, objects); err != nil {
-		return nil, err
-	}
-	return objects[0], nil
+	return to.convertCopy(ctx, object, nil)
 }
 
 // Conform prunes (or normalizes) and defaults an object of the given version, in place.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/object/patch"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -66,11 +67,11 @@ func (r *Resource) UnknownFields(e *store.Entry, exclusive bool) *UnknownFields 
 
 // ToStorageWith is ToStorage that adds unknown fields, if u is not nil. As no conversion knows
 // them, the object then stays at the version in which it is stored, and has to fit into that.
-func (v *View) ToStorageWith(ctx context.Context, object kind.Object, u *UnknownFields) (kind.Object, error) {
+func (v *View) ToStorageWith(ctx context.Context, object kind.Object, replaced *store.Entry, u *UnknownFields) (kind.Object, error) {
 	if u == nil {
-		return v.ToStorage(ctx, object)
+		return v.ToStorage(ctx, object, replaced)
 	}
-	kept, err := v.Resource.Convert(ctx, object, u.view.APIVersion)
+	kept, err := v.convertUpdate(ctx, object, replaced, u.view)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +126,7 @@ func keepUnknown(s *schema.Schema, value, known, stored any) {
 	case []any:
 		known, _ := known.([]any)
 		stored, _ := stored.([]any)
-		for i, at := range matchItems(s.ListMapKeys, value, known) {
+		for i, at := range patch.MatchItems(s.ListMapKeys, value, known) {
 			keepUnknown(s.Items, value[i], known[at], stored[at])
 		}
 	}
@@ -138,52 +139,4 @@ func isHollow(value any) bool {
 		hollow = hollow && isHollow(member)
 	}
 	return hollow
-}
-
-// matchItems returns, by their indexes, which items of a new list are which of the old. Items are the same if they have
-// the same keys. In a list without keys they must be equal, or else keep their place and differ only by added fields.
-func matchItems(keys []string, list, old []any) map[int]int {
-	identity := func(item any) string {
-		members, ok := item.(map[string]any)
-		if !ok || len(keys) == 0 {
-			return string(jsonx.Append(nil, item))
-		}
-		var text []byte
-		for _, key := range keys {
-			text = append(jsonx.Append(text, members[key]), ',')
-		}
-		return string(text)
-	}
-	candidates, matches, taken := map[string][]int{}, map[int]int{}, map[int]bool{}
-	for at, item := range old {
-		id := identity(item)
-		candidates[id] = append(candidates[id], at)
-	}
-	for i, item := range list {
-		if id := identity(item); len(candidates[id]) > 0 {
-			matches[i], candidates[id] = candidates[id][0], candidates[id][1:]
-			taken[matches[i]] = true
-		}
-	}
-	for i := range min(len(list), len(old)) {
-		if _, matched := matches[i]; !matched && !taken[i] && len(keys) == 0 && extends(list[i], old[i]) {
-			matches[i] = i
-		}
-	}
-	return matches
-}
-
-// extends reports whether a value is another with, at most, more fields.
-func extends(value, base any) bool {
-	object, isObject := value.(map[string]any)
-	members, wasObject := base.(map[string]any)
-	if !isObject || !wasObject {
-		return jsonx.Equal(value, base)
-	}
-	for name, member := range members {
-		if !extends(object[name], member) {
-			return false
-		}
-	}
-	return true
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/object/table"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // A View is a resource at one version.
@@ -157,10 +158,10 @@ func (v *View) TidyChange(object, stored kind.Object) error {
 	return err
 }
 
-// convert brings objects to this version, in place, with one call of the kind's function.
-func (v *View) convert(ctx context.Context, objects []kind.Object) error {
+// convert brings objects to this version, in place, with one call of the kind's function. Previous may be nil.
+func (v *View) convert(ctx context.Context, objects []kind.Object, previous kind.Object) error {
 	var places []int
-	c := kind.Conversion{To: v.APIVersion}
+	c := kind.Conversion{To: v.APIVersion, Previous: previous}
 	converter := v.Resource
 	for i, object := range objects {
 		from := jsonx.String(object, "apiVersion")
@@ -195,13 +196,33 @@ func (v *View) convert(ctx context.Context, objects []kind.Object) error {
 	return nil
 }
 
+func (v *View) convertCopy(ctx context.Context, object, previous kind.Object) (kind.Object, error) {
+	objects := []kind.Object{jsonx.CloneObject(object)}
+	if err := v.convert(ctx, objects, previous); err != nil {
+		return nil, err
+	}
+	return objects[0], nil
+}
+
 // Stored returns the View of the kind and version in which the objects are stored.
 func (v *View) Stored() *View { return v.Resource.home.View("") }
 
-// ToStorage returns an object as it is stored: itself, or else a converted copy.
-func (v *View) ToStorage(ctx context.Context, object kind.Object) (kind.Object, error) {
+// ToStorage returns an object as it is stored: itself, or else a converted copy. It replaces an entry, which may be nil.
+func (v *View) ToStorage(ctx context.Context, object kind.Object, replaced *store.Entry) (kind.Object, error) {
 	if stored := v.Stored(); stored != v {
-		return v.Resource.Convert(ctx, object, stored.APIVersion)
+		return v.convertUpdate(ctx, object, replaced, stored)
 	}
 	return object, nil
+}
+
+// convertUpdate returns a copy of an object at another view. If the entry
+// that it replaces may have fields that v lacks, a program's own Convert is given that.
+func (v *View) convertUpdate(ctx context.Context, object kind.Object, replaced *store.Entry, to *View) (_ kind.Object, err error) {
+	var previous kind.Object
+	if replaced != nil && to != v && v.Resource.Evolves() && v.Resource.StoredView(replaced) != v {
+		if previous, err = to.Read(ctx, replaced); err != nil {
+			return nil, err
+		}
+	}
+	return to.convertCopy(ctx, object, previous)
 }

@@ -75,14 +75,8 @@ func (d *definitions) compile(s *summary) (*kind.Kind, error) {
 	if accepted.kind == "" || accepted.plural != s.wanted.plural {
 		return nil, fmt.Errorf("the status of the definition %q says that it is established, but not under its own names", s.name())
 	}
-	k := &kind.Kind{
-		Group: groupOf(s.name()), Name: accepted.kind, Plural: accepted.plural,
-		Singular: accepted.singular, ListName: accepted.listKind,
-		ShortNames: accepted.shortNames, Categories: accepted.categories,
-		Namespaced: jsonx.String(s.spec, "scope") == scopeNamespaced,
-		Traits:     traits.Custom(),
-		Convert:    d.converter(s),
-	}
+	k := new(accepted.declare(groupOf(s.name()), s.spec))
+	k.Traits, k.Convert = traits.Custom(), d.converter(s)
 	if k.Singular == "" || k.ListName == "" { // only if someone has edited the status
 		k.Singular, k.ListName = s.wanted.singular, s.wanted.listKind
 	}
@@ -92,22 +86,37 @@ func (d *definitions) compile(s *summary) (*kind.Kind, error) {
 		k.Validate = d.preservingValidator(versions)
 	}
 	for _, stored := range versions {
-		v := compileVersion(stored.fields)
+		var root func() *schema.Schema
 		if stored.schema != nil && k.Validate == nil {
-			v.Schema = lazySchema(stored.schema)
+			root = lazySchema(stored.schema)
 		}
-		if jsonx.Bool(stored.fields, "deprecated") {
-			v.Warning = deprecation(k, stored.fields, successor)
-		}
-		if jsonx.Bool(stored.fields, "storage") {
-			k.StorageVersion = v.Name
-		}
-		k.Versions = append(k.Versions, v)
+		addVersion(k, stored.fields, root, successor)
 	}
 	if k.StorageVersion == "" {
 		return nil, fmt.Errorf("the stored definition %q has no storage version", s.name())
 	}
 	return k, nil
+}
+
+// declare returns a kind with these names, and with the scope of a definition's spec.
+func (n names) declare(group string, spec kind.Object) kind.Kind {
+	return kind.Kind{
+		Group: group, Name: n.kind, Plural: n.plural, Singular: n.singular, ListName: n.listKind,
+		ShortNames: n.shortNames, Categories: n.categories, Namespaced: jsonx.String(spec, "scope") == scopeNamespaced,
+	}
+}
+
+// addVersion adds an item of spec.versions to a kind. A deprecated one names the successor in its warning.
+func addVersion(k *kind.Kind, fields kind.Object, root func() *schema.Schema, successor string) {
+	v := compileVersion(fields)
+	v.Schema = root
+	if jsonx.Bool(fields, "deprecated") {
+		v.Warning = deprecation(k, fields, successor)
+	}
+	if jsonx.Bool(fields, "storage") {
+		k.StorageVersion = v.Name
+	}
+	k.Versions = append(k.Versions, v)
 }
 
 func compileVersion(fields kind.Object) kind.Version {

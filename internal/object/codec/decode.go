@@ -213,7 +213,7 @@ func decodeLeaf(t *Type, message []byte) (any, error) {
 	case t.Form == Quantity && first.data == nil:
 		return "0", nil
 	case t.Form == Quantity:
-		return canonicalQuantity(string(first.data))
+		return CanonicalQuantity(string(first.data))
 	case t.Form == JSON:
 		return decodeJSON(first.data)
 	case len(message) == 0:

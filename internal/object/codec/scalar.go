@@ -166,7 +166,7 @@ func (n *normalizer) quantity(v any) any {
 	case int64, float64:
 		text = numberText(v)
 	}
-	text, err := canonicalQuantity(text)
+	text, err := CanonicalQuantity(text)
 	if err != nil {
 		return n.fail(true, func() error { return err })
 	}
@@ -184,7 +184,8 @@ const (
 
 var errQuantityRange = errors.New("quantities must have at most 1000 characters, and an exponent between -1000 and 1000")
 
-func canonicalQuantity(text string) (string, error) {
+// CanonicalQuantity returns the shortest text of a quantity, and refuses one that is out of those bounds.
+func CanonicalQuantity(text string) (string, error) {
 	if len(text) > maxQuantityLength {
 		return "", errQuantityRange
 	}

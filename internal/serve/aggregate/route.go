@@ -12,10 +12,7 @@ const openAPIPrefix = "/openapi/v3"
 
 // Serve answers an authorized request if an extension server is to, and reports whether it has.
 func (l *Layer) Serve(w http.ResponseWriter, r *http.Request, x *front.Exchange) bool {
-	group, version := x.Group, x.Version
-	if x.Resource == "" {
-		group, version = versionIn(x.Path)
-	}
+	group, version := VersionOf(x)
 	switch group {
 	case "":
 		return false
@@ -48,9 +45,12 @@ func (l *Layer) Streams(x *front.Exchange) bool {
 	return (named || x.HTTP.Header["Upgrade"] != nil) && remoteOf(l.Store.Snapshot(), x.Group, x.Version) != nil
 }
 
-// versionIn reads the path of a version's discovery or OpenAPI document.
-func versionIn(path string) (group, version string) {
-	below, ok := strings.CutPrefix(strings.TrimPrefix(path, openAPIPrefix), "/apis/")
+// VersionOf returns the version of the resource, or of the discovery or OpenAPI document, that a request is for.
+func VersionOf(x *front.Exchange) (group, version string) {
+	if x.Resource != "" {
+		return x.Group, x.Version
+	}
+	below, ok := strings.CutPrefix(strings.TrimPrefix(x.Path, openAPIPrefix), "/apis/")
 	group, version, _ = strings.Cut(strings.TrimSuffix(below, "/"), "/")
 	if !ok || version == "" || strings.Contains(version, "/") {
 		return "", ""

@@ -24,15 +24,21 @@ type builder struct {
 	parameters object // those that v2's operations share
 }
 
+// A product is what a document says that it describes. An empty title and version mean those of the release.
+type product struct {
+	release        release.Release
+	title, version string
+}
+
 // build returns the document that describes some versions.
-func build(r release.Release, v2 bool, versions ...*discovery.Version) object {
-	b := &builder{types: codec.For(r), v2: v2, paths: object{}, models: object{}, parameters: object{}}
+func build(p product, v2 bool, versions ...*discovery.Version) object {
+	b := &builder{types: codec.For(p.release), v2: v2, paths: object{}, models: object{}, parameters: object{}}
 	for _, v := range versions {
 		for _, r := range v.Resources {
 			b.addPaths(v, r)
 		}
 	}
-	info := object{"title": "Kubernetes", "version": r.String()}
+	info := object{"title": cmp.Or(p.title, "Kubernetes"), "version": cmp.Or(p.version, p.release.String())}
 	bearer := object{"BearerToken": object{"type": "apiKey", "name": "authorization", "in": "header", "description": "Bearer Token authentication"}}
 	if v2 {
 		return object{

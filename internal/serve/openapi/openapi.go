@@ -10,7 +10,6 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/discovery"
@@ -47,9 +46,9 @@ type document struct {
 	json, protobuf func() (*discovery.Reply, error)
 }
 
-func newDocument(r release.Release, v2 bool, versions ...*discovery.Version) *document {
+func newDocument(p product, v2 bool, versions ...*discovery.Version) *document {
 	encode := func() (*discovery.Reply, error) {
-		return discovery.NewReply(mediaJSON, slices.Clip(jsonx.Append(nil, build(r, v2, versions...)))), nil
+		return discovery.NewReply(mediaJSON, slices.Clip(jsonx.Append(nil, build(p, v2, versions...)))), nil
 	}
 	return &document{
 		json: sync.OnceValues(encode),
@@ -58,7 +57,7 @@ func newDocument(r release.Release, v2 bool, versions ...*discovery.Version) *do
 			return reply.Hash
 		}),
 		protobuf: sync.OnceValues(func() (*discovery.Reply, error) {
-			body, err := encodeProtobuf(build(r, v2, versions...))
+			body, err := encodeProtobuf(build(p, v2, versions...))
 			return discovery.NewReply(protobufMedia(v2), body), err
 		}),
 	}
@@ -86,6 +85,7 @@ func (h *Handler) edition() *edition {
 
 func newEdition(catalog *registry.Catalog, previous map[string]*document) *edition {
 	e := &edition{catalog: catalog, documents: map[string]*document{}}
+	p := product{catalog.Release, catalog.Title, catalog.Version}
 	var all []*discovery.Version
 	for _, g := range discovery.Groups(catalog) {
 		for _, v := range g.Versions {
@@ -95,13 +95,13 @@ func newEdition(catalog *registry.Catalog, previous map[string]*document) *editi
 			all = append(all, v)
 			d := previous[v3Path+v.Path()]
 			if d == nil || !slices.Equal(d.resources, v.Resources) {
-				d = newDocument(catalog.Release, false, v)
+				d = newDocument(p, false, v)
 				d.resources = v.Resources
 			}
 			e.documents[v3Path+v.Path()] = d
 		}
 	}
-	e.documents[v2Path] = newDocument(catalog.Release, true, all...)
+	e.documents[v2Path] = newDocument(p, true, all...)
 	e.index = sync.OnceValue(e.buildIndex)
 	return e
 }

@@ -27,12 +27,18 @@ func Root(t testing.TB) string {
 // If the test has the race detector, so has the command.
 func Build(t testing.TB) string {
 	t.Helper()
+	return BuildProgram(t, command)
+}
+
+// BuildProgram is Build for any program of the main module.
+func BuildProgram(t testing.TB, program string) string {
+	t.Helper()
 	info, _ := debug.ReadBuildInfo()
 	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	path := filepath.Join(t.TempDir(), "coracle")
-	build := exec.Command("go", "build", "-C", Root(t), "-race="+strconv.FormatBool(race), "-ldflags=-w", "-o", path, command)
+	path := filepath.Join(t.TempDir(), filepath.Base(program))
+	build := exec.Command("go", "build", "-C", Root(t), "-race="+strconv.FormatBool(race), "-ldflags=-w", "-o", path, program)
 	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("building the command: %v\n%s", err, out)
+		t.Fatalf("building %s: %v\n%s", program, err, out)
 	}
 	return path
 }
