@@ -75,6 +75,9 @@ func Start(t testing.TB, options ...Option) *Env {
 	e.must(s.err)
 	e.must(e.start(&s))
 	t.Cleanup(e.close)
+	if s.suite != nil {
+		t.Cleanup(func() { s.suite.add(e) })
+	}
 	return e
 }
 

@@ -2,7 +2,6 @@ package apiservertest
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -44,27 +43,18 @@ func (g *grant) unused(used []right) (unused []UnusedRule) {
 	return unused
 }
 
-func (e *Env) grants(user string, groups []string) ([]grant, error) {
-	var grants []grant
-	clusterRoles, err1 := listAll[rbacv1.Role](e, "clusterroles")
-	roles, err2 := listAll[rbacv1.Role](e, "roles")
-	clusterBindings, err3 := listAll[rbacv1.RoleBinding](e, "clusterrolebindings")
-	bindings, err4 := listAll[rbacv1.RoleBinding](e, "rolebindings")
-	if err := errors.Join(err1, err2, err3, err4); err != nil {
-		return nil, err
-	}
-	roles, bindings = append(clusterRoles, roles...), append(clusterBindings, bindings...)
-	for _, b := range bindings {
-		if !slices.ContainsFunc(b.Subjects, func(s rbacv1.Subject) bool {
-			return s.Kind == rbacv1.UserKind && s.Name == user || s.Kind == rbacv1.GroupKind && slices.Contains(groups, s.Name) ||
-				s.Kind == rbacv1.ServiceAccountKind && ServiceAccount(cmp.Or(s.Namespace, b.Namespace), s.Name) == user
+func (s *survey) grants(user string, groups []string) (grants []grant) {
+	for _, b := range s.bindings {
+		if !slices.ContainsFunc(b.Subjects, func(to rbacv1.Subject) bool {
+			return to.Kind == rbacv1.UserKind && to.Name == user || to.Kind == rbacv1.GroupKind && slices.Contains(groups, to.Name) ||
+				to.Kind == rbacv1.ServiceAccountKind && ServiceAccount(cmp.Or(to.Namespace, b.Namespace), to.Name) == user
 		}) {
 			continue
 		}
-		common := b.Labels["kubernetes.io/bootstrapping"] != "" && slices.ContainsFunc(b.Subjects, func(s rbacv1.Subject) bool {
-			return s.Name == "system:authenticated" || s.Name == "system:serviceaccounts"
+		common := b.Labels["kubernetes.io/bootstrapping"] != "" && slices.ContainsFunc(b.Subjects, func(to rbacv1.Subject) bool {
+			return to.Name == "system:authenticated" || to.Name == "system:serviceaccounts"
 		})
-		for _, role := range roles {
+		for _, role := range s.roles {
 			if (role.Namespace == "") == (b.RoleRef.Kind == "ClusterRole") && role.Name == b.RoleRef.Name && (role.Namespace == "" || role.Namespace == b.Namespace) {
 				for _, rule := range role.Rules {
 					grants = append(grants, grant{UnusedRule{b.RoleRef.Kind + "/" + role.Name, b.Namespace, rule}, common})
@@ -72,7 +62,7 @@ func (e *Env) grants(user string, groups []string) ([]grant, error) {
 			}
 		}
 	}
-	return grants, nil
+	return grants
 }
 
 func listAll[T rbacv1.Role | rbacv1.RoleBinding](e *Env, resource string) ([]T, error) {

@@ -92,7 +92,7 @@ func exists(t testing.TB, env *apiservertest.Env, path string) bool {
 }
 
 // folder writes files, given as names and texts in turn.
-func folder(t *testing.T, files ...string) string {
+func folder(t testing.TB, files ...string) string {
 	dir := t.TempDir()
 	for file := range slices.Chunk(files, 2) {
 		path := filepath.Join(dir, file[0])

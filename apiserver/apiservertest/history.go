@@ -48,11 +48,7 @@ type Record struct {
 // History returns the requests and the changes so far, those of the built-in controllers too.
 func (e *Env) History() History {
 	records, dropped := e.history.Records()
-	h := History{Records: make([]Record, len(records)), Dropped: dropped, log: e.history}
-	for i, r := range records {
-		h.Records[i] = newRecord(r)
-	}
-	return h
+	return History{Records: each(records, newRecord), Dropped: dropped, log: e.history}
 }
 
 func newRecord(r history.Record) Record {
@@ -95,9 +91,5 @@ func objectOf(e *store.Entry) *unstructured.Unstructured {
 // Diff has a line like ".spec.replicas: 1 → 3" for each field that an update has changed.
 // It leaves out the resourceVersion, the generation and the managedFields, and hides the values of a Secret.
 func (r Record) Diff() []string {
-	var lines []string
-	for _, d := range r.record.Diff() {
-		lines = append(lines, d.String())
-	}
-	return lines
+	return each(r.record.Diff(), history.Difference.String)
 }

@@ -29,6 +29,7 @@ type settings struct {
 	err         error
 
 	allowHotLoops bool
+	suite         *RBACSuite
 }
 
 func settingsOf(options []Option) (s settings) {

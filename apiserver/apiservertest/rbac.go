@@ -1,14 +1,12 @@
 package apiservertest
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"sigs.k8s.io/yaml"
 )
 
 // An RBACReport compares what a user did with what it may do.
@@ -21,6 +19,24 @@ type RBACReport struct {
 	Roles string
 	// Unused are the parts of the user's roles that allowed none of its requests.
 	Unused []UnusedRule
+	// Needed is what Roles allows, as a few rules for one ClusterRole. Denied is the part of it that the user's roles do not allow.
+	Needed, Denied []rbacv1.PolicyRule
+}
+
+// String lists what was denied, what was never used and what is needed. Rules are YAML, one on a line,
+// and those that were denied are given as kubebuilder's markers too.
+func (r RBACReport) String() string {
+	var text strings.Builder
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(&text, "%s\n%s\n", title, strings.Join(lines, "\n"))
+		}
+	}
+	section("# Denied. Add these rules:", each(r.Denied, ruleLine))
+	section("# or these markers:", each(r.Denied, markerLine))
+	section("# Never used:", each(r.Unused, func(u UnusedRule) string { return "#   " + u.String() }))
+	section("# All that was needed:", each(r.Needed, ruleLine))
+	return text.String()
 }
 
 // An UnusedRule is a part of a role that a user never needed.
@@ -53,65 +69,59 @@ func (u UnusedRule) String() string {
 // A user who has made none and has no role fails the test.
 func (e *Env) RBACReport(user string) RBACReport {
 	e.t.Helper()
-	resources, _, err := e.discover()
+	all, err := e.survey()
 	e.must(err)
-	groups, used := e.usage.of(user, resources)
-	grants, err := e.grants(user, groups)
-	e.must(err)
-	if len(used) == 0 && !slices.ContainsFunc(grants, func(g grant) bool { return !g.common }) {
-		e.must(fmt.Errorf("the user %q has made no request and has no role; is the name right?", user))
-	}
-	var report RBACReport
-	for _, g := range grants {
-		if !g.common {
-			report.Unused = append(report.Unused, g.unused(used)...)
-		}
-	}
-	needed := slices.DeleteFunc(used, func(d right) bool {
-		return slices.ContainsFunc(grants, func(g grant) bool { return g.common && g.allows(&g.Rule, d) })
-	})
-	report.Roles, err = leastRoles(user, needed)
+	report, err := all.of(user).report(user)
 	e.must(err)
 	return report
 }
 
-// leastRoles names no objects: a test's names are seldom those of production.
-func leastRoles(user string, used []right) (string, error) {
-	type target struct{ namespace, group, resource, path string }
-	verbs := map[target][]string{}
-	for _, d := range used {
-		t := target{d.namespace, d.group, strings.TrimSuffix(d.resource+"/"+d.subresource, "/"), d.path}
-		if d.group == "" && d.resource == "namespaces" {
-			t.namespace = ""
-		}
-		verbs[t] = append(verbs[t], d.verb)
+// access is what one user needed, and what the user is granted.
+type access struct {
+	used   []right
+	grants []grant
+}
+
+// A survey is what it takes to tell any user's access on one server.
+type survey struct {
+	usage     *usage
+	resources []servedResource
+	roles     []rbacv1.Role
+	bindings  []rbacv1.RoleBinding
+}
+
+func (e *Env) survey() (*survey, error) {
+	resources, _, err := e.discover()
+	clusterRoles, err1 := listAll[rbacv1.Role](e, "clusterroles")
+	roles, err2 := listAll[rbacv1.Role](e, "roles")
+	clusterBindings, err3 := listAll[rbacv1.RoleBinding](e, "clusterrolebindings")
+	bindings, err4 := listAll[rbacv1.RoleBinding](e, "rolebindings")
+	return &survey{&e.usage, resources, append(clusterRoles, roles...), append(clusterBindings, bindings...)}, errors.Join(err, err1, err2, err3, err4)
+}
+
+func (s *survey) of(user string) access {
+	groups, used := s.usage.of(user, s.resources)
+	return access{used, s.grants(user, groups)}
+}
+
+func (a access) report(user string) (report RBACReport, err error) {
+	if len(a.used) == 0 && !slices.ContainsFunc(a.grants, func(g grant) bool { return !g.common }) {
+		return report, fmt.Errorf("the user %q has made no request and has no role; is the name right?", user)
 	}
-	rules := map[string][]rbacv1.PolicyRule{} // by namespace
-	for _, t := range slices.SortedFunc(maps.Keys(verbs), func(a, b target) int {
-		return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.group, b.group), cmp.Compare(a.resource, b.resource))
-	}) {
-		rule := rbacv1.PolicyRule{APIGroups: []string{t.group}, Resources: []string{t.resource}}
-		if t.path != "" {
-			rule = rbacv1.PolicyRule{NonResourceURLs: []string{t.path}}
-		}
-		rule.Verbs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(verbs[t]))), func(verb string) bool {
-			return t.namespace != "" && slices.Contains(verbs[target{"", t.group, t.resource, ""}], verb)
-		})
-		if len(rule.Verbs) > 0 {
-			rules[t.namespace] = append(rules[t.namespace], rule)
+	for _, g := range a.grants {
+		if !g.common {
+			report.Unused = append(report.Unused, g.unused(a.used)...)
 		}
 	}
-	var documents []string
-	for _, namespace := range slices.Sorted(maps.Keys(rules)) {
-		kind, meta := "ClusterRole", map[string]string{"name": strings.NewReplacer("/", "-", "%", "-").Replace(user)}
-		if namespace != "" {
-			kind, meta["namespace"] = "Role", namespace
-		}
-		text, err := yaml.Marshal(map[string]any{"apiVersion": rbacv1.SchemeGroupVersion.String(), "kind": kind, "metadata": meta, "rules": rules[namespace]})
-		if err != nil {
-			return "", err
-		}
-		documents = append(documents, string(text))
-	}
-	return strings.Join(documents, "---\n"), nil
+	needed := a.beyond(func(g grant) bool { return g.common })
+	report.Needed, report.Denied = compactRules(needed), compactRules(a.beyond(func(grant) bool { return true }))
+	report.Roles, err = leastRoles(user, needed)
+	return report, err
+}
+
+// beyond returns the rights that were used, and that none of some grants allows.
+func (a access) beyond(chosen func(grant) bool) []right {
+	return slices.DeleteFunc(slices.Clone(a.used), func(d right) bool {
+		return slices.ContainsFunc(a.grants, func(g grant) bool { return chosen(g) && g.allows(&g.Rule, d) })
+	})
 }

@@ -2,8 +2,10 @@ package apiservertest_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -142,4 +144,52 @@ func TestRBACReportCountsRightsThatArePassedOn(t *testing.T) {
 		Body([]byte(`{"metadata": {"name": "a"}, "roleRef": {"kind": "Role", "name": "leader-election-role"}}`)).Do(t.Context()).Error()
 	equal(t, "forbidden", apierrors.IsForbidden(err), true)
 	contains(t, env.RBACReport("alice").Roles, "leases")
+}
+
+func TestRBACSuite(t *testing.T) {
+	var suite apiservertest.RBACSuite
+	const rules = `[{apiGroups: [""], resources: [configmaps, secrets], verbs: [create, list]}]`
+	t.Run("tests", func(t *testing.T) {
+		for name, use := range map[string]func(t *testing.T, config *rest.Config){
+			"create": func(t *testing.T, config *rest.Config) { check(t, create(t, configMaps(config, "default"), "a")) },
+			"list":   func(t *testing.T, config *rest.Config) { names(t, configMaps(config, "kube-system")) },
+			"denied": func(t *testing.T, config *rest.Config) {
+				core := coreclient.NewForConfigOrDie(config)
+				_ = core.Pods("default").Delete(t.Context(), "a", metav1.DeleteOptions{})
+				_ = core.Services("other").Delete(t.Context(), "a", metav1.DeleteOptions{})
+			},
+		} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				synctest.Test(t, func(t *testing.T) {
+					_, alice := withRules(t, rules, apiservertest.CountRBAC(&suite))
+					use(t, alice)
+				})
+			})
+		}
+	})
+	report, err := suite.Report("alice")
+	check(t, err)
+	equal(t, "the report", report.String(), `# Denied. Add these rules:
+- {apiGroups: [""], resources: ["pods", "services"], verbs: ["delete"]}
+# or these markers:
+// +kubebuilder:rbac:groups="",resources=pods;services,verbs=delete
+# Never used:
+#   ClusterRole/alice: create, list secrets
+# All that was needed:
+- {apiGroups: [""], resources: ["configmaps"], verbs: ["create", "list"]}
+- {apiGroups: [""], resources: ["pods", "services"], verbs: ["delete"]}
+`)
+
+	_, needed, _ := strings.Cut(report.String(), "# All that was needed:")
+	dir := folder(t, "role.yaml", "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: pasted}\nrules:"+needed,
+		"other.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")
+	report, err = suite.Report("alice", filepath.Join(dir, "role.yaml"))
+	check(t, err)
+	equal(t, "denied and unused with the pasted rules", fmt.Sprint(report.Denied, report.Unused), "[] []")
+
+	_, err = suite.Report("alice", filepath.Join(dir, "other.yaml"))
+	contains(t, fmt.Sprint(err), "other.yaml has no Role")
+	_, err = suite.Report("alcie")
+	contains(t, fmt.Sprint(err), `the user "alcie"`)
 }

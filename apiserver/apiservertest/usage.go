@@ -93,6 +93,12 @@ func (u *usage) knows(user string) bool {
 	return u.byUser[user] != nil
 }
 
+func (u *usage) users() []string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Collect(maps.Keys(u.byUser))
+}
+
 func (u *usage) of(user string, resources []servedResource) (groups []string, used []right) {
 	u.mu.Lock()
 	defer u.mu.Unlock()

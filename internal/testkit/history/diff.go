@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,27 +30,35 @@ func (r *Record) Diff() []Difference {
 	if r.Before == nil || r.After == nil {
 		return nil
 	}
-	before, after := readable(r.Before), readable(r.After)
+	before, after := objectOf(r.Before), objectOf(r.After)
 	jsonx.Delete(before, "metadata", "generation")
 	jsonx.Delete(after, "metadata", "generation")
+	if r.Key.Resource == secrets {
+		hide(before, after)
+	}
 	return Compare("", before, after)
 }
 
-// readable returns an entry's object as people are shown it.
-func readable(e *store.Entry) map[string]any {
+// objectOf returns an entry's object without its managedFields.
+func objectOf(e *store.Entry) map[string]any {
 	object, _ := jsonx.DecodeObject(e.Data) // the server has encoded it
 	jsonx.Delete(object, "metadata", "managedFields")
-	if e.Key.Resource == "secrets" {
-		hide(jsonx.Map(object, "data"))
-		hide(jsonx.Map(object, "metadata", "annotations")) // kubectl keeps a copy of the data in one
-	}
 	return object
 }
 
-// hide replaces each value by a short hash, which shows no more than that it has changed.
-func hide(values map[string]any) {
-	for name, value := range values {
-		values[name] = fmt.Sprintf("(hidden %.3x)", sha256.Sum256(jsonx.Append(nil, value)))
+// hide replaces the values in two states of a Secret by words that tell only which have changed. Either state may be nil.
+func hide(before, after map[string]any) {
+	for _, path := range [][]string{{"data"}, {"metadata", "annotations"}} { // kubectl keeps a copy of the data in an annotation
+		old, now := jsonx.Map(before, path...), jsonx.Map(after, path...)
+		for name, value := range now {
+			now[name] = "(hidden)"
+			if old[name] != nil && old[name] != value {
+				now[name] = "(hidden, changed)"
+			}
+		}
+		for name := range old {
+			old[name] = "(hidden)"
+		}
 	}
 }
 
@@ -120,9 +127,13 @@ func (r *Record) briefDiff() string {
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.rank(), b.rank()) })
 	texts := make([]string, len(differences))
 	for i, d := range differences {
-		texts[i] = Difference{shorten(d.Path, 100), shorten(d.Before, 50), shorten(d.After, 50)}.String()
+		texts[i] = d.shortened(100, 50).String()
 	}
 	return firstOf(texts, 2)
+}
+
+func (d Difference) shortened(path, value int) Difference {
+	return Difference{printable(shorten(d.Path, path)), printable(shorten(d.Before, value)), printable(shorten(d.After, value))}
 }
 
 func (d Difference) rank() int {

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (l *Log) CheckIdle(restart func()) error {
 		})
 		l.mu.Unlock()
 		if len(writes) > 0 {
-			return errors.New("there were writes " + step.when + ":\n" + strings.Join(l.lines(fold(writes), 10, 0), "\n"))
+			return l.found(fmt.Errorf("there were writes %s:\n%s", step.when, strings.Join(l.lines(fold(writes), 10, 0), "\n")), writes[0].Number)
 		}
 	}
 	return nil

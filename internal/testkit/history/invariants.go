@@ -63,8 +63,8 @@ func (l *Log) checkInvariants(change Record) {
 	l.invariants = slices.DeleteFunc(l.invariants, func(i *invariant) bool {
 		err := i.run(change, l.engine.Store.Snapshot())
 		if err != nil {
-			l.options.Fail(fmt.Errorf("the invariant %q is broken: %w\nby the write at %s, %s", i.name, err, l.clock(change.Time), &change))
-			l.Note(change.Author, fmt.Sprintf("broke the invariant %q", i.name))
+			err = fmt.Errorf("the invariant %q is broken: %w\nby this write:\n%s", i.name, err, l.Line(change))
+			l.options.Fail(l.found(err, change.Number))
 		}
 		return err != nil
 	})

@@ -50,6 +50,7 @@ type Log struct {
 	open                     map[*request]bool
 	lastChange               time.Time
 	guard                    guard
+	findings                 []finding
 }
 
 // New returns an empty Log.
@@ -87,7 +88,7 @@ func (l *Log) Commit(ctx context.Context, author string, w storage.Write) (*stor
 	}
 	change, loop := l.addChange(r, requestBehind(ctx, author, w.Key))
 	if loop != nil {
-		l.options.Fail(loop)
+		l.options.Fail(l.found(loop, change.Number))
 	}
 	l.checkInvariants(change)
 	return entry, nil
@@ -150,6 +151,23 @@ func (l *Log) Note(author, text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.add(&Record{Author: author, Note: text})
+}
+
+// A finding is a failure that the Log has found, with the number of the record that shows it.
+type finding struct {
+	Text   string
+	Number int
+}
+
+// found keeps an error for the timeline, and returns it. A number of zero stands for the latest record.
+func (l *Log) found(err error, number int) error {
+	const maxFindings = 20
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.findings) < maxFindings {
+		l.findings = append(l.findings, finding{err.Error(), cmp.Or(number, l.count)})
+	}
+	return err
 }
 
 // add needs mu.

@@ -181,7 +181,7 @@ func (l *Log) describeLoop(key storage.Key, times int) error {
 			paths = append(paths, d.Path)
 		}
 		if i >= len(changes)-shown {
-			lines = append(lines, "\n  "+r.String())
+			lines = append(lines, "\n"+l.Line(r))
 		}
 	}
 	authors, paths = slices.Compact(slices.Sorted(slices.Values(authors))), slices.Compact(slices.Sorted(slices.Values(paths)))

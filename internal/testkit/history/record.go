@@ -43,8 +43,9 @@ type Record struct {
 }
 
 const (
-	leases = "leases.coordination.k8s.io"
-	events = "events"
+	leases  = "leases.coordination.k8s.io"
+	events  = "events"
+	secrets = "secrets"
 )
 
 // Changed reports whether the record is a change to an object.

@@ -47,11 +47,11 @@ func (l *Log) Settle(quiet time.Duration) error {
 			synctest.Wait() // other timers may have ended at the same instant
 		}
 		if ctx.Err() != nil {
-			return context.Cause(ctx)
+			return l.found(context.Cause(ctx), 0)
 		}
 		var err error
 		if wait, err = l.stillToWait(s, quiet, time.Since(began) > patience); err != nil {
-			return fmt.Errorf("after %v, %w", time.Since(began).Round(time.Second), err)
+			return l.found(fmt.Errorf("after %v, %w", time.Since(began).Round(time.Second), err), 0)
 		}
 	}
 	return nil

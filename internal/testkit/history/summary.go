@@ -86,8 +86,8 @@ func (l *Log) Summary() string {
 		case r.refused() || r.Fault:
 			refused = append(refused, r)
 		case r.Key.Resource == events && r.Changed():
-			if w, ok := r.warning(); ok {
-				warnings = append(warnings, w)
+			if r.After != nil && jsonx.ValueAt(r.After.Data, "type") == "Warning" {
+				warnings = append(warnings, Record{Number: r.Number, Time: r.Time, Author: r.Author, Note: r.eventText()})
 			}
 		case r.deletion():
 			deleted = append(deleted, r)
@@ -124,13 +124,9 @@ func (l *Log) Summary() string {
 	return strings.Join(text, "\n")
 }
 
-// warning turns the write of an Event of the type Warning into a note.
-func (r *Record) warning() (Record, bool) {
-	if r.After == nil || jsonx.ValueAt(r.After.Data, "type") != "Warning" {
-		return Record{}, false
-	}
-	event := readable(r.After)
+// eventText says what a stored Event tells.
+func (r *Record) eventText() string {
+	event := objectOf(r.After)
 	about := jsonx.Map(event, "involvedObject")
-	note := fmt.Sprintf("%s %s: %s: %s", jsonx.String(about, "kind"), jsonx.String(about, "name"), jsonx.String(event, "reason"), jsonx.String(event, "message"))
-	return Record{Number: r.Number, Time: r.Time, Author: r.Author, Note: shorten(note, 300)}, true
+	return shorten(fmt.Sprintf("%s %s: %s: %s", jsonx.String(about, "kind"), jsonx.String(about, "name"), jsonx.String(event, "reason"), jsonx.String(event, "message")), 300)
 }
