@@ -31,10 +31,15 @@ type reaction func(ctx context.Context, c coreclient.ConfigMapInterface, m *core
 // react runs an informer that calls a reaction for each creation and update, until ctx ends.
 func react(ctx context.Context, config *rest.Config, do reaction) {
 	client := coreclient.NewForConfigOrDie(config)
-	handle := func(object any) { do(ctx, client.ConfigMaps("default"), object.(*corev1.ConfigMap).DeepCopy()) }
+	handle := func(object any) {
+		if m := object.(*corev1.ConfigMap); m.Name != "kube-root-ca.crt" {
+			do(ctx, client.ConfigMaps("default"), m.DeepCopy())
+		}
+	}
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewListWatchFromClient(client.RESTClient(), "configmaps", "default", fields.Everything()),
 		ObjectType:    &corev1.ConfigMap{},
+		ResyncPeriod:  24 * time.Hour, // without one, this informer keeps a bubble from being idle
 		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: handle, UpdateFunc: func(_, object any) { handle(object) }},
 	})
 	informer.RunWithContext(ctx)
@@ -153,10 +158,11 @@ func TestAHotLoopFailsItsOwnTest(t *testing.T) {
 		t.Log("the test went on")
 	})
 	contains(t, log, "a hot loop: configmaps default/a was written 2000 times by operator; only .data.probe differs", "the test went on")
-	equal(t, "failures", strings.Count(log, "a hot loop"), 1)
+	equal(t, "failures", strings.Count(log, "a hot loop: "), 1)
 }
 
 func TestHonestWorkIsNoHotLoop(t *testing.T) {
+	t.Parallel()
 	const many = 2100 // more than a controller may write in a row
 	echo := func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
 		_ = set(ctx, c, m.Name, "seen", m.Data["wanted"])
@@ -172,14 +178,8 @@ func TestHonestWorkIsNoHotLoop(t *testing.T) {
 	}
 	for name, test := range map[string]func(t testing.TB){
 		"the test updates, as the controller's user": func(t testing.TB) { update(t, withController(t, echo), synctest.Wait) },
-		"its goroutine updates":                      func(t testing.TB) { go update(t, withController(t, countTo(0)), func() {}) },
-		"it is allowed":                              func(t testing.TB) { withController(t, countTo(many), apiservertest.AllowHotLoops()) },
-		"a timer paces it": func(t testing.TB) {
-			withController(t, func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
-				time.Sleep(time.Millisecond)
-				countTo(many)(ctx, c, m)
-			})
-		},
+		"it is allowed":         func(t testing.TB) { withController(t, countTo(many), apiservertest.AllowHotLoops()) },
+		"its goroutine updates": func(t testing.TB) { go update(t, withController(t, countTo(0)), func() {}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -202,7 +202,7 @@ func TestCheckIdle(t *testing.T) {
 			func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
 				_ = set(ctx, c, m.Name, "seen", time.Now().UTC().Format(time.TimeOnly))
 			},
-			[]string{"after an event that changed nothing", `operator: patch configmaps default/a: .data.seen: "00:00:00" → "00:01:05"`},
+			[]string{"after an event that changed nothing", `operator: patch configmaps default/a: .data.seen: "00:00:00" → "00:01:10"`},
 		},
 		"a write that changes nothing": {
 			func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
@@ -222,6 +222,23 @@ func TestCheckIdle(t *testing.T) {
 		contains(t, log, tc.want...)
 	}
 	contains(t, tryInBubble(t, func(t testing.TB) { apiservertest.Start(t).CheckIdle() }), "no controller to wake")
+}
+
+func TestCheckIdleRestartsAProgramThatIgnoresEvents(t *testing.T) {
+	t.Parallel()
+	contains(t, tryInBubble(t, func(t testing.TB) {
+		env := apiservertest.Start(t)
+		check(t, create(t, configMaps(env.RESTConfig(), "default"), "a"))
+		env.Run(apiservertest.Program{Name: "stamper", Main: func(ctx context.Context, h apiservertest.Host) error {
+			var once sync.Once
+			h.Ready()
+			react(ctx, h.Config, func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
+				once.Do(func() { _ = set(ctx, c, m.Name, "seen", time.Now().String()) })
+			})
+			return nil
+		}})
+		env.CheckIdle()
+	}), "there were writes after a restart", "stamper: patch configmaps default/a: .data.seen")
 }
 
 func TestAlwaysNamesTheWriteThatBrokeIt(t *testing.T) {

@@ -31,10 +31,9 @@ func (l *Log) CheckIdle(restart func()) error {
 	for _, step := range []struct {
 		when        string
 		do          func() error
-		quiet       time.Duration
 		onlyWatched bool
 	}{
-		{when: "as time passed", do: func() error { return nil }, quiet: l.byClock(time.Minute, time.Second)},
+		{when: "as time passed", do: func() error { time.Sleep(l.byClock(time.Minute, time.Second)); return nil }},
 		{when: "after an event that changed nothing", do: func() error { return l.wake(watched) }},
 		{when: "after a restart", do: func() error { restart(); return nil }, onlyWatched: true},
 	} {
@@ -44,7 +43,7 @@ func (l *Log) CheckIdle(restart func()) error {
 		if err := step.do(); err != nil {
 			return err
 		}
-		if err := l.Settle(step.quiet); err != nil {
+		if err := l.Settle(0); err != nil {
 			return err
 		}
 		l.mu.Lock()

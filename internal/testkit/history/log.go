@@ -18,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -55,10 +56,7 @@ type Log struct {
 
 // New returns an empty Log.
 func New(o Options) *Log {
-	now := time.Now()
-	// Only a bubble's times have no monotonic reading, which is what Round(0) takes away.
-	virtual := now == now.Round(0) //nolint:staticcheck // Equal would ignore that reading
-	return &Log{options: o, began: now, virtual: virtual, turn: make(chan struct{}, 1), open: map[*request]bool{}}
+	return &Log{options: o, began: time.Now(), virtual: bubble.ID() != "", turn: make(chan struct{}, 1), open: map[*request]bool{}}
 }
 
 // Part makes the Log the witness of a server's writes.

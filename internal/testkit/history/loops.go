@@ -2,10 +2,14 @@ package history
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -31,8 +35,6 @@ const (
 	cooling = 10 * time.Millisecond
 	// maxCounts bounds a tally's memory.
 	maxCounts = 1 << 18
-	// brakeTime is how long each write waits once a loop is found in a bubble, so that the clock moves and the test can end.
-	brakeTime = 30 * time.Second
 )
 
 // A guard looks for hot loops.
@@ -44,10 +46,32 @@ type guard struct {
 	// settling is set during Settle.
 	settling *settling
 
-	found, braking bool
+	// found says that a loop has been reported, and stopped counts the writes that were refused since.
+	found   bool
+	stopped int
 }
 
-func (g *guard) brakes(q *request) bool { return g.braking && q.IsWrite() && !q.renewal() }
+// stop refuses a write once a loop has been found in a bubble, so that its clock moves and the test can end. It reports whether it has.
+//
+// It answers at once, since a client that waits with a mutex held would keep the clock standing too.
+// Only a client that goes on trying is made to wait.
+func (l *Log) stop(q *request, r *http.Request) bool {
+	const atOnce = 1000
+	l.mu.Lock()
+	stops := l.virtual && l.guard.found && q.IsWrite() && !q.renewal()
+	if stops {
+		l.guard.stopped++
+	}
+	waits := l.guard.stopped > atOnce
+	l.mu.Unlock()
+	if stops {
+		if waits {
+			sleep(r.Context(), 30*time.Second)
+		}
+		status.Write(q, apierrors.NewServiceUnavailable("apiservertest takes no more writes, to end a hot loop"))
+	}
+	return stops
+}
 
 // lookForLoop counts a change, and returns the first loop that is found outside Settle. It needs mu.
 func (l *Log) lookForLoop(r *Record, from caller) error {
@@ -57,7 +81,7 @@ func (l *Log) lookForLoop(r *Record, from caller) error {
 	}
 	if s := g.settling; s != nil && !r.renewal() {
 		if loop := l.countIn(&s.tally, r, limits{repeats: 200 - hot, each: 2_000}, false); loop != nil {
-			g.settling, g.found, g.braking = nil, true, l.virtual
+			g.settling, g.found = nil, true
 			s.stop(loop)
 		}
 		return nil
@@ -87,7 +111,7 @@ func (l *Log) lookForLoop(r *Record, from caller) error {
 		g.controllers, g.goroutines = tally{}, tally{}
 		return nil
 	}
-	g.found, g.braking = true, l.virtual
+	g.found = true
 	return fmt.Errorf("a hot loop: %w\nIf the test means to do this, start it with AllowHotLoops", loop)
 }
 

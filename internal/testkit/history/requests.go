@@ -77,16 +77,14 @@ func (l *Log) Wrap(next http.Handler) http.Handler {
 		}
 		l.mu.Lock()
 		l.open[q] = true
-		braked := l.guard.brakes(q)
 		l.mu.Unlock()
 		defer q.end()
 		if x.LongRunning && x.Verb != "watch" {
 			q.answer(0, "", "") // a stream that takes over its connection writes no header
 		}
-		if braked {
-			sleep(r.Context(), brakeTime)
+		if !l.stop(q, r) {
+			next.ServeHTTP(q, r.WithContext(context.WithValue(r.Context(), requestKey{}, q)))
 		}
-		next.ServeHTTP(q, r.WithContext(context.WithValue(r.Context(), requestKey{}, q)))
 	})
 }
 
