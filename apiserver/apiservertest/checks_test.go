@@ -39,7 +39,6 @@ func react(ctx context.Context, config *rest.Config, do reaction) {
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewListWatchFromClient(client.RESTClient(), "configmaps", "default", fields.Everything()),
 		ObjectType:    &corev1.ConfigMap{},
-		ResyncPeriod:  24 * time.Hour, // without one, this informer keeps a bubble from being idle
 		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: handle, UpdateFunc: func(_, object any) { handle(object) }},
 	})
 	informer.RunWithContext(ctx)

@@ -171,6 +171,7 @@ func (e *Env) close() {
 			e.t.Log("manifests that were left out:\n" + strings.Join(e.leftOut, "\n"))
 		}
 		e.t.Log(e.history.Summary())
+		e.saveArtifacts()
 	}
 	if err := e.server.Close(); err != nil {
 		e.t.Errorf("apiservertest: %v", err)

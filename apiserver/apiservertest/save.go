@@ -32,7 +32,18 @@ func (e *Env) save(dir string) error {
 	return newfile.Write(timeline, true, func(f *os.File) error { return e.history.WriteTimeline(f, e.t.Name()) })
 }
 
-func keepsArtifacts() bool {
-	f := flag.Lookup("test.artifacts")
-	return f != nil && f.Value.String() == "true"
+// saveArtifacts saves a test that has failed, if the folder for it is kept.
+func (e *Env) saveArtifacts() {
+	e.t.Helper()
+	if f := flag.Lookup("test.artifacts"); f == nil || f.Value.String() != "true" {
+		e.t.Log(`"go test -artifacts" saves a timeline of this test, and its objects for kubectl`)
+		return
+	}
+	dir, err := os.MkdirTemp(e.t.ArtifactDir(), "server") // a test may start several
+	if err == nil {
+		err = e.save(dir)
+	}
+	if err != nil {
+		e.t.Errorf("apiservertest: %v", err)
+	}
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -115,10 +116,14 @@ func encode(value any) string {
 	if value == nil {
 		return ""
 	}
-	return string(jsonx.Append(nil, value))
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it was decoded from JSON
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// briefDiff is the start of an update's Diff, for one line. Fields that had a value come before new ones, and times come last.
+// briefDiff is the start of an update's Diff, for one line. Fields that had a value come before new ones, and those that keep the books come last.
 func (r *Record) briefDiff() string {
 	differences := r.Diff()
 	if len(differences) == 0 {
@@ -138,7 +143,7 @@ func (d Difference) shortened(path, value int) Difference {
 
 func (d Difference) rank() int {
 	switch {
-	case strings.HasSuffix(d.Path, "Time"):
+	case strings.HasSuffix(d.Path, "Time"), strings.HasSuffix(d.Path, ".observedGeneration"), strings.HasPrefix(d.Path, ".metadata.annotations"):
 		return 2
 	case d.Before == "":
 		return 1

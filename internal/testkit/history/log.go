@@ -56,13 +56,13 @@ type Log struct {
 
 // New returns an empty Log.
 func New(o Options) *Log {
-	return &Log{options: o, began: time.Now(), virtual: bubble.ID() != "", turn: make(chan struct{}, 1), open: map[*request]bool{}}
+	return &Log{options: o, virtual: bubble.ID() != "", turn: make(chan struct{}, 1), open: map[*request]bool{}}
 }
 
 // Part makes the Log the witness of a server's writes.
 func (l *Log) Part(env *part.Env) part.Part {
 	if !env.Rehearsal {
-		l.engine, env.Witness = env.Engine, l
+		l.engine, l.began, env.Witness = env.Engine, time.Now(), l
 	}
 	return part.Part{}
 }

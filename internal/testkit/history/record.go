@@ -129,6 +129,10 @@ func (r *Record) String() string { return r.Action() + r.outcome() }
 func (r *Record) outcome() string {
 	var parts []string
 	switch {
+	case r.deletion() && r.After != nil && len(r.After.Finalizers()) > 0:
+		parts = append(parts, "it waits for "+firstOf(r.After.Finalizers(), 3))
+	case r.deletion() && r.After != nil:
+		parts = append(parts, "it is terminating")
 	case r.Before != nil && r.After != nil:
 		parts = append(parts, r.briefDiff())
 	case r.Before != nil && !strings.HasPrefix(r.Verb, "delete"):

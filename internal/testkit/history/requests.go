@@ -23,6 +23,8 @@ type request struct {
 	http.ResponseWriter
 	log  *Log
 	user string
+	// streams says that the request may take over its connection, as exec does, and so write no header.
+	streams bool
 	// failure is the body of a refusal.
 	failure []byte
 
@@ -68,7 +70,7 @@ func (l *Log) Wrap(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		q := &request{ResponseWriter: w, log: l, user: x.User.Name, from: from, Record: Record{
+		q := &request{ResponseWriter: w, log: l, user: x.User.Name, from: from, streams: x.LongRunning && x.Verb != "watch", Record: Record{
 			Time: time.Now(), Author: x.User.Name, Verb: x.Verb, Subresource: x.Subresource, dryRun: x.Query.Has("dryRun"),
 			Key: storage.Key{Resource: qualified(x.Resource, x.Group), Namespace: x.Namespace, Name: x.Name},
 		}}
@@ -79,9 +81,6 @@ func (l *Log) Wrap(next http.Handler) http.Handler {
 		l.open[q] = true
 		l.mu.Unlock()
 		defer q.end()
-		if x.LongRunning && x.Verb != "watch" {
-			q.answer(0, "", "") // a stream that takes over its connection writes no header
-		}
 		if !l.stop(q, r) {
 			next.ServeHTTP(q, r.WithContext(context.WithValue(r.Context(), requestKey{}, q)))
 		}
@@ -113,8 +112,11 @@ func (q *request) Write(data []byte) (int, error) {
 func (q *request) Unwrap() http.ResponseWriter { return q.ResponseWriter }
 
 func (q *request) end() {
-	message, name := "the request ended without a reply", ""
-	if q.failure != nil {
+	var message, name string
+	switch {
+	case q.failure == nil && !q.streams:
+		message = "the request ended without a reply"
+	case q.failure != nil:
 		message = string(q.failure)
 		sent := body.Body{Media: body.Media(q.Header().Get("Content-Type")), Data: q.failure}
 		if status, _, err := sent.Parse(codec.Of("meta.k8s.io/v1", "Status")); err == nil {
@@ -152,7 +154,7 @@ func (q *request) answer(code int, message, name string) {
 // unanswered returns the requests that wait for their reply, oldest first. It needs mu.
 func (l *Log) unanswered() (records []Record) {
 	for q := range l.open {
-		if !q.answered && !q.renewal() {
+		if !q.answered && !q.streams && !q.renewal() {
 			records = append(records, q.Record)
 		}
 	}

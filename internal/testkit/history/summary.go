@@ -26,12 +26,17 @@ func fold(records []Record) (groups []group) {
 	type alike struct {
 		action string
 		code   int
+		// number keeps a program's starts and ends apart.
+		number int
 		// changed and gone tell an update from one that did nothing, and from one that let go of the object.
 		fault, changed, gone bool
 	}
 	places := map[alike]int{}
 	for _, r := range records {
-		key := alike{r.actionOn(r.family()), r.Code, r.Fault, r.Changed(), r.After == nil}
+		key := alike{r.actionOn(r.family()), r.Code, 0, r.Fault, r.Changed(), r.After == nil}
+		if r.Key.Resource == "" {
+			key.number = r.Number
+		}
 		i, ok := places[key]
 		if !ok {
 			i, places[key], groups = len(groups), len(groups), append(groups, group{latest: r})
@@ -87,7 +92,7 @@ func (l *Log) Summary() string {
 			refused = append(refused, r)
 		case r.Key.Resource == events && r.Changed():
 			if r.After != nil && jsonx.ValueAt(r.After.Data, "type") == "Warning" {
-				warnings = append(warnings, Record{Number: r.Number, Time: r.Time, Author: r.Author, Note: r.eventText()})
+				warnings = append(warnings, Record{Number: r.Number, Time: r.Time, Author: r.Author, Key: r.Key, Note: r.eventText()})
 			}
 		case r.deletion():
 			deleted = append(deleted, r)

@@ -98,7 +98,7 @@ function drawLanes() {
       fill(rule, i * step, 0, 1, height);
       pen.fillStyle = faint;
       pen.fillText(row.Time, i * step + 4, 14);
-      free = i * step + pen.measureText(row.Time).width + 40;
+      free = i * step + pen.measureText(row.Time).width + 10;
     }
   });
   if (shown.includes(chosen)) fill(colorOf("", "--text"), (shown.indexOf(chosen) + 0.5) * step - 0.5, laneHeight - 3, 1, height);
