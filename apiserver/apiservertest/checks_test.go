@@ -160,6 +160,44 @@ func TestAHotLoopFailsItsOwnTest(t *testing.T) {
 	equal(t, "failures", strings.Count(log, "a hot loop: "), 1)
 }
 
+func TestARetryWithoutAPauseFailsItsOwnTest(t *testing.T) {
+	t.Parallel()
+	contains(t, tryInBubble(t, func(t testing.TB) {
+		withController(t, func(ctx context.Context, c coreclient.ConfigMapInterface, _ *corev1.ConfigMap) {
+			for ctx.Err() == nil {
+				_, _ = c.Get(ctx, "absent", metav1.GetOptions{})
+			}
+		})
+		time.Sleep(time.Minute)
+	}), "a hot loop: 10000 requests without a pause have changed nothing", "operator: get configmaps default/absent: 404")
+}
+
+func TestSettleWaitsForAControllerThatLags(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		env := withController(t, func(ctx context.Context, c coreclient.ConfigMapInterface, m *corev1.ConfigMap) {
+			if m.Name == "a" {
+				select {
+				case <-release:
+					_ = set(ctx, c, "b", "seen", m.Data["wanted"])
+				case <-ctx.Done():
+				}
+			}
+		})
+		c := configMaps(env.RESTConfig(), "default")
+		check(t, create(t, c, "b"))
+		for i := range 300 {
+			check(t, set(t.Context(), c, "a", "wanted", strconv.Itoa(i)))
+		}
+		close(release)
+		env.Settle()
+		b, err := c.Get(t.Context(), "b", metav1.GetOptions{})
+		check(t, err)
+		equal(t, "seen", b.Data["seen"], "299")
+	})
+}
+
 func TestHonestWorkIsNoHotLoop(t *testing.T) {
 	t.Parallel()
 	const many = 2100 // more than a controller may write in a row

@@ -213,12 +213,12 @@ func (e *Env) get(path string, result any) error {
 func (e *Env) Server() *apiserver.Server { return e.server }
 
 // RESTConfig returns the configuration of a client that may do anything. Its user is "admin".
-func (e *Env) RESTConfig() *rest.Config { return history.TellCallers(e.server.RESTConfig()) }
+func (e *Env) RESTConfig() *rest.Config { return e.history.TellCallers(e.server.RESTConfig()) }
 
 // RESTConfigForUser returns the configuration of a client that may do what RBAC allows a user in some groups.
 func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
 	e.usage.introduce(user, groups)
-	return history.TellCallers(e.server.RESTConfigFor(auth.User{Name: user, Groups: groups}))
+	return e.history.TellCallers(e.server.RESTConfigFor(auth.User{Name: user, Groups: groups}))
 }
 
 // RESTConfigForServiceAccount is [Env.RESTConfigForUser] the user and groups of a service account, which need not exist.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// A caller is the sort of code that makes a write. A server cannot tell a controller that feeds itself from a test that
+// A caller is the sort of code that makes a request. A server cannot tell a controller that feeds itself from a test that
 // updates one object in a loop and watches it: both may be one user, with the same requests. The client's stack can.
 type caller string
 
@@ -27,16 +27,19 @@ const (
 
 const callerHeader = "Coracle-Caller"
 
-// TellCallers makes the clients of a configuration tell the Log what sort of code makes each write.
-func TellCallers(config *rest.Config) *rest.Config {
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return teller{next} })
+// TellCallers makes the clients of a configuration tell the Log what sort of code makes each write, and in a bubble each request.
+func (l *Log) TellCallers(config *rest.Config) *rest.Config {
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return teller{next, l.virtual} })
 	return config
 }
 
-type teller struct{ next http.RoundTripper }
+type teller struct {
+	next     http.RoundTripper
+	readsToo bool
+}
 
 func (t teller) RoundTrip(r *http.Request) (*http.Response, error) {
-	if r.Method != http.MethodGet {
+	if t.readsToo || r.Method != http.MethodGet {
 		if from := currentCaller(); from != fromTest {
 			r = utilnet.CloneRequest(r)
 			r.Header.Set(callerHeader, string(from))

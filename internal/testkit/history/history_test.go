@@ -49,6 +49,9 @@ func TestWhatIsAHotLoop(t *testing.T) {
 		{name: "the test's own loop", virtual: inBubble, writes: 250_000, next: always(write{from: fromTest})},
 		{name: "a controller that answers the test", virtual: inBubble, writes: 120_000, next: inTurn(write{from: fromTest}, write{from: fromController})},
 		{name: "a controller that answers a worker", virtual: inBubble, writes: 40_000, next: inTurn(write{from: fromGoroutine}, write{from: fromController})},
+		{name: "a controller that lags behind the test", virtual: inBubble, writes: 40_000, next: func(i int) write {
+			return []write{{from: fromTest}, {from: fromController}}[min(1, i/10_000)]
+		}},
 		{name: "a benchmark's workers", virtual: realTime, writes: 250_000, next: always(write{from: fromGoroutine})},
 		{name: "workers that watch nothing", virtual: inBubble, writes: 120_000, next: always(write{from: fromGoroutine}), unwatched: true},
 		{name: "a requeue each second for a day", virtual: inBubble, writes: 86_400, next: always(write{from: fromController, after: time.Second})},

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/internal/engine/status"
-	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -19,46 +18,36 @@ import (
 // timer paces it, and that the test does not drive it. So a tally counts the changes of each object, and starts
 // anew when the test writes or a bubble's clock moves. Real time always moves, so there the counts fall as it passes.
 
-// limits say when a tally finds a loop.
-type limits struct {
-	// repeats is how many changes in a row may go to objects that are hot.
-	repeats int
-	// each is how often one object may change, and how many may be made for one owner, even while new things happen.
-	// It is raised by the number of objects that the server had, since a controller may report on each.
-	each int
-}
-
-const (
-	// hot is the count above which an object's change is a repeat. Any other change is progress.
-	hot = 30
-	// cooling is the real time in which a count falls by one.
-	cooling = 10 * time.Millisecond
-	// maxCounts bounds a tally's memory.
-	maxCounts = 1 << 18
-)
-
 // A guard looks for hot loops.
 type guard struct {
 	// controllers counts since the last write by any other client.
 	controllers tally
 	// goroutines counts since the test's last write. It is patient, and used only in a bubble, which a loop would hang.
 	goroutines tally
+	// inputs counts the changes that controllers may still have to answer: those of other clients since all was quiet.
+	inputs int
+	// futile counts the controllers' requests at one instant of a bubble since anything changed.
+	futile   int
+	futileAt time.Time
 	// settling is set during Settle.
 	settling *settling
 
 	// found says that a loop has been reported, and stopped counts the writes that were refused since.
 	found   bool
 	stopped int
+	// spinning says that the loop changes nothing, so that refusing writes may not end it.
+	spinning bool
 }
 
-// stop refuses a write once a loop has been found in a bubble, so that its clock moves and the test can end. It reports whether it has.
+// stop refuses the requests that a loop lives on, once one has been found in a bubble.
+// So its clock moves and the test can end. It reports whether it has refused the request.
 //
 // It answers at once, since a client that waits with a mutex held would keep the clock standing too.
 // Only a client that goes on trying is made to wait.
 func (l *Log) stop(q *request, r *http.Request) bool {
 	const atOnce = 1000
 	l.mu.Lock()
-	stops := l.virtual && l.guard.found && q.IsWrite() && !q.renewal()
+	stops := l.virtual && l.guard.found && !q.renewal() && (q.IsWrite() || l.guard.spinning && q.Verb != "watch")
 	if stops {
 		l.guard.stopped++
 	}
@@ -68,9 +57,38 @@ func (l *Log) stop(q *request, r *http.Request) bool {
 		if waits {
 			sleep(r.Context(), 30*time.Second)
 		}
-		status.Write(q, apierrors.NewServiceUnavailable("apiservertest takes no more writes, to end a hot loop"))
+		status.Write(q, apierrors.NewServiceUnavailable("apiservertest refuses this, to end a hot loop"))
 	}
 	return stops
+}
+
+// report ends a Settle with a loop. If there is none, it returns the error for the test. It needs mu.
+func (g *guard) report(loop error) error {
+	g.found = true
+	if g.settling == nil {
+		return fmt.Errorf("a hot loop: %w\nIf the test means to do this, start it with AllowHotLoops", loop)
+	}
+	g.settling.stop(loop)
+	g.settling = nil
+	return nil
+}
+
+// lookForSpin counts a request that has changed nothing. A controller that tries again and again without a pause hangs a bubble. It needs mu.
+func (l *Log) lookForSpin(r *Record, from caller) error {
+	g := &l.guard
+	if !l.virtual || g.found || g.settling == nil && l.options.AllowHotLoops {
+		return nil
+	}
+	if from != fromController || !r.Time.Equal(g.futileAt) {
+		g.futile, g.futileAt = 0, r.Time
+	}
+	// One reconciliation may well make a few dozen requests.
+	const perObject, most = 10, 1_000
+	if g.futile++; !l.exceeds(g.futile/perObject, most, &tally{start: l.engine.Store.Snapshot(), inputs: g.inputs}) {
+		return nil
+	}
+	g.spinning = true
+	return g.report(fmt.Errorf("%d requests without a pause have changed nothing. The last:\n%s", g.futile, l.Line(*r)))
 }
 
 // lookForLoop counts a change, and returns the first loop that is found outside Settle. It needs mu.
@@ -79,10 +97,13 @@ func (l *Log) lookForLoop(r *Record, from caller) error {
 	if r.Key.Resource == events {
 		return nil // each has a new name, which would look like progress
 	}
+	g.futile = 0
+	if from == fromTest || from == fromGoroutine {
+		g.inputs++
+	}
 	if s := g.settling; s != nil && !r.renewal() {
 		if loop := l.countIn(&s.tally, r, limits{repeats: 200 - hot, each: 2_000}, false); loop != nil {
-			g.settling, g.found = nil, true
-			s.stop(loop)
+			return g.report(loop)
 		}
 		return nil
 	}
@@ -111,82 +132,7 @@ func (l *Log) lookForLoop(r *Record, from caller) error {
 		g.controllers, g.goroutines = tally{}, tally{}
 		return nil
 	}
-	g.found = true
-	return fmt.Errorf("a hot loop: %w\nIf the test means to do this, start it with AllowHotLoops", loop)
-}
-
-// A tally counts changes. Its zero value is empty.
-type tally struct {
-	counts  map[subject]count
-	repeats int
-	// start is the state at the first change, and last the time of the latest.
-	start *store.Snapshot
-	last  time.Time
-}
-
-// A subject is an object or, if its key has no name, the creations for one owner.
-type subject struct {
-	storage.Key
-	owner string
-}
-
-type count struct {
-	// total is the number of changes, and heat is what cooling has left of it.
-	total, heat int
-	cooled      time.Time
-}
-
-func (t *tally) raise(s subject, now time.Time, cools bool) count {
-	c := t.counts[s]
-	if cools {
-		if steps := now.Sub(c.cooled) / cooling; int64(steps) >= int64(c.heat) {
-			c = count{cooled: now}
-		} else {
-			c.heat, c.cooled = c.heat-int(steps), c.cooled.Add(steps*cooling)
-		}
-	}
-	c.total, c.heat = c.total+1, c.heat+1
-	t.counts[s] = c
-	return c
-}
-
-// countIn adds a change to a tally, and describes the loop if a limit is reached. The server's own changes can only be progress.
-func (l *Log) countIn(t *tally, r *Record, most limits, cools bool) error {
-	if t.counts == nil || len(t.counts) > maxCounts {
-		*t = tally{counts: map[subject]count{}, start: l.engine.Store.Snapshot()}
-	}
-	t.last = r.Time
-	c := t.raise(subject{Key: r.Key}, r.Time, cools)
-	if c.heat <= hot {
-		t.repeats = 0
-	}
-	if r.BuiltIn {
-		return nil
-	}
-	if c.heat > hot {
-		t.repeats++
-	}
-	tooMany := func(c count) bool { return c.heat >= most.each && c.heat >= most.each+objectsIn(t.start) }
-	if t.repeats >= most.repeats || tooMany(c) {
-		return l.describeLoop(r.Key, c.total)
-	}
-	if r.Before == nil {
-		siblings := subject{Key: storage.Key{Resource: r.Key.Resource, Namespace: r.Key.Namespace}}
-		if owners := r.After.Owners(); len(owners) > 0 {
-			siblings.owner = owners[0].UID
-		}
-		if made := t.raise(siblings, r.Time, cools); tooMany(made) {
-			return fmt.Errorf("%s has made %d %s, and goes on", printable(r.Author), made.total, printable(r.family()))
-		}
-	}
-	return nil
-}
-
-func objectsIn(s *store.Snapshot) (n int) {
-	for resource := range s.Resources() {
-		n += s.Count(resource)
-	}
-	return n
+	return g.report(loop)
 }
 
 // describeLoop says who keeps changing an object, and what differs. It needs mu.

@@ -132,23 +132,32 @@ func (q *request) end() {
 
 // answer puts the reply in the history, unless it is there. The name is that of an object whose creation was refused.
 func (q *request) answer(code int, message, name string) {
+	if loop := q.record(code, message, name); loop != nil {
+		q.log.options.Fail(q.log.found(loop, 0))
+	}
+}
+
+// record returns any hot loop that the request reveals.
+func (q *request) record(code int, message, name string) error {
 	q.log.mu.Lock()
 	defer q.log.mu.Unlock()
 	if q.answered {
-		return
+		return nil
 	}
 	q.answered = true
 	for _, r := range q.changes {
 		r.Code, r.Error, r.Fault = code, message, q.Fault
 	}
-	if len(q.changes) == 0 {
-		r := q.Record
-		r.Code, r.Error = code, message
-		if r.Verb == "create" && code != http.StatusNotFound { // a 404 names the namespace
-			r.Key.Name = cmp.Or(r.Key.Name, strings.Clone(name))
-		}
-		q.log.add(&r)
+	if len(q.changes) > 0 {
+		return nil
 	}
+	r := q.Record
+	r.Code, r.Error = code, message
+	if r.Verb == "create" && code != http.StatusNotFound { // a 404 names the namespace
+		r.Key.Name = cmp.Or(r.Key.Name, strings.Clone(name))
+	}
+	q.log.add(&r)
+	return q.log.lookForSpin(&r, q.from)
 }
 
 // unanswered returns the requests that wait for their reply, oldest first. It needs mu.

@@ -64,6 +64,7 @@ func (l *Log) stillToWait(s *settling, quiet time.Duration, late bool) (time.Dur
 	wait, waiting := quiet-time.Since(l.lastChange), l.unanswered()
 	switch {
 	case wait <= 0 && len(waiting) == 0:
+		l.guard.inputs = 0
 		return 0, nil
 	case !late && wait > 0:
 		return wait, nil

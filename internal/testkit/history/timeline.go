@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 // The page gets its data as JSON, in which no character can end the element, and shows it only through textContent.
@@ -63,12 +65,7 @@ func (l *Log) WriteTimeline(w io.Writer, title string) error {
 		page.Rows[i] = l.rowOf(&r)
 		if e := cmp.Or(r.After, r.Before); e != nil && len(e.Data) <= room && !r.renewal() {
 			room -= len(e.Data)
-			object := objectOf(e)
-			if r.Key.Resource == secrets {
-				hide(nil, object)
-			}
-			text, _ := yaml.Marshal(object) // one that YAML cannot hold shows its diff
-			page.Rows[i].YAML = string(text)
+			page.Rows[i].YAML = yamlOf(e)
 		}
 	}
 	for _, r := range waiting {
@@ -123,4 +120,17 @@ func (r *Record) sort() string {
 		return "create"
 	}
 	return "update"
+}
+
+func yamlOf(e *store.Entry) string {
+	object := objectOf(e)
+	if e.Key.Resource == secrets {
+		hide(nil, object)
+	}
+	text, _ := yaml.Marshal(object) // an object that YAML cannot hold shows only its diff
+	lines := strings.Split(string(text), "\n")
+	for i, line := range lines {
+		lines[i] = printable(line)
+	}
+	return strings.Join(lines, "\n")
 }

@@ -28,14 +28,14 @@ function passesKind(row) {
 
 function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  shown = page.Rows.filter(row => passesKind(row) && actors.get(row.Author).checked && (!following || row.Key === following) &&
-    words.every(word => searchText(row).includes(word)));
+  const found = page.Rows.filter(row => passesKind(row) && (!following || row.Key === following) && words.every(word => searchText(row).includes(word)));
+  shown = found.filter(row => actors.get(row.Author).checked);
   byId("count").textContent = `${shown.length} of ${page.Rows.length} records` + (page.Dropped ? `; ${page.Dropped} more were dropped` : "");
   byId("following").hidden = !following;
   byId("following").textContent = `× only ${following}`;
   byId("next").disabled = !shown.some(row => row.Sort === "refused");
   byId("rows").style.height = `${shown.length * rowHeight}px`;
-  const withLane = new Set(page.Rows.filter(passesKind).map(row => row.Author));
+  const withLane = new Set(found.map(row => row.Author));
   for (const [author, box] of actors) box.parentElement.style.display = withLane.has(author) ? "" : "none";
   reveal();
 }
@@ -175,7 +175,7 @@ function choose(row) {
 function reveal() {
   drawLanes(); // their height decides that of the list
   const list = byId("list"), top = shown.indexOf(chosen) * rowHeight;
-  if (top >= 0 && (top < list.scrollTop || top + rowHeight > list.scrollTop + list.clientHeight)) list.scrollTop = top - list.clientHeight / 2;
+  if (top >= 0 && (top < list.scrollTop || top + rowHeight > list.scrollTop + list.clientHeight)) list.scrollTop = top - Math.floor(list.clientHeight / rowHeight / 2) * rowHeight;
   draw();
 }
 
