@@ -11,7 +11,7 @@ spec:
         adminAccess: true
         tolerations: [{key: example.com/hot, operator: Equal, value: very, effect: NoExecute, tolerationSeconds: 5}, {operator: Exists}]
         capacity: {requests: {memory: 1Gi}}
-    constraints: [{distinctAttribute: gpu.example.com/card}]
+    constraints: [{matchAttribute: gpu.example.com/card, distinctAttribute: gpu.example.com/card}]
 status:
   allocation:
     devices:
