@@ -96,6 +96,8 @@ type Kind struct {
 	Objects []Object
 	// Releases are the releases of Kubernetes that have the kind. A program's own kinds leave them empty, which means all.
 	Releases release.Span
+	// Adjust changes a copy of the declaration to what it is in a release. A program's own kinds leave it nil.
+	Adjust func(k *Kind, r release.Release)
 	// Traits are the quirks of a kind that the reference has too. A program's own kinds leave them empty.
 	Traits traits.Traits
 	// Part is what a kind of Coracle's own brings to a server: its built-in plugins and controllers.

@@ -64,7 +64,7 @@ func (a *attempt) validate(ctx context.Context) error {
 		if !resource.Traits.WarnsOnlyIfValid {
 			a.warn(r.Warnings...) // such as those of ratcheting
 		}
-		return status.Invalid(groupKind, jsonx.String(meta, "name"), errs)
+		return status.Invalid(groupKind, jsonx.String(meta, "name"), objectmeta.Restate(r.Release, errs, a.stored == nil || resource.Traits.UpdateListsCausesOnce))
 	}
 	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {
 		if _, posted := a.Change.(Create); !posted {

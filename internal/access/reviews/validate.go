@@ -20,6 +20,8 @@ func validateAccess(r *kind.Request, hasSubject bool) error {
 		resource, path := spec.At("resourceAttributes"), spec.At("nonResourceAttributes")
 		const pathShape = `Path="" Verb=""`
 		switch {
+		case resource.Set() == path.Set() && spec.Since(35):
+			spec.With(path.V).As(pathShape).Invalid("exactly one of nonResourceAttributes or resourceAttributes must be specified")
 		case resource.Set() && path.Set():
 			path.As(pathShape).Invalid("cannot be specified in combination with resourceAttributes")
 		case !resource.Set() && !path.Set():

@@ -167,8 +167,12 @@ func (r *report) owners(owners []map[string]any) {
 	}
 	var first metav1.OwnerReference
 	controllers := 0
-	for _, ref := range refs {
+	for i, ref := range refs {
+		start := len(r.errs)
 		r.owner(ref)
+		for _, err := range r.errs[start:] {
+			err.Origin = fmt.Sprintf("%s[%d]", ownersField, i) // for Restate
+		}
 		if ref.Controller == nil || !*ref.Controller {
 			continue
 		}

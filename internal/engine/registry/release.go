@@ -12,6 +12,9 @@ import (
 // narrow makes a kind what it is in one release. It writes to none of the kind's lists, which other servers may share.
 func narrow(k *kind.Kind, r release.Release) {
 	k.Versions = slices.Clone(k.Versions)
+	if k.Adjust != nil {
+		k.Adjust(k, r)
+	}
 	for i := range k.Versions {
 		v := &k.Versions[i]
 		v.Unserved = v.Unserved || !r.In(v.Releases)

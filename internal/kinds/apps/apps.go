@@ -7,6 +7,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
+	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
@@ -31,11 +32,12 @@ func defaultTemplate(o kind.Object) kind.Object {
 	return jsonx.Map(o, "spec")
 }
 
-// dropDisabled removes the fields of features that the reference has switched off.
-func dropDisabled(o, _ kind.Object) {
-	podspec.DropDisabled(jsonx.Map(o, "spec", "template"))
-	jsonx.Delete(o, "status", "terminatingReplicas")
+// gates returns the features that some releases have off: those of the template, and any others.
+func gates(others ...declare.Gate) declare.Gates {
+	return append(podspec.Gates("spec", "template"), others...)
 }
+
+func countsTerminating() declare.Gate { return declare.OnSince(35, "status.terminatingReplicas") }
 
 // selects checks a spec's selector, and that it picks the pods of the template. It reports whether the selector compiles.
 func selects(spec rule.Value, noun string) bool {
@@ -70,7 +72,7 @@ func sameSelector(o, old rule.Value) {
 // counts checks the counts of a status: none of the parts is above the whole.
 // The kinds differ in what their errors call the count of ready pods.
 func counts(status, old rule.Value, readyName string, parts ...string) {
-	status.NonNegative("replicas", "observedGeneration", "collisionCount")
+	status.NonNegative("replicas", "observedGeneration", "collisionCount", "terminatingReplicas")
 	status.NonNegative(parts...)
 	for _, key := range parts {
 		if part := status.At(key).Number(); part.Int() > status.At("replicas").Int() {

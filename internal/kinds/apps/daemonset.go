@@ -24,10 +24,8 @@ func daemonSet(specs podspec.Rules) kind.Kind {
 		}, selectorColumn()),
 	}, declare.Rules{
 		Default: defaultDaemonSet,
-		Prepare: func(o, old kind.Object) {
-			dropDisabled(o, old)
-			countTemplates(o, old)
-		},
+		Gates:   gates(),
+		Prepare: countTemplates,
 		Validate: func(o, old rule.Value) {
 			validateDaemonSet(specs.Since(old.At("spec", "template")), o.At("spec"))
 			podspec.WarnOwner(o, old, "spec", "template")

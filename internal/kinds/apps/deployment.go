@@ -21,7 +21,7 @@ func deployment(specs podspec.Rules) kind.Kind {
 		}, selectorColumn()),
 	}, declare.Rules{
 		Default: defaultDeployment,
-		Prepare: dropDisabled,
+		Gates:   gates(countsTerminating()),
 		Counts:  [][]string{{"spec"}, {"metadata", "annotations"}}, // its ReplicaSets get its annotations
 		Validate: func(o, old rule.Value) {
 			validateDeployment(specs.Since(old.At("spec", "template")), o.At("spec"))

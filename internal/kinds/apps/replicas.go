@@ -26,7 +26,7 @@ func replicaSet(specs podspec.Rules) kind.Kind {
 		Status: true, Scale: declare.Replicas(), Columns: replicaColumns(selectorColumn()),
 	}, declare.Rules{
 		Default: func(o kind.Object) { declare.Fill(defaultTemplate(o), "replicas", 1) },
-		Prepare: dropDisabled,
+		Gates:   gates(countsTerminating()),
 		Validate: func(o, old rule.Value) {
 			replicas(specs.Since(old.At("spec", "template")), o.At("spec"))
 			podspec.WarnName(o, old, "Pod names and hostnames")
@@ -50,13 +50,16 @@ func replicationController(specs podspec.Rules) kind.Kind {
 		Fields: []kind.Field{declare.Field("status.replicas", "0", "status", "replicas")},
 	}, declare.Rules{
 		Default: defaultController,
-		Prepare: func(o, old kind.Object) {
-			dropDisabled(o, old)
+		Gates:   gates(),
+		Prepare: func(o, _ kind.Object) {
 			podspec.InheritLabels(o) // a write to the status may have come without the spec
 		},
 		Validate: func(o, old rule.Value) { validateController(specs.Since(old.At("spec", "template")), o.At("spec")) },
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")
+			if old.Set() { // the reference mixes the two up, and so warns of the template that is being replaced
+				o, old = o.With(old.V), o
+			}
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
 		ValidateStatus: replicaStatus,

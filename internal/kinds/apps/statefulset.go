@@ -6,6 +6,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/kinds/claimspec"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -20,10 +21,12 @@ func statefulSet(specs podspec.Rules) kind.Kind {
 		Status: true, Scale: declare.Replicas(), Columns: withTemplate([]kind.Column{readyColumn()}),
 	}, declare.Rules{
 		Default: defaultStatefulSet,
-		Prepare: func(o, old kind.Object) {
-			dropDisabled(o, old)
-			jsonx.Delete(o, "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")
-		},
+		Gates:   gates(declare.OnSince(37, "spec.updateStrategy.rollingUpdate.maxUnavailable")),
+		Changes: []declare.Change{{Releases: release.Since(37), Default: func(o kind.Object) {
+			if strategy := jsonx.Map(o, "spec", "updateStrategy"); strategy["type"] == "RollingUpdate" {
+				declare.Fill(jsonx.Map(strategy, "rollingUpdate"), "maxUnavailable", 1)
+			}
+		}}},
 		Validate: func(o, old rule.Value) {
 			validateStatefulSet(specs.Since(old.At("spec", "template")), o.At("spec"), old.Set())
 			podspec.WarnOwner(o, old, "spec", "template")
@@ -37,13 +40,7 @@ func statefulSet(specs podspec.Rules) kind.Kind {
 				limit.Warn("a negative value retains all historical revisions; a value >= 0 is recommended")
 			}
 		},
-		ValidateUpdate: func(o, old rule.Value) {
-			if spec := o.At("spec"); !spec.EqualBut(old.At("spec"),
-				"replicas", "ordinals", "template", "updateStrategy", "revisionHistoryLimit", "persistentVolumeClaimRetentionPolicy", "minReadySeconds") {
-				spec.Forbidden("updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', " +
-					"'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden")
-			}
-		},
+		ValidateUpdate: validateStatefulSetUpdate,
 		ValidateStatus: func(o, old rule.Value) {
 			counts(o.At("status"), old.At("status"), "status.readyReplicas", "readyReplicas", "currentReplicas", "updatedReplicas", "availableReplicas")
 		},
@@ -85,6 +82,12 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 	switch rolling := strategy.At("rollingUpdate"); {
 	case strategy.At("type").Is("RollingUpdate"):
 		rolling.NonNegative("partition")
+		if unavailable := rolling.At("maxUnavailable"); unavailable.Set() {
+			unavailable.Share()
+			if unavailable.Amount() == 0 {
+				unavailable.Invalid("cannot be 0")
+			}
+		}
 	case !strategy.At("type").Is("OnDelete"):
 		showStrategy(strategy, "Partition=0 MaxUnavailable").Invalid("must be 'RollingUpdate' or 'OnDelete'")
 	case rolling.Set():
@@ -103,6 +106,21 @@ func validateStatefulSet(specs podspec.Rules, spec rule.Value, update bool) {
 		spec.At("selector").AsSelector().Invalid("")
 	}
 	podspec.RunsForEver(spec.At("template"), "StatefulSet")
+}
+
+func validateStatefulSetUpdate(o, old rule.Value) {
+	spec, before := o.At("spec"), old.At("spec")
+	if o.Since(35) {
+		sameSelector(o, old)
+		spec.At("serviceName").Text().Immutable(before.At("serviceName").Text())
+		spec.Immutable(before, "podManagementPolicy")
+		if claims := spec.At("volumeClaimTemplates"); !claims.Equal(before.At("volumeClaimTemplates")) {
+			claims.With(podspec.ShowAs(claims.V, "PersistentVolumeClaim")).Invalid("field is immutable")
+		}
+	} else if !spec.EqualBut(before, "replicas", "ordinals", "template", "updateStrategy", "revisionHistoryLimit", "persistentVolumeClaimRetentionPolicy", "minReadySeconds") {
+		spec.Forbidden("updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', " +
+			"'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden")
+	}
 }
 
 // withClaims returns a StatefulSet's template with the volumes that its pods

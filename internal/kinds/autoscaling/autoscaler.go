@@ -27,7 +27,7 @@ func Kinds() []kind.Kind {
 		table.Text("MinPods", table.Unset, "spec", "minReplicas"), table.As("string", table.Count("MaxPods", "spec", "maxReplicas")),
 		table.As("string", table.Count("Replicas", "status", "currentReplicas")), table.Age(),
 	}
-	rules := declare.Rules{Validate: validate, ValidateStatus: func(o, _ rule.Value) { o.At("status").NonNegative("currentReplicas", "desiredReplicas") }}
+	rules := declare.Rules{Validate: validate, ValidateStatus: validateStatus}
 	return []kind.Kind{declare.Kind(kind.Kind{
 		Group: "autoscaling", Name: "HorizontalPodAutoscaler", Plural: "horizontalpodautoscalers", ShortNames: []string{"hpa"},
 		Categories: []string{"all"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
@@ -42,14 +42,18 @@ func Kinds() []kind.Kind {
 }
 
 func prepare(_ context.Context, r *kind.Request) error {
-	jsonx.Delete(r.Object, "spec", "behavior", "scaleUp", "tolerance") // switched off
-	jsonx.Delete(r.Object, "spec", "behavior", "scaleDown", "tolerance")
+	declare.Gates{declare.OnSince(35, "spec.behavior.scaleUp|scaleDown.tolerance")}.Drop(r)
 	if isV1(r.Object) { // some annotations are parts of the spec, and some of the status
 		kept := []string{currentKey, conditionsKey}
 		if r.Subresource == "status" {
 			kept = []string{metricsKey, behaviorKey}
 		}
 		declare.Keep(jsonx.Ensure(r.Object, "metadata", "annotations"), jsonx.Map(r.OldObject, "metadata", "annotations"), kept...)
+	}
+	if r.Release.Since(37) && r.Subresource != "status" {
+		object := atV2(r.Object)
+		declare.Generation(object, atV2(r.OldObject), declare.Spec()...)
+		declare.Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(object, "metadata"), "generation")
 	}
 	return nil
 }

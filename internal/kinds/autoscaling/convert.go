@@ -117,7 +117,7 @@ func dropAnnotations(annotations kind.Object) {
 
 func writeCondition(c rule.Value) string {
 	shape := "type* status* lastTransitionTime*"
-	for _, key := range c.Present("reason", "message") {
+	for _, key := range c.Present("reason", "message", "observedGeneration") {
 		shape += " " + key + "*"
 	}
 	return string(rule.Show(c.V, rule.Shape(shape), nil))
@@ -188,8 +188,8 @@ func read(annotation any) any {
 const fieldNames = `type object pods resource containerResource external target kind name apiVersion container
 	metricName metricSelector selector matchLabels matchExpressions key operator values averageValue
 	targetValue targetAverageValue targetAverageUtilization currentValue currentAverageValue currentAverageUtilization
-	status lastTransitionTime reason message
-	scaleUp scaleDown stabilizationWindowSeconds selectPolicy policies value periodSeconds`
+	status lastTransitionTime reason message observedGeneration
+	scaleUp scaleDown stabilizationWindowSeconds selectPolicy policies value periodSeconds tolerance`
 
 // respelled returns a value with only the named fields, spelled as the names are.
 func respelled(value any, names []string) any {

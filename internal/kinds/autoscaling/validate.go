@@ -9,8 +9,16 @@ import (
 func validate(o, old rule.Value) {
 	spec := o.At("spec")
 	low, high := spec.At("minReplicas"), spec.At("maxReplicas").Number()
-	low.AtLeast(1, "must be greater than or equal to 1")
-	high.AtLeast(1, "must be greater than 0")
+	if spec.Since(37) || old.At("spec", "minReplicas").V == int64(0) {
+		low.NonNegative()
+	} else {
+		low.AtLeast(1, "must be greater than or equal to 1")
+	}
+	if spec.Until(34) {
+		high.AtLeast(1, "must be greater than 0")
+	} else if high.Need() {
+		high.AtLeast(1, "must be greater than or equal to 1")
+	}
 	high.AtLeast(low.Int(), "must be greater than or equal to `minReplicas`")
 	target := spec.At("scaleTargetRef")
 	reference(target)
@@ -28,6 +36,13 @@ func validate(o, old rule.Value) {
 	}
 	for _, key := range spec.At("behavior").Present("scaleUp", "scaleDown") {
 		validateScaling(spec.At("behavior", key))
+	}
+}
+
+func validateStatus(o, _ rule.Value) {
+	o.At("status").NonNegative("currentReplicas", "desiredReplicas")
+	for c := range o.At("status", "conditions").Items() {
+		c.NonNegative("observedGeneration")
 	}
 }
 
@@ -130,6 +145,7 @@ func validateScaling(rules rule.Value) {
 	window := rules.At("stabilizationWindowSeconds")
 	window.AtLeast(0, "must be greater than or equal to zero")
 	atMost(window, 3600)
+	rules.At("tolerance").NonNegativeQuantity()
 	rules.At("selectPolicy").OneOf("Disabled", "Max", "Min")
 	rules.At("policies").NeedFor("must specify at least one Policy")
 	for policy := range rules.At("policies").Items() {

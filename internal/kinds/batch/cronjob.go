@@ -38,7 +38,7 @@ func cronJob(specs podspec.Rules) kind.Kind {
 			podspec.Default(jsonx.Ensure(spec, "jobTemplate", "spec", "template"))
 			defaultFailurePolicy(jsonx.Map(spec, "jobTemplate", "spec"))
 		},
-		Prepare:  func(o, _ kind.Object) { podspec.DropDisabled(jsonx.Map(o, "spec", "jobTemplate", "spec", "template")) },
+		Gates:    gates("spec", "jobTemplate", "spec"),
 		Validate: func(o, old rule.Value) { validateCronJob(specs, o, old) },
 		Warn: func(o, old rule.Value) {
 			podspec.WarnName(o, old, "Pod names and hostnames")

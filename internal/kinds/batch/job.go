@@ -42,6 +42,7 @@ func job(specs podspec.Rules) kind.Kind {
 		}, commonColumns("spec")...),
 	}, declare.Rules{
 		Default: defaultJob,
+		Gates:   gates("spec"),
 		Prepare: prepareJob,
 		Validate: func(o, old rule.Value) {
 			validateIdentity(o, old)
@@ -60,6 +61,11 @@ func job(specs podspec.Rules) kind.Kind {
 		Repeats: declare.Repeats{Metadata: 1},
 		Counts:  declare.Spec(),
 	})
+}
+
+// gates returns the features that some releases have off, for the Job's spec at a path.
+func gates(spec ...string) declare.Gates {
+	return append(podspec.Gates(append(slices.Clone(spec), "template")...), declare.Gates{declare.Off("scheduling")}.Under(spec...)...)
 }
 
 // warnSpec warns about the Job's spec at a path, in a new object or in one whose generation has risen.
@@ -112,7 +118,6 @@ func ownLabels(job rule.Value) [4][2]string {
 }
 
 func prepareJob(o, old kind.Object) {
-	podspec.DropDisabled(jsonx.Map(o, "spec", "template"))
 	if old != nil {
 		podspec.InheritLabels(o)
 	}

@@ -59,6 +59,9 @@ func (s statusChange) conditions() {
 			list.Invalidf("cannot set %s=True and %s=true conditions", clash[0], clash[1])
 		}
 	}
+	if s.spec.Has("successPolicy") && s.is("Complete") && !s.is("SuccessCriteriaMet") {
+		list.Invalid("cannot set Complete=True for Job with SuccessPolicy unless SuccessCriteriaMet=True")
+	}
 	for _, step := range [][2]string{{"Failed", "FailureTarget"}, {"Complete", "SuccessCriteriaMet"}} {
 		if s.is(step[0]) && !s.is(step[1]) && s.changed(step[0], step[1]) {
 			list.Invalidf("cannot set %s=True condition without the %s=true condition", step[0], step[1])
@@ -87,7 +90,11 @@ func (s statusChange) times() {
 	}
 	resumes := holds(s.before, "Suspended") && hasCondition(s.status, "Suspended", "False")
 	if s.before.Has("startTime") && s.changed("startTime") && !resumes && !s.spec.At("suspend").True() {
-		start.Required("startTime cannot be removed for unsuspended job")
+		if start.Since(35) {
+			start.Invalid("field is immutable for unsuspended job once set")
+		} else {
+			start.Required("startTime cannot be removed for unsuspended job")
+		}
 	}
 }
 

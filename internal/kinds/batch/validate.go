@@ -31,7 +31,7 @@ func validateIdentity(o, old rule.Value) {
 			name.Invalid("will not able to create pod with invalid DNS label: " + host)
 		}
 	}
-	if spec.At("manualSelector").True() || !spec.Has("selector") {
+	if spec.At("manualSelector").True() || !spec.Has("selector") || old.Set() && o.Since(35) {
 		return
 	}
 	own, template := labels.Set{}, spec.At("template", "metadata", "labels")
@@ -222,16 +222,36 @@ func validateJobUpdate(o, old rule.Value) {
 	} else if completions.Set() && !completions.Equal(before.At("completions")) && !completions.Equal(spec.At("parallelism")) {
 		completions.Invalid("can only be modified in tandem with spec.parallelism")
 	}
-	template, allowed := spec.At("template"), before.At("template").Map()
-	if before.At("suspend").True() && !old.At("status").Has("startTime") {
-		allowed = replaced(allowed, template)
+	validateTemplateUpdate(spec.At("template"), old)
+}
+
+// validateTemplateUpdate lets a suspended Job change where its pods go. Until 1.35 it must never have started.
+// Since 1.36 it need only have stopped, and may change its template's metadata and its containers' resources too.
+func validateTemplateUpdate(template, old rule.Value) {
+	before, status := old.At("spec", "template"), old.At("status")
+	mutable := old.At("spec", "suspend").True() && !status.Has("startTime")
+	if template.Since(36) {
+		mutable = old.At("spec", "suspend").True() && !status.At("active").Given() && (mutable || holds(status, "Suspended"))
 	}
-	if !template.Equal(rule.Of(allowed)) {
+	if mutable {
+		before = rule.Of(replaced(before.Map(), template))
+	}
+	switch spec := template.At("spec"); {
+	case mutable && template.Since(36):
+		for _, list := range []string{"containers", "initContainers"} {
+			for i, c := range jsonx.Maps(before.Map(), "spec", list) {
+				declare.Keep(c, spec.At(list).Item(i).Map(), "resources")
+			}
+		}
+		if !spec.Equal(before.At("spec")) {
+			spec.With(podspec.Show(spec)).Invalid("field is immutable")
+		}
+	case !template.Equal(before):
 		template.With(podspec.ShowTemplate(template)).Invalid("field is immutable")
 	}
 }
 
-// replaced returns a template with another's say on where its pods go, which a Job may change until it first starts.
+// replaced returns a template with another's say on where its pods go.
 func replaced(old map[string]any, other rule.Value) map[string]any {
 	template := jsonx.CloneObject(old)
 	spec := jsonx.Ensure(template, "spec")

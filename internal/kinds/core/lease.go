@@ -2,7 +2,6 @@ package core
 
 import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
@@ -15,10 +14,7 @@ func leases() kind.Kind {
 	}, kind.Version{
 		Columns: []kind.Column{table.About("Who holds the lease.", table.Text("Holder", "", "spec", "holderIdentity")), table.Age()},
 	}, declare.Rules{
-		Prepare: func(o, _ kind.Object) { // the reference has coordinated leader election switched off
-			jsonx.Delete(o, "spec", "strategy")
-			jsonx.Delete(o, "spec", "preferredHolder")
-		},
+		Gates: declare.Gates{declare.Off("spec.strategy", "spec.preferredHolder")},
 		Validate: func(o, _ rule.Value) {
 			spec := o.At("spec")
 			spec.At("leaseDurationSeconds").AtLeast(1, "must be greater than 0")

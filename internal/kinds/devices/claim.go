@@ -1,11 +1,11 @@
 package devices
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -20,16 +20,20 @@ func claim() kind.Kind {
 	k.Namespaced, k.NoGeneration = true, true
 	return guardAdminAccess(declare.Kind(k, kind.Version{Status: true, Columns: []kind.Column{table.Of("State", state), table.Age()}}, declare.Rules{
 		Default: func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec")) },
-		Prepare: func(o, old kind.Object) {
-			prepareClaim(jsonx.Map(o, "spec"), jsonx.Map(old, "spec"))
-			prepareStatus(o, old)
+		Prepare: prepareStatus,
+		Gates:   claimGates(),
+		Validate: func(o, old rule.Value) {
+			if !old.Set() || o.Until(34) {
+				validateClaim(o.At("spec"), celenv.New)
+			}
 		},
-		Validate: func(o, _ rule.Value) { validateClaim(o.At("spec"), celenv.New) },
 		ValidateUpdate: func(o, old rule.Value) {
 			if !o.At("spec").Equal(old.At("spec")) {
 				shown(o.At("spec"), "claim").Invalid("field is immutable")
 			}
-			validateClaim(o.At("spec"), celenv.Stored)
+			if o.Until(34) {
+				validateClaim(o.At("spec"), celenv.Stored)
+			}
 		},
 		ValidateStatus: validateStatus,
 		StatusKeeps:    declare.AllMetadata(),
@@ -42,7 +46,7 @@ func claimTemplate() kind.Kind {
 	k.Namespaced, k.NoGeneration = true, true
 	return guardAdminAccess(declare.Kind(k, kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
 		Default:  func(o kind.Object) { defaultClaim(jsonx.Map(o, "spec", "spec")) },
-		Prepare:  func(o, old kind.Object) { prepareClaim(jsonx.Map(o, "spec", "spec"), jsonx.Map(old, "spec", "spec")) },
+		Gates:    claimGates().Under("spec"),
 		Validate: func(o, _ rule.Value) { validateTemplate(o.At("spec"), celenv.New) },
 		ValidateUpdate: func(o, old rule.Value) {
 			if !o.At("spec").Equal(old.At("spec")) {
@@ -93,37 +97,33 @@ func defaultClaim(spec kind.Object) {
 	}
 }
 
-// sharesDevices reports whether a stored claim uses the feature of shared devices, which is off. The
-// reference lets distinctAttribute through, and from then on drops none of the feature's other fields.
-func sharesDevices(spec kind.Object) bool {
-	return slices.ContainsFunc(jsonx.Maps(spec, "devices", "constraints"), func(c kind.Object) bool { return c["distinctAttribute"] != nil })
-}
-
-func prepareClaim(spec, old kind.Object) {
-	if sharesDevices(old) {
-		return
-	}
-	for _, choice := range choices(spec) {
-		drop(choice, "capacity")
+// claimGates returns the features that some releases have off, for a claim or for the part of a template that is like one.
+func claimGates() declare.Gates {
+	const choices, results = "spec.devices.requests.exactly|firstAvailable.", "status.allocation.devices.results."
+	const distinct, tolerations = "spec.devices.constraints.distinctAttribute", choices + "tolerations"
+	shares := []string{choices + "capacity", results + "shareID|consumedCapacity", "status.devices.shareID"}
+	return declare.Gates{
+		{Since: 36, Fields: append(shares, distinct), Leaks: map[string]release.Span{distinct: release.Until(34)}},
+		{Since: 36, Fields: []string{tolerations}, Leaks: map[string]release.Span{tolerations: release.Until(34)}},
+		declare.OnSince(36, results+"bindingConditions|bindingFailureConditions", "status.allocation.allocationTimestamp"),
+		declare.Off(choices+"derivedAttributes", results+"skipNodeOperations"),
 	}
 }
 
 func validateClaim(spec rule.Value, libraries celenv.Libraries) {
 	requests, constraints, configs := spec.At("devices", "requests"), spec.At("devices", "constraints"), spec.At("devices", "config")
-	requests.MaxItems(maxRequests)
 	seen := rule.Seen{}
-	for request := range requests.Items() {
+	for request := range atMost(maxRequests, requests) {
 		validateRequest(request, libraries)
-		request.At("name").Unique(seen)
+		request.UniqueBy("name", seen)
 	}
 	names := requestsOf(spec)
-	constraints.MaxItems(32)
-	for constraint := range constraints.Items() {
+	for constraint := range atMost(32, constraints) {
 		names.validateList(constraint.At("requests"))
 		validateConstraint(constraint)
 	}
-	validateConfigs(configs, 32)
-	for config := range configs.Items() {
+	for config := range atMost(32, configs) {
+		validateConfig(config)
 		names.validateList(config.At("requests"))
 	}
 }
@@ -135,18 +135,25 @@ func validateRequest(request rule.Value, libraries celenv.Libraries) {
 	switch {
 	case exactly.Set() && alternatives.Set():
 		request.With(nil).Invalid(choice + ", but multiple fields are set")
+		if request.Since(35) {
+			for alternative := range alternatives.Items() {
+				if request.Since(36) { // only the generated checks go on
+					alternative.At("deviceClassName").Must(rule.Subdomain)
+				}
+			}
+			return
+		}
 	case !exactly.Set() && !alternatives.Set():
 		request.Required(choice)
 	}
 	if exactly.Set() {
 		validateChoice(exactly, libraries)
 	}
-	alternatives.MaxItems(8)
 	seen := rule.Seen{}
-	for alternative := range alternatives.Items() {
+	for alternative := range atMost(8, alternatives) {
 		alternative.At("name").Match(rule.Label)
 		validateChoice(alternative, libraries)
-		alternative.At("name").Unique(seen)
+		alternative.UniqueBy("name", seen)
 	}
 }
 
@@ -178,19 +185,33 @@ func validateToleration(toleration rule.Value) {
 	case value.Given():
 		value.Invalid("must be empty for operator `Exists`")
 	}
-	toleration.At("effect").OneOf("NoExecute", "NoSchedule")
+	if effect := toleration.At("effect"); effect.Since(35) {
+		effect.OneOf("NoExecute", "NoSchedule", "None")
+	} else {
+		effect.OneOf("NoExecute", "NoSchedule")
+	}
 }
 
 func validateConstraint(constraint rule.Value) {
 	keys := constraint.Present("matchAttribute", "distinctAttribute")
-	if len(keys) == 0 {
+	switch {
+	case keys == nil && constraint.Since(36):
+		constraint.Required(`exactly one of "matchAttribute" or "distinctAttribute" is required, but multiple fields are set`)
+	case keys == nil:
 		constraint.At("matchAttribute").Required("")
-		return
+	case constraint.Until(35):
+		keys = keys[:1]
 	}
-	name := constraint.At(keys[0])
-	validateAttributeName(name)
-	if name.Given() && !strings.Contains(name.Str(), "/") {
-		name.Invalid("must include a domain")
+	for _, key := range keys {
+		name := constraint.At(key)
+		validateAttributeName(name)
+		switch {
+		case strings.Contains(name.Str(), "/"):
+		case name.Since(35):
+			name.Invalid("a fully qualified name must be a domain and a name separated by a slash")
+		case name.Given():
+			name.Invalid("must include a domain")
+		}
 	}
 }
 
@@ -219,9 +240,8 @@ func (names requestNames) validate(reference rule.Value) {
 }
 
 func (names requestNames) validateList(references rule.Value) {
-	references.MaxItems(maxRequests)
 	seen := rule.Seen{}
-	for reference := range references.Items() {
+	for reference := range atMost(maxRequests, references) {
 		names.validate(reference)
 		reference.Unique(seen)
 	}

@@ -2,6 +2,7 @@
 package devices
 
 import (
+	"iter"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -15,7 +16,7 @@ import (
 )
 
 // Kinds returns the package's kinds.
-func Kinds() []kind.Kind { return []kind.Kind{class(), slice(), claim(), claimTemplate()} }
+func Kinds() []kind.Kind { return []kind.Kind{class(), slice(), claim(), claimTemplate(), taintRule()} }
 
 func named(name, plural string) kind.Kind {
 	return kind.Kind{Group: "resource.k8s.io", Name: name, Plural: plural, UnconditionalUpdate: true, ReturnDeleted: true}
@@ -23,23 +24,44 @@ func named(name, plural string) kind.Kind {
 
 func class() kind.Kind {
 	return declare.Kind(named("DeviceClass", "deviceclasses"), kind.Version{Columns: []kind.Column{table.Age()}}, declare.Rules{
-		Prepare: func(o, _ kind.Object) { drop(jsonx.Map(o, "spec"), "extendedResourceName") },
+		Gates: declare.Gates{declare.OnSince(36, "spec.extendedResourceName")},
 		Validate: func(o, _ rule.Value) {
 			validateSelectors(o.At("spec", "selectors"), celenv.New)
-			validateConfigs(o.At("spec", "config"), 32)
+			for config := range atMost(32, o.At("spec", "config")) {
+				validateConfig(config)
+			}
+			o.At("spec", "extendedResourceName").Optional(extendedResource)
 		},
 		Repeats: declare.Repeats{Metadata: 1, Validate: 1},
 	})
 }
 
-func validateConfigs(list rule.Value, most int) {
-	list.MaxItems(most)
-	for config := range list.Items() {
-		if opaque := config.At("opaque"); opaque.Exists("") {
-			opaque.At("driver").Driver()
-			if parameters := opaque.At("parameters"); parameters.Exists("") {
-				validateDriverData(parameters)
-			}
+func extendedResource(name string) (problems []string) {
+	if !strings.Contains(name, "/") {
+		problems = append(problems, "a name must be a domain-prefixed path, such as 'example.com/my-prop'")
+	} else if strings.Contains(name, "kubernetes.io/") {
+		problems = append(problems, `must not have "kubernetes.io/" domain`)
+	}
+	if strings.HasPrefix(name, "requests.") {
+		problems = append(problems, `must not have "requests." prefix`)
+	}
+	return append(problems, rule.Qualified("requests."+name)...)
+}
+
+// atMost bounds a list, and yields the items that are to be checked. Since 1.35 a list that is too long has none.
+func atMost(most int, list rule.Value) iter.Seq[rule.Value] {
+	if !list.MaxItems(most) && list.Since(35) {
+		list = list.With(nil)
+	}
+	return list.Items()
+}
+
+// validateConfig checks what the configurations of classes, claims and allocations share.
+func validateConfig(config rule.Value) {
+	if opaque := config.At("opaque"); opaque.Exists("") {
+		opaque.At("driver").Driver()
+		if parameters := opaque.At("parameters"); parameters.Exists("") {
+			validateDriverData(parameters)
 		}
 	}
 }
@@ -51,13 +73,6 @@ func validateDriverData(data rule.Value) {
 		data.TooLong(maxBytes)
 	} else if data.Map() == nil {
 		data.With("<value omitted>").Invalid("must be a valid JSON object")
-	}
-}
-
-// drop removes the fields of features that the reference has switched off.
-func drop(object kind.Object, keys ...string) {
-	for _, key := range keys {
-		delete(object, key)
 	}
 }
 
@@ -78,15 +93,26 @@ func validateAttributeName(name rule.Value) {
 		name.With(text).Match(validation.IsCIdentifier)
 	}
 	switch domain, rest, qualified := strings.Cut(name.Str(), "/"); {
-	case !name.NeedFor("name required"), strings.Contains(rest, "/"):
+	case name.Until(34) && !name.NeedFor("name required"), strings.Contains(rest, "/"):
 	case !qualified:
 		identifier(name.Str())
 	default:
-		if name.With(domain).NeedFor("the domain must not be empty") {
+		if hasPart(name.With(domain), "domain") {
 			name.With(domain).Driver()
 		}
-		if name.With(rest).NeedFor("the name must not be empty") {
+		if hasPart(name.With(rest), "name") {
 			identifier(rest)
 		}
 	}
+}
+
+func hasPart(part rule.Value, noun string) bool {
+	detail := "the " + noun + " must not be empty"
+	if part.Until(34) {
+		return part.NeedFor(detail)
+	}
+	if !part.Given() {
+		part.Invalid(detail)
+	}
+	return part.Given()
 }

@@ -15,8 +15,7 @@ const (
 )
 
 func validateSelectors(list rule.Value, libraries celenv.Libraries) {
-	list.MaxItems(32)
-	for selector := range list.Items() {
+	for selector := range atMost(32, list) {
 		if cel := selector.At("cel"); cel.Exists("") {
 			validateExpression(cel.At("expression").Text(), libraries)
 		}

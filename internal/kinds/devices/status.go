@@ -3,6 +3,7 @@ package devices
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/formats"
@@ -29,7 +30,7 @@ func allocated(claim kind.Object) map[deviceID]bool {
 	return ids
 }
 
-// prepareStatus drops what was reported of the devices that a write gives up, and then the fields of features that are off.
+// prepareStatus drops what was reported of the devices that a write gives up.
 func prepareStatus(claim, old kind.Object) {
 	status := jsonx.Map(claim, "status")
 	if devices := jsonx.List(status, "devices"); len(devices) > 0 {
@@ -39,14 +40,7 @@ func prepareStatus(claim, old kind.Object) {
 			return before[idOf(device)] && !now[idOf(device)]
 		})
 	}
-	drop(jsonx.Map(status, "allocation"), "allocationTimestamp")
-	shares := sharesDevices(jsonx.Map(old, "spec"))
-	for _, device := range append(jsonx.Maps(status, "allocation", "devices", "results"), jsonx.Maps(status, "devices")...) {
-		drop(device, "bindingConditions", "bindingFailureConditions")
-		if !shares {
-			drop(device, "shareID", "consumedCapacity")
-		}
-	}
+
 }
 
 func validateStatus(claim, old rule.Value) {
@@ -77,10 +71,9 @@ func validateStatus(claim, old rule.Value) {
 
 func validateUsers(claim, old rule.Value) {
 	users, uids := claim.At("status", "reservedFor"), rule.Seen{}
-	users.MaxItems(256)
-	for user := range users.Items() {
+	for user := range atMost(256, users) {
 		user.NeedAll("resource", "name", "uid")
-		user.At("uid").Unique(uids)
+		user.UniqueBy("uid", uids)
 	}
 	if !claim.At("status").Has("allocation") {
 		users.Absent("may not be specified when `allocated` is not set")
@@ -95,25 +88,37 @@ func validateUsers(claim, old rule.Value) {
 }
 
 func validateDeviceID(device rule.Value) {
+	const uuidLength = 36
 	device.At("driver").Driver()
 	validatePoolName(device.At("pool"))
 	device.At("device").Match(rule.Label)
-	if id := device.At("shareID"); id.Set() && len(id.Str()) != len("00000000-0000-0000-0000-000000000000") {
+	switch id := device.At("shareID"); {
+	case !id.Set():
+	case id.Since(35):
+		if len(id.Str()) != uuidLength || !formats.Lookup("uuid")(id.Str()) || id.Str() != strings.ToLower(id.Str()) {
+			id.Invalid("must be a lowercase UUID in 8-4-4-4-12 format")
+		}
+	case len(id.Str()) != uuidLength:
 		id.Invalidf("error validating uid: invalid UUID length: %d", len(id.Str()))
-	} else if id.Set() && !formats.Lookup("uuid")(id.Str()) {
+	case !formats.Lookup("uuid")(id.Str()):
 		id.Invalid("error validating uid: invalid UUID format")
 	}
 }
 
 func validateAllocation(allocation rule.Value, names requestNames) {
 	devices, configs := allocation.At("devices", "results"), allocation.At("devices", "config")
-	devices.MaxItems(32)
-	for device := range devices.Items() {
+	for device := range atMost(32, devices) {
 		names.validate(device.At("request"))
 		validateDeviceID(device)
+		validateBinding(device)
+		for toleration := range device.At("tolerations").Items() {
+			if toleration.Since(35) {
+				validateToleration(toleration)
+			}
+		}
 	}
-	validateConfigs(configs, 64)
-	for config := range configs.Items() {
+	for config := range atMost(64, configs) {
+		validateConfig(config)
 		config.At("source").NeedOneOf("FromClaim", "FromClass")
 		names.validateList(config.At("requests"))
 	}
@@ -129,8 +134,7 @@ func validateDeviceStatus(device rule.Value) {
 	network, seen := device.At("networkData"), rule.Seen{}
 	network.At("interfaceName").MaxBytes(256)
 	network.At("hardwareAddress").MaxBytes(128)
-	network.At("ips").MaxItems(16)
-	for ip := range network.At("ips").Items() {
+	for ip := range atMost(16, network.At("ips")) {
 		if address, ok := rule.ParseCIDR(ip.Str()); !ok {
 			ip.Invalid("must be a valid address in CIDR form, (e.g. 10.9.8.7/24 or 2001:db8::1/64)")
 		} else if address.String() != ip.Str() {

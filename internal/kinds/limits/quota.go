@@ -26,6 +26,7 @@ func resourceQuota() kind.Kind {
 			rule.RoundUp(jsonx.Map(o, "spec", "hard"), jsonx.Map(o, "status", "hard"), jsonx.Map(o, "status", "used"))
 		},
 		Validate: validateQuota,
+		Warn:     warnQuota,
 		ValidateUpdate: func(o, old rule.Value) {
 			if scopes := o.At("spec", "scopes"); !maps.Equal(rule.SeenOf(scopes.Strings()), rule.SeenOf(old.At("spec", "scopes").Strings())) {
 				scopes.Invalid("field is immutable")
@@ -36,6 +37,23 @@ func resourceQuota() kind.Kind {
 			amounts(o.At("status", "used"))
 		},
 	})
+}
+
+// warnQuota warns of a new bound on requests that is above the bound on the same resource's limits.
+func warnQuota(o, old rule.Value) {
+	if old.Set() || o.Until(34) {
+		return
+	}
+	hard := o.At("spec", "hard")
+	for _, name := range []string{"cpu", "memory", "ephemeral-storage"} {
+		key, limit := "requests."+name, hard.At("limits."+name)
+		if !hard.Has(key) && name != "ephemeral-storage" {
+			key = name
+		}
+		if request := hard.At(key); request.Set() && limit.Set() && request.Cmp(limit) > 0 {
+			o.Note("ResourceQuota %s (%s) should be less than limits.%s (%s)", key, request, name, limit)
+		}
+	}
 }
 
 func amounts(list rule.Value) {

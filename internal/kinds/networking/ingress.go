@@ -41,7 +41,9 @@ func ingress() kind.Kind {
 		Validate: validateIngress,
 		ValidateStatus: func(o, _ rule.Value) {
 			for ingress := range o.At("status", "loadBalancer", "ingress").Items() {
-				ingress.At("ip").Optional(rule.IP)
+				if ingress.Has("ip") {
+					ingress.At("ip").OldIP()
+				}
 				ingress.With(ingress.At("ip").V).WarnIP()
 				ingress.At("hostname").Optional(rule.HostName)
 			}
@@ -139,7 +141,11 @@ func backend(b rule.Value) {
 	case !b.Has("service"):
 		b.Text().Invalid("resource or service backend is required")
 	default:
-		b.At("service", "name").Must(rule.LetterLabel)
+		if name := b.At("service", "name"); b.Since(36) {
+			name.Must(rule.Label)
+		} else {
+			name.Must(rule.LetterLabel)
+		}
 		switch port.Len() {
 		case 0:
 			b.Required("port name or number is required")

@@ -91,14 +91,17 @@ func policyPeer(peer rule.Value) {
 	if peer.Len() > 1 {
 		peer.Forbidden("may not specify both ipBlock and another peer")
 	}
-	if !block.At("cidr").Must(rule.CIDR) {
+	if block.At("cidr").Need() {
+		block.At("cidr").OldCIDR()
+	}
+	whole, ok := rule.ParseCIDR(block.At("cidr").Str())
+	if !ok {
 		return
 	}
 	block.At("cidr").WarnCIDR()
-	whole, _ := rule.ParseCIDR(block.At("cidr").Str())
 	for except := range block.At("except").Items() {
 		except.WarnCIDR()
-		if part, _ := rule.ParseCIDR(except.Str()); except.Match(rule.CIDR) && (!whole.Contains(part.Addr()) || writtenBits(except) <= writtenBits(block.At("cidr"))) {
+		if part, _ := rule.ParseCIDR(except.Str()); except.OldCIDR() && (!whole.Contains(part.Addr()) || writtenBits(except) <= writtenBits(block.At("cidr"))) {
 			except.Invalid("must be a strict subset of `cidr`")
 		}
 	}

@@ -94,11 +94,17 @@ func runtimeClass() kind.Kind {
 		Columns: []kind.Column{table.Text("Handler", "", "handler"), table.Age()},
 	}, declare.Rules{
 		Validate: func(o, _ rule.Value) {
-			o.At("handler").Match(rule.Label)
+			if handler := o.At("handler"); o.Until(34) || handler.Need() {
+				handler.Match(rule.Label)
+			}
 			podspec.Overhead(o.At("overhead").With(o.At("overhead", "podFixed").V))
 			o.At("scheduling", "nodeSelector").Labels()
 			tolerations, seen := o.At("scheduling", "tolerations"), rule.Seen{}
-			podspec.Tolerations(tolerations.At("tolerations").With(tolerations.V)) // the reference names the field twice
+			if o.Since(35) {
+				podspec.Tolerations(tolerations)
+			} else {
+				podspec.Tolerations(tolerations.At("tolerations").With(tolerations.V)) // the reference names the field twice
+			}
 			for t := range tolerations.Items() {
 				if seen.Again(string(jsonx.Append(nil, t.Without("tolerationSeconds")))) {
 					t.As(`Key="" Operator="" Value="" Effect="" TolerationSeconds`).Duplicate()

@@ -4,11 +4,14 @@ package nodes
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -22,6 +25,8 @@ func node() kind.Kind {
 	info := func(name, key string) kind.Column {
 		return table.Wide(table.Text(name, table.Unknown, "status", "nodeInfo", key))
 	}
+	oldKernel, kernel := info("Kernel-Version", "kernelVersion"), table.Wide(table.Of("Kernel-Version", kernelAndArchitecture))
+	oldKernel.Releases, kernel.Releases = release.Until(34), release.Since(35)
 	return declare.Kind(kind.Kind{
 		Name: "Node", Plural: "nodes", ShortNames: []string{"no"}, UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
 		Traits: traits.Traits{KeyPrefix: "minions"},
@@ -32,13 +37,12 @@ func node() kind.Kind {
 		Columns: []kind.Column{
 			table.Of("Status", summary), table.Of("Roles", roles), table.Age(), table.Text("Version", "", "status", "nodeInfo", "kubeletVersion"),
 			address("Internal-IP", "InternalIP"), address("External-IP", "ExternalIP"),
-			info("OS-Image", "osImage"), info("Kernel-Version", "kernelVersion"), info("Container-Runtime", "containerRuntimeVersion"),
+			info("OS-Image", "osImage"), oldKernel, kernel, info("Container-Runtime", "containerRuntimeVersion"),
 		},
 	}, declare.Rules{
 		Default: defaultNode,
-		Prepare: func(o, _ kind.Object) { // a kubelet's configuration cannot come from the API
-			jsonx.Delete(o, "spec", "configSource")
-			jsonx.Delete(o, "status", "config")
+		Gates: declare.Gates{
+			declare.Off("spec.configSource", "status.config", "spec.podPreemptionPolicy"), declare.OnSince(36, "status.declaredFeatures"),
 		},
 		Validate: func(o, _ rule.Value) {
 			validateNode(o)
@@ -66,6 +70,7 @@ func validateNode(o rule.Value) {
 	validateAnnotations(o.At("metadata", "annotations"))
 	// The reference reports taints under the metadata.
 	validateTaints(o.At("metadata", "taints").With(o.At("spec", "taints").V))
+	validateFeatures(o.At("status", "declaredFeatures"))
 	for _, list := range []rule.Value{o.At("status", "capacity"), o.At("status", "allocatable")} {
 		for _, name := range list.Keys() {
 			list.At(name).ResourceAmount(name)
@@ -73,8 +78,33 @@ func validateNode(o rule.Value) {
 	}
 }
 
+// validateFeatures wants a sorted list of names such as "MyFeature/subFeature".
+func validateFeatures(features rule.Value) {
+	for i, name := range features.Strings() {
+		feature := features.Item(i).Text()
+		if len(name) > 253 {
+			feature.Invalidf("invalid feature name %q: must be no more than 253 characters", name)
+		} else if !featureNames().MatchString(name) {
+			feature.Invalidf("invalid feature name %q: must start with an UpperCamelCase segment, with subsequent segments separated by '/'  "+
+				"(e.g., MyFeature or MyFeature/mySubFeature), and contain only alphanumeric characters and slashes", name)
+		}
+		if i == 0 {
+			continue
+		}
+		if last := features.Item(i - 1).Str(); name == last {
+			feature.Duplicate()
+		} else if name < last {
+			feature.Invalid("list must be sorted alphabetically")
+		}
+	}
+}
+
+var featureNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][[:alnum:]]*(/[[:alpha:]][[:alnum:]]*)*$`) })
+
 func validateRanges(cidrs rule.Value) {
-	cidrs.Each(rule.CIDR)
+	for cidr := range cidrs.Items() {
+		cidr.OldCIDR()
+	}
 	if cidrs.Len() < 2 {
 		return
 	}
@@ -115,8 +145,14 @@ func validateUpdate(o, old rule.Value) {
 	if before.Has("podCIDRs") {
 		spec.At("podCIDRs").Frozen(before.At("podCIDRs"), `node updates may not change podCIDR except from "" to valid`)
 	}
-	if before.Has("providerID") {
-		spec.At("providerID").Frozen(before.At("providerID"), `node updates may not change providerID except from "" to valid`)
+	switch id := spec.At("providerID"); {
+	case !before.Has("providerID") || id.Equal(before.At("providerID")):
+	case o.Until(34):
+		id.Forbidden(`node updates may not change providerID except from "" to valid`)
+	case id.Set():
+		id.With(nil).Invalid("field cannot be modified once set")
+	default:
+		id.Invalid("field cannot be cleared once set")
 	}
 	spec.At("externalID").Frozen(before.At("externalID"), "may not be updated")
 	seen := rule.Seen{}
@@ -138,6 +174,15 @@ func summary(o rule.Value) string {
 		word += ",SchedulingDisabled"
 	}
 	return word
+}
+
+func kernelAndArchitecture(o rule.Value) string {
+	info := o.At("status", "nodeInfo")
+	kernel := cmp.Or(info.At("kernelVersion").Str(), table.Unknown)
+	if architecture := info.At("architecture"); architecture.Given() {
+		return fmt.Sprintf("%s (%s)", kernel, architecture)
+	}
+	return kernel
 }
 
 func roles(o rule.Value) string {

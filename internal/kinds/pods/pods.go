@@ -21,6 +21,7 @@ func Kinds(specs podspec.Rules) []kind.Kind {
 }
 
 func pod(specs podspec.Rules) kind.Kind {
+	features := gates()
 	return declare.Kind(kind.Kind{
 		Name: "Pod", Plural: "pods", ShortNames: []string{"po"}, Categories: []string{"all"}, Namespaced: true,
 		Traits: traits.Traits{DeletedFirst: true, Unowned: map[string][]string{
@@ -29,7 +30,8 @@ func pod(specs podspec.Rules) kind.Kind {
 		UnconditionalUpdate: true, ReturnDeleted: true,
 		StatusOnCreate: true, // Prepare keeps only its qosClass
 		NoGeneration:   true, // Prepare counts, and a quantity that is only written otherwise is no change
-		Prepare:        prepare,
+		Default:        defaultPod,
+		Prepare:        func(_ context.Context, r *kind.Request) error { return prepare(features, r) },
 		Validate:       func(_ context.Context, r *kind.Request) field.ErrorList { return validate(specs, r) },
 		BeforeDelete:   gracePeriod,
 	}, kind.Version{
@@ -54,7 +56,7 @@ func pod(specs podspec.Rules) kind.Kind {
 			declare.Field("status.podIPs", "", "status", "podIPs"), // accepted, and always empty
 			declare.Field("spec.host", "", "spec", "nodeName"),
 		},
-	}, declare.Rules{Default: defaultPod})
+	}, declare.Rules{})
 }
 
 // gracePeriod gives a pod that may be running the time to end.
@@ -83,7 +85,7 @@ func template(specs podspec.Rules) kind.Kind {
 		},
 	}, declare.Rules{
 		Default: func(o kind.Object) { podspec.Default(jsonx.Ensure(o, "template")) },
-		Prepare: func(o, _ kind.Object) { podspec.DropDisabled(jsonx.Map(o, "template")) },
+		Gates:   podspec.Gates("template"),
 		Validate: func(o, old rule.Value) {
 			specs.Since(old.At("template")).Template(o.At("template"))
 			podspec.WarnOwner(o, old, "template")

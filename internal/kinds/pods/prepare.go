@@ -8,15 +8,16 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
-	"github.com/coracle-k8s/coracle/internal/object/usage"
 )
 
 // defaultPod fills in what templates get, and what only a Pod does.
-func defaultPod(pod kind.Object) {
+func defaultPod(_ context.Context, r *kind.Request) {
+	pod := r.Object
 	podspec.Default(pod)
 	spec, status := jsonx.Map(pod, "spec"), jsonx.Map(pod, "status")
 	declare.Fill(spec, "enableServiceLinks", true)
@@ -33,7 +34,11 @@ func defaultPod(pod kind.Object) {
 			}
 		}
 	}
-	defaultPodResources(spec)
+	if r.Release.Until(36) { // later releases wait until admission has changed the containers
+		defaultPodResources(r.Release, spec)
+	}
+	rule.RoundUp(jsonx.Map(status, "allocatedResources"), jsonx.Map(status, "resources", "limits"), jsonx.Map(status, "resources", "requests"))
+	podspec.DropEmpty(jsonx.Map(status, "resources"), "limits", "requests", "claims")
 	declare.Pair(status, "podIP", "podIPs", "ip")
 	for _, c := range containerStatuses(status) {
 		podspec.DropEmpty(jsonx.Map(c, "resources"), "limits", "requests", "claims")
@@ -41,64 +46,45 @@ func defaultPod(pod kind.Object) {
 	}
 }
 
-// request sets the request for a resource, of a container or of a pod's spec, unless there is one.
-func request(holder kind.Object, name string, amount any) {
-	if requests := jsonx.Ensure(holder, "resources", "requests"); requests[name] == nil {
-		requests[name] = amount
-	}
+func gates() declare.Gates {
+	const containers = "status.initContainerStatuses|containerStatuses|ephemeralContainerStatuses."
+	return append(podspec.Gates(),
+		declare.OnSince(36, "status.extendedResourceClaimStatus"),
+		declare.OnSince(36, "status.resources", "status.allocatedResources"),
+		declare.OnSince(36, containers+"allocatedResourcesStatus"),
+		declare.Off("status.nodeAllocatableResourceClaimStatuses", "status.volumeHealth", containers+"volumeMounts.volumeStatus"),
+	)
 }
 
-// defaultPodResources makes a pod that has limits of its own request what its containers do, or else those limits.
-func defaultPodResources(spec kind.Object) {
-	if !rule.Of(spec).At("resources", "limits").Given() && !rule.Of(spec).At("resources", "requests").Given() {
-		return
-	}
-	for name, sum := range podspec.Total(rule.Of(spec), "limits") {
-		if rule.HugePages(name) && jsonx.Get(spec, "resources", "requests", name) == nil {
-			declare.Fill(jsonx.Ensure(spec, "resources", "limits"), name, sum.String())
-		}
-	}
-	limits := jsonx.Map(spec, "resources", "limits")
-	if len(limits) == 0 {
-		return
-	}
-	for name, sum := range podspec.Total(rule.Of(spec), "requests") {
-		if name == "cpu" || name == "memory" {
-			request(spec, name, sum.String())
-		}
-	}
-	for name, limit := range limits {
-		if podspec.PodLevel(name) {
-			request(spec, name, limit)
-		}
-	}
-}
-
-func prepare(_ context.Context, r *kind.Request) error {
+func prepare(gates declare.Gates, r *kind.Request) error {
 	pod, old := r.Object, r.OldObject
 	switch r.Subresource {
 	case "status":
 		prepareStatus(pod, old)
+		gates.Drop(r)
 		return nil
 	case "ephemeralcontainers":
 		declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), declare.AllMetadata()...)
 	case "resize":
-		keepAllButResources(pod, old)
+		keepAllButResources(r)
 	}
-	podspec.DropDisabled(pod)
+	gates.Drop(r)
+	if r.Release.Since(37) && (old == nil || r.Subresource == "resize") {
+		defaultPodResources(r.Release, jsonx.Map(pod, "spec"))
+	}
 	if old == nil {
-		r.Warnings = append(r.Warnings, prepareNew(pod, r.Now)...)
+		r.Warnings = append(r.Warnings, prepareNew(r)...)
 	}
 	declare.Generation(pod, old, []string{"spec"})
 	return nil
 }
 
-func prepareNew(object kind.Object, now time.Time) (warnings []string) {
-	var report rule.Report
+func prepareNew(r *kind.Request) (warnings []string) {
+	object, report := r.Object, rule.Report{Release: r.Release}
 	pod := rule.Root(object, &report)
-	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), usage.QOSClass(pod.At("spec")))}
+	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), qosClass(pod.At("spec")))}
 	if pod.At("spec", "schedulingGates").Given() {
-		setCondition(object, now, kind.Object{
+		setCondition(object, r.Now, kind.Object{
 			"type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
 			"message": "Scheduling is blocked due to non-empty scheduling gates",
 		})
@@ -138,10 +124,7 @@ func prepareStatus(pod, old kind.Object) {
 		}
 	}
 	keepObservedGenerations(jsonx.Maps(status, "conditions"), jsonx.Maps(before, "conditions"))
-	delete(status, "extendedResourceClaimStatus") // switched off, as is the health of resources
-	for _, c := range containerStatuses(status) {
-		delete(c, "allocatedResourcesStatus")
-	}
+
 }
 
 // keepObservedGenerations gives each condition without a generation that of the old one of its type.
@@ -168,11 +151,15 @@ func containerStatuses(status kind.Object) []kind.Object {
 }
 
 // keepAllButResources undoes what a write to the subresource resize may not change.
-func keepAllButResources(pod, old kind.Object) {
+func keepAllButResources(r *kind.Request) {
+	pod, old := r.Object, r.OldObject
 	asked := jsonx.Map(pod, "spec")
 	declare.Keep(pod, old, "spec", "status")
 	declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), declare.AllMetadata()...)
 	spec := jsonx.Map(pod, "spec")
+	if r.Release.Since(37) && asked["resources"] != nil || r.Release.In(release.Span{Since: 36, Until: 36}) {
+		declare.Keep(spec, asked, "resources")
+	}
 	for _, list := range []string{"containers", "initContainers"} {
 		kept, wanted := jsonx.Maps(spec, list), jsonx.Maps(asked, list)
 		if len(kept) != len(wanted) {

@@ -213,19 +213,17 @@ func validateEphemeral(pod, old rule.Value) {
 		pod.Entry("").Forbidden("static pods do not support ephemeral containers")
 		return
 	}
-	list, byName := pod.At("spec", "ephemeralContainers"), map[string]rule.Value{}
-	for c := range list.With(withoutEmpties(pod.At("spec"))["ephemeralContainers"]).Items() {
-		byName[c.At("name").Str()] = c
-	}
+	list := pod.At("spec", "ephemeralContainers")
+	kept := byName(list.With(withoutEmpties(pod.At("spec"))["ephemeralContainers"]))
 	diffs := 0
 	for before := range old.At("spec", "ephemeralContainers").Items() {
 		switch name := before.At("name").Str(); {
-		case !byName[name].Set():
+		case !kept[name].Set():
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be removed\n", name))
-		case diffs < maxDiffs && !byName[name].Equal(before):
+		case diffs < maxDiffs && !kept[name].Equal(before):
 			diffs++
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be changed\n%s", name,
-				rule.Diff(podspec.ShowAs(before.V, "EphemeralContainer"), podspec.ShowAs(byName[name].V, "EphemeralContainer"))))
+				rule.Diff(podspec.ShowAs(before.V, "EphemeralContainer"), podspec.ShowAs(kept[name].V, "EphemeralContainer"))))
 		}
 	}
 }

@@ -16,6 +16,7 @@ func (p *pod) containers() {
 		p.container(c, names)
 		uniqueHostPorts(c, hostPorts)
 		p.probes(c)
+		restartRules(c, false)
 	}
 	for c := range p.spec.At("initContainers").Items() {
 		p.container(c, names)
@@ -36,7 +37,7 @@ func (p *pod) container(c rule.Value, names rule.Seen) {
 	c.At("imagePullPolicy").OneOf("Always", "IfNotPresent", "Never")
 	c.At("terminationMessagePolicy").OneOf("File", "FallbackToLogsOnError")
 	ports(c.At("ports"))
-	environment(c)
+	p.environment(c)
 	p.mounts(c)
 	p.devices(c)
 	p.resources(c.At("resources"), rule.Value.ContainerResourceName)
@@ -45,12 +46,44 @@ func (p *pod) container(c rule.Value, names rule.Seen) {
 }
 
 func (p *pod) initContainer(c rule.Value) {
-	if c.At("restartPolicy").Is("Always") {
+	sidecar := c.At("restartPolicy").Is("Always")
+	if sidecar && c.Until(35) {
+		c.At("restartPolicyRules").Absent("restartPolicyRules are not allowed for init containers with restart policy Always")
+	} else {
+		restartRules(c, true)
+	}
+	if sidecar {
 		p.probes(c)
 		return
 	}
+	for policy := range c.At("resizePolicy").Items() {
+		if restart := policy.At("restartPolicy"); restart.Is("RestartContainer") && c.Since(35) && !p.restartsInit {
+			restart.Invalid("must not be set to 'RestartContainer' for non-sidecar initContainers")
+		}
+	}
 	for _, key := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 		c.At(key).Absent("may not be set for init containers without restartPolicy=Always")
+	}
+}
+
+// restartRules checks a container's own restart policy, and the exceptions to it.
+func restartRules(c rule.Value, init bool) {
+	policy, rules := c.At("restartPolicy"), c.At("restartPolicyRules")
+	policy.OneOf("Always", "Never", "OnFailure")
+	if !rules.Given() || !policy.Exists("must specify restartPolicy when restart rules are used") && init {
+return
+}
+	rules.MaxItems(20)
+	for r := range rules.Items() {
+		if action := r.At("action").Text(); r.Since(36) {
+			action.OneOf("Restart", "RestartAllContainers")
+		} else {
+			action.OneOf("Restart")
+		}
+		if codes := r.At("exitCodes"); codes.Exists("must be specified") {
+			codes.At("operator").Text().OneOf("In", "NotIn")
+			codes.At("values").MaxItems(255)
+		}
 	}
 }
 
@@ -59,7 +92,7 @@ func ephemeralContainer(c rule.Value, targets rule.Seen) {
 	if target := c.At("targetContainerName"); target.Given() && !targets[target.Str()] {
 		target.NotFound()
 	}
-	for _, key := range []string{"ports", "resources", "resizePolicy", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
+	for _, key := range []string{"ports", "resources", "resizePolicy", "restartPolicy", "restartPolicyRules", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 		if v := c.At(key); v.Given() || v.Set() && key != "resources" {
 			v.Forbidden(unsupported)
 		}

@@ -3,7 +3,6 @@ package podspec
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -104,69 +103,15 @@ func defaultVolume(volume kind.Object) {
 		declare.Fill(jsonx.Map(volume, source), "defaultMode", 0o644)
 	}
 	declare.Fill(jsonx.Map(volume, "hostPath"), "type", "")
+	if image := jsonx.Map(volume, "image"); image != nil {
+		declare.Fill(image, "pullPolicy", pullPolicy(jsonx.String(image, "reference")))
+	}
 	claimspec.Default(jsonx.Map(volume, "ephemeral", "volumeClaimTemplate", "spec"))
 	for _, source := range append(jsonx.Maps(volume, "projected", "sources"), volume) {
 		declare.Fill(jsonx.Map(source, "serviceAccountToken"), "expirationSeconds", 3600)
 		for _, item := range jsonx.Maps(source, "downwardAPI", "items") {
 			defaultReference(item)
 		}
-	}
-}
-
-// DropDisabled removes, from a pod or a template, the fields of features that the reference has switched off.
-func DropDisabled(pod kind.Object) {
-	spec := jsonx.Map(pod, "spec")
-	delete(spec, "hostnameOverride")
-	DropEmpty(spec, "overhead") // admission has seen it
-	for _, c := range append(jsonx.Maps(spec, "containers"), jsonx.Maps(spec, "ephemeralContainers")...) {
-		delete(c, "restartPolicy")
-	}
-	for _, c := range jsonx.Maps(spec, "initContainers") {
-		if c["restartPolicy"] != "Always" {
-			delete(c, "restartPolicy")
-		}
-	}
-	dropImageVolumes(spec)
-	for c := range Containers(rule.Of(spec)) {
-		delete(c.Map(), "restartPolicyRules")
-		if lifecycle := c.At("lifecycle"); lifecycle.Has("stopSignal") {
-			delete(lifecycle.Map(), "stopSignal")
-			if !lifecycle.Given() {
-				delete(c.Map(), "lifecycle")
-			}
-		}
-		for _, env := range jsonx.Maps(c.Map(), "env") {
-			jsonx.Delete(env, "valueFrom", "fileKeyRef")
-		}
-	}
-	for _, volume := range jsonx.Maps(spec, "volumes") {
-		for _, source := range jsonx.Maps(volume, "projected", "sources") {
-			delete(source, "clusterTrustBundle")
-			delete(source, "podCertificate")
-		}
-	}
-}
-
-func dropImageVolumes(spec kind.Object) {
-	images := rule.Seen{}
-	for _, volume := range jsonx.Maps(spec, "volumes") {
-		if volume["image"] != nil {
-			images[jsonx.String(volume, "name")] = true
-		}
-	}
-	if len(images) == 0 {
-		return
-	}
-	drop := func(holder kind.Object, key string, goes func(item rule.Value) bool) {
-		rest := slices.DeleteFunc(jsonx.List(holder, key), func(item any) bool { return goes(rule.Value{V: item}) })
-		holder[key] = rest
-		if len(rest) == 0 {
-			delete(holder, key)
-		}
-	}
-	drop(spec, "volumes", func(volume rule.Value) bool { return volume.Has("image") })
-	for c := range Containers(rule.Of(spec)) {
-		drop(c.Map(), "volumeMounts", func(mount rule.Value) bool { return images[mount.At("name").Str()] })
 	}
 }
 

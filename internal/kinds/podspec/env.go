@@ -8,11 +8,11 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-func environment(c rule.Value) {
+func (p *pod) environment(c rule.Value) {
 	for env := range c.At("env").Items() {
 		env.At("name").Must(validation.IsRelaxedEnvVarName)
 		if from := env.At("valueFrom"); from.Set() {
-			valueFrom(from, env.At("value").Given())
+			p.valueFrom(from, env.At("value").Given())
 		}
 	}
 	list := c.At("envFrom")
@@ -31,8 +31,8 @@ func environment(c rule.Value) {
 	}
 }
 
-func valueFrom(from rule.Value, hasValue bool) {
-	sources := from.Present("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef")
+func (p *pod) valueFrom(from rule.Value, hasValue bool) {
+	sources := from.Present("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef")
 	for _, key := range sources {
 		source := from.At(key)
 		switch key {
@@ -41,18 +41,41 @@ func valueFrom(from rule.Value, hasValue bool) {
 				"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")
 		case "resourceFieldRef":
 			resourceFieldRef(source)
+		case "fileKeyRef":
+			p.fileKeyRef(source)
 		default:
 			source.At("name").Match(rule.Subdomain)
 			source.At("key").Must(validation.IsConfigMapKey)
 		}
 	}
 	switch {
+	case len(sources) == 0 && from.Since(35):
+		from.Text().Invalid("must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef`, `secretKeyRef` or `fileKeyRef`")
 	case len(sources) == 0:
 		from.Text().Invalid("must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`")
 	case hasValue:
 		from.Text().Invalid("may not be specified when `value` is not empty")
 	case len(sources) > 1:
 		from.Text().Invalid("may not have more than one field specified at a time")
+	}
+}
+
+func (p *pod) fileKeyRef(ref rule.Value) {
+	ref.At("key").Must(validation.IsRelaxedEnvVarName)
+	ref.At("path").Need()
+	ref.At("path").NoBacksteps()
+	name := ref.At("volumeName").Text()
+	name.Must(rule.Label)
+	if p.scratch == nil {
+		p.scratch = map[string]bool{}
+		for volume := range p.spec.At("volumes").Items() {
+			p.scratch[volume.At("name").Str()] = volume.Has("emptyDir")
+		}
+	}
+	if scratch, known := p.scratch[name.Str()]; !known {
+		name.NotFound()
+	} else if !scratch {
+		name.Invalid("referenced volume must be of type emptyDir")
 	}
 }
 

@@ -6,24 +6,20 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
 // maxPath is the longest path that a node can write, and the longest that is compared with others.
 const maxPath = 4096
 
-// A fileEntry is a path in a volume, with the volume or the projected source that brings it.
-type fileEntry struct {
-	path   string
-	holder rule.Value
-}
+// A fileEntry is a path in a volume, with the words for what brings it.
+type fileEntry struct{ path, origin string }
 
 // warnFiles warns of the files in a volume that are in each other's way.
 func warnFiles(volume rule.Value) {
 	name := volume.At("name").Str()
 	for later, earlier := range overlaps(appendFiles(nil, volume)) {
-		volume.Note("volume %q (%s): overlapping paths: %q with %q", name, origin(volume), later.path, earlier.path)
+		volume.Note("volume %q (%s): overlapping paths: %q with %q", name, later.origin, later.path, earlier.path)
 	}
 	var files []fileEntry
 	for source := range volume.At("projected", "sources").Items() {
@@ -34,7 +30,7 @@ func warnFiles(volume rule.Value) {
 	}
 	for later, earlier := range overlaps(files) {
 		volume.Note("volume %q (Projected): overlapping paths: %q (%s) with %q (%s)",
-			name, later.path, origin(later.holder), earlier.path, origin(earlier.holder))
+			name, later.path, later.origin, earlier.path, earlier.origin)
 	}
 }
 
@@ -63,29 +59,26 @@ func overlaps(files []fileEntry) iter.Seq2[fileEntry, fileEntry] {
 
 // appendFiles adds the files of a volume or of a projected source.
 func appendFiles(files []fileEntry, holder rule.Value) []fileEntry {
-	add := func(item any) {
-		if path := strings.TrimRight(rule.Value{V: item}.At("path").Str(), "/"); path != "" && len(path) <= maxPath {
-			files = append(files, fileEntry{path, holder})
+	add := func(path rule.Value, origin string) {
+		if text := strings.TrimRight(path.Str(), "/"); text != "" && len(text) <= maxPath {
+			files = append(files, fileEntry{text, origin})
 		}
 	}
-	add(holder.Map()["serviceAccountToken"])
-	for _, key := range []string{"configMap", "secret", "downwardAPI"} {
-		for _, item := range jsonx.List(holder.Map(), key, "items") {
-			add(item)
+	holder = rule.Of(holder.Map())
+	add(holder.At("serviceAccountToken", "path"), "ServiceAccountToken")
+	add(holder.At("podCertificate", "credentialBundlePath"), "PodCertificate credential bundle")
+	add(holder.At("podCertificate", "certificateChainPath"), "PodCertificate chain")
+	add(holder.At("podCertificate", "keyPath"), "PodCertificate key")
+	for _, key := range holder.Present("configMap", "secret", "downwardAPI", "clusterTrustBundle") {
+		source := holder.At(key)
+		origin := strings.ToUpper(key[:1]) + key[1:]
+		if key != "downwardAPI" {
+			origin += fmt.Sprintf(" %.253q", cmp.Or(source.At("secretName").Str(), source.At("name").Str(), source.At("signerName").Str()))
+		}
+		add(source.At("path"), origin)
+		for item := range source.At("items").Items() {
+			add(item.At("path"), origin)
 		}
 	}
 	return files
-}
-
-// origin says where the files of a volume, or of a projected source, come from.
-func origin(holder rule.Value) string {
-	switch secret := holder.At("secret"); {
-	case holder.Has("configMap"):
-		return fmt.Sprintf("ConfigMap %.253q", holder.At("configMap", "name"))
-	case secret.Set():
-		return fmt.Sprintf("Secret %.253q", cmp.Or(secret.At("secretName").Str(), secret.At("name").Str()))
-	case holder.Has("serviceAccountToken"):
-		return "ServiceAccountToken"
-	}
-	return "DownwardAPI"
 }

@@ -57,7 +57,11 @@ func Tolerations(list rule.Value) {
 				value.Invalid("value must be empty when `operator` is 'Exists'")
 			}
 		default:
-			operator.Unsupported("Equal", "Exists")
+			if operator.Is("Lt", "Gt") && t.Since(35) { // they are named, although they are switched off
+				operator.Unsupported("Equal", "Exists", "Lt", "Gt")
+			} else {
+				operator.Unsupported("Equal", "Exists")
+			}
 		}
 		t.At("effect").OneOf("NoSchedule", "PreferNoSchedule", "NoExecute")
 	}

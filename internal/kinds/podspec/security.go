@@ -25,7 +25,7 @@ func (p *pod) podSecurity() {
 	}
 	context.At("fsGroupChangePolicy").OneOf("Always", "OnRootMismatch")
 	context.At("supplementalGroupsPolicy").OneOf("Merge", "Strict")
-	if policy := context.At("seLinuxChangePolicy"); p.mountOption {
+	if policy := context.At("seLinuxChangePolicy"); p.mountOption || spec.Since(37) {
 		policy.OneOf("MountOption", "Recursive")
 	} else {
 		policy.OneOf("Recursive")

@@ -140,6 +140,8 @@ func storageShapes(name string) rule.Shape {
 		return `VolumeID="" FSType="" ReadOnly=false SecretRef:SecretReference`
 	case "CinderVolumeSource":
 		return `VolumeID="" FSType="" ReadOnly=false SecretRef:LocalObjectReference`
+	case "ClusterTrustBundleProjection":
+		return `Name SignerName LabelSelector:LabelSelector Optional Path="" User`
 	case "ConfigMapProjection", "SecretProjection":
 		return `Name="" Items:KeyToPath Optional`
 	case "ConfigMapVolumeSource":
@@ -205,6 +207,11 @@ func storageShapes(name string) rule.Shape {
 		return `Kind="" Namespace="" Name="" UID="" APIVersion="" ResourceVersion="" FieldPath=""`
 	case "OwnerReference":
 		return `apiVersion kind name uid controller? blockOwnerDeletion?`
+	case "PersistentVolumeClaim":
+		return `+metadata:ObjectMeta Spec:PersistentVolumeClaimSpec Status:PersistentVolumeClaimStatus`
+	case "PersistentVolumeClaimStatus":
+		return `Phase AccessModes Capacity* Conditions AllocatedResources* AllocatedResourceStatuses* CurrentVolumeAttributesClassName
+			ModifyVolumeStatus HealthStatus`
 	case "PersistentVolumeClaimSpec":
 		return `AccessModes Selector:LabelSelector Resources:VolumeResourceRequirements VolumeName="" StorageClassName VolumeMode
 			DataSource:TypedLocalObjectReference DataSourceRef:TypedObjectReference VolumeAttributesClassName`

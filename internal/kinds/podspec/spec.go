@@ -13,12 +13,16 @@ type Rules struct {
 	// NoPrivileged refuses privileged containers.
 	NoPrivileged bool
 
-	mountOption bool // whether seLinuxChangePolicy may be MountOption
+	mountOption  bool // whether seLinuxChangePolicy may be MountOption
+	restartsInit bool // whether an init container that is no sidecar may restart to be resized
 }
 
 // Since returns the rules for an update of a Pod or a template, which may keep using what is otherwise switched off.
 func (r Rules) Since(old rule.Value) Rules {
 	r.mountOption = old.At("spec", "securityContext").Has("seLinuxChangePolicy")
+	for c := range old.At("spec", "initContainers").Items() {
+		r.restartsInit = r.restartsInit || !c.At("restartPolicy").Is("Always") && c.At("resizePolicy").Find("restartPolicy", "RestartContainer").Set()
+	}
 	return r
 }
 
@@ -28,6 +32,7 @@ type pod struct {
 	spec    rule.Value
 	volumes map[string]rule.Value
 	claims  rule.Seen
+	scratch map[string]bool // whether each volume is an emptyDir; made on demand
 }
 
 // Template checks a pod template.
@@ -65,7 +70,9 @@ func (r Rules) Pod(pod rule.Value) { r.check(pod.At("spec"), pod) }
 func (r Rules) check(spec, owner rule.Value) {
 	p := pod{Rules: r, spec: spec, volumes: volumes(spec.At("volumes"), owner.At("metadata", "name").Str())}
 	if claims := spec.At("resourceClaims"); claims.Set() && owner.At("metadata", "annotations").Has("kubernetes.io/config.mirror") {
-		owner.Entry("").Forbidden("static pods do not support resource claims")
+		for range claims.Items() {
+			owner.Entry("").Forbidden("static pods do not support resource claims")
+		}
 		p.claims = rule.SeenOf(claims.Strings("name"))
 	} else {
 		p.claims = resourceClaims(claims)
@@ -139,9 +146,18 @@ func (p *pod) hostNamespaces() {
 func dns(spec rule.Value) {
 	spec.At("hostname").Optional(rule.Label)
 	spec.At("subdomain").Optional(rule.Label)
+	if name := spec.At("hostnameOverride"); name.Set() {
+		for _, key := range []string{"setHostnameAsFQDN", "hostNetwork"} {
+			if spec.At(key).True() {
+				name.Forbidden("may not be specified when " + key + " is true")
+			}
+		}
+		name.MaxBytes(64)
+		name.Match(rule.Subdomain)
+	}
 	spec.At("dnsPolicy").OneOf("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
 	for alias := range spec.At("hostAliases").Items() {
-		alias.At("ip").Match(rule.IP)
+		alias.At("ip").OldIP()
 		alias.At("hostnames").Each(rule.Subdomain)
 	}
 	config := spec.At("dnsConfig")
@@ -153,7 +169,9 @@ func dns(spec rule.Value) {
 	if servers.Len() > 3 {
 		servers.Invalid("must not have more than 3 nameservers")
 	}
-	servers.Each(rule.IP)
+	for server := range servers.Items() {
+		server.OldIP()
+	}
 	if searches.Len() > 32 {
 		searches.Invalid("must not have more than 32 search paths")
 	}

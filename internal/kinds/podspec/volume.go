@@ -50,7 +50,7 @@ func claimName(at rule.Value, name string) {
 func volumeSource(volume rule.Value) {
 	key := OneSource(volume, "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
 		"glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile",
-		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral")
+		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral", "image")
 	source := volume.At(key)
 	switch key {
 	case "":
@@ -84,6 +84,9 @@ func volumeSource(volume rule.Value) {
 		}
 	case "ephemeral":
 		claimTemplate(source.At("volumeClaimTemplate"))
+	case "image":
+		source.At("reference").Need()
+		source.At("pullPolicy").OneOf("Always", "IfNotPresent", "Never")
 	default:
 		Storage{Name: volume.At("name").Str()}.Check(volume, key)
 	}
@@ -151,7 +154,7 @@ func projected(volume rule.Value) {
 	fileMode(volume.At("defaultMode"))
 	paths := rule.Seen{}
 	for source := range volume.At("sources").Items() {
-		keys := source.Present("secret", "configMap", "downwardAPI", "serviceAccountToken")
+		keys := source.Present("secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate")
 		if len(keys) > 1 {
 			source.Forbidden("may not specify more than 1 volume type per source")
 		}
@@ -160,16 +163,21 @@ func projected(volume rule.Value) {
 			switch key {
 			case "serviceAccountToken":
 				token(part, volume)
+			case "clusterTrustBundle":
+				trustBundle(part)
+			case "podCertificate":
+				podCertificate(part)
 			case "downwardAPI":
 				downwardFiles(part)
 			default:
 				part.At("name").Need()
 				keyFiles(part)
 			}
-			for _, path := range source.At(key, "items").Strings("path") {
-				origin := source.At(key, "name").Str()
-				if key == "downwardAPI" {
-					origin = path
+			named := key == "secret" || key == "configMap"
+			for _, path := range append(part.At("items").Strings("path"), certificatePaths(source, key)...) {
+				origin := path
+				if named {
+					origin = part.At("name").Str()
 				}
 				if path != "" && paths.Again(path) {
 					volume.With(fmt.Sprintf("%.253s", origin)).Invalid("conflicting duplicate paths")

@@ -61,7 +61,7 @@ func validateSubset(subset rule.Value) {
 	}
 	for _, list := range lists {
 		for address := range subset.At(list).Items() {
-			address.At("ip").Match(rule.IP)
+			address.At("ip").OldIP()
 			address.At("ip").Match(rule.EndpointIP)
 			address.At("hostname").Optional(rule.Label)
 			address.At("nodeName").Optional(rule.Subdomain)
@@ -172,7 +172,7 @@ func validateEndpoint(endpoint rule.Value, addressType string) {
 		case addressType == "FQDN":
 			domainName(address)
 		case addressType != "IPv4" && addressType != "IPv6":
-		case addressType == "IPv4" && !address.Match(rule.IP), addressType == "IPv6" && !address.Match(rule.StrictIP):
+		case addressType == "IPv4" && !address.OldIP(), addressType == "IPv6" && !address.Match(rule.StrictIP):
 		case familyOf(ip) != addressType:
 			addresses.With(address.V).Invalid("must be an " + addressType + " address")
 		default:

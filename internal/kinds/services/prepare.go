@@ -30,7 +30,7 @@ func (p Pools) prepare(ctx context.Context, r *kind.Request) error {
 			return apierrors.NewAlreadyExists(schema.GroupResource{Resource: "services"}, "kubernetes")
 		}
 	}
-	var report rule.Report
+	report := rule.Report{Release: r.Release, Old: r.OldObject}
 	s, old := spec{rule.Root(r.Object, &report).At("spec")}, specOf(r.OldObject)
 	inherit(s, old)
 	syncClusterIPs(s, old)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -18,8 +19,12 @@ import (
 func serviceCIDR() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: "networking.k8s.io", Name: "ServiceCIDR", Plural: "servicecidrs",
-		UnconditionalUpdate: true, NoGeneration: true, StatusOnCreate: true,
-		Traits: traits.Traits{StatusOnUpdate: true, Unowned: map[string][]string{"": nil, "status": nil}},
+		UnconditionalUpdate: true, NoGeneration: true, Traits: traits.StatusOwnsNoMetadata(),
+		Adjust: func(k *kind.Kind, r release.Release) {
+			if r.Until(35) { // any write may change the status
+				k.StatusOnCreate, k.Traits.StatusOnUpdate, k.Traits.Unowned = true, true, map[string][]string{"": nil, "status": nil}
+			}
+		},
 	}, kind.Version{
 		Status: true,
 		Columns: []kind.Column{

@@ -10,6 +10,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -52,7 +53,12 @@ func Kinds(p Pools) []kind.Kind {
 func service(p Pools) kind.Kind {
 	return declare.Kind(kind.Kind{
 		Name: "Service", Plural: "services", ShortNames: []string{"svc"}, Categories: []string{"all"}, Namespaced: true,
-		ValidateName:   objectmeta.DNS1035Label,
+		ValidateName: objectmeta.DNSLabel,
+		Adjust: func(k *kind.Kind, r release.Release) {
+			if r.Until(35) {
+				k.ValidateName = objectmeta.DNS1035Label
+			}
+		},
 		CreateOnUpdate: true, UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
 		Claims:     claims,
 		Prepare:    p.prepare,

@@ -33,7 +33,7 @@ func validateService(service, old rule.Value) {
 		timeout.Invalid("must be greater than 0 and less than 86400")
 	}
 	for ip := range s.At("externalIPs").Items() {
-		if ip.Match(rule.IP) {
+		if ip.OldIP() {
 			ip.Match(rule.EndpointIP)
 		}
 	}
@@ -63,7 +63,7 @@ func validateAddresses(s, old spec) {
 	valid := true
 	for i := range ips.Len() {
 		if i > 0 || !s.headless() {
-			valid = (ips.Item(i).Is(stored...) || ips.Item(i).Match(rule.IP)) && valid
+			valid = (ips.Item(i).Is(stored...) || ips.Item(i).OldIP()) && valid
 		} else if ips.Len() > 1 {
 			ips.Invalid("'None' must be the first and only value")
 			valid = false
@@ -125,11 +125,11 @@ const onlyBalancer = "may only be used when `type` is 'LoadBalancer'"
 func validateBalancer(s spec, annotations rule.Value) {
 	ranges, annotated := s.At("LoadBalancerSourceRanges").With(s.At("loadBalancerSourceRanges").V), annotations.Entry("service.beta.kubernetes.io/load-balancer-source-ranges")
 	for cidr := range ranges.Items() {
-		cidr.With(strings.TrimSpace(cidr.Str())).Match(rule.CIDR)
+		cidr.With(strings.TrimSpace(cidr.Str())).OldCIDR()
 	}
 	if text := strings.TrimSpace(annotated.Str()); !ranges.Set() && text != "" {
 		for cidr := range strings.SplitSeq(text, ",") {
-			annotated.With(strings.TrimSpace(cidr)).Match(rule.CIDR)
+			annotated.With(strings.TrimSpace(cidr)).OldCIDR()
 		}
 	}
 	validateClass(s)
@@ -201,11 +201,11 @@ func validateStatus(service, _ rule.Value) {
 		return
 	}
 	for ingress := range list.Items() {
-		ingress.At("ip").Optional(rule.IP)
 		ingress.With(ingress.At("ip").V).WarnIP()
 		ingress.At("hostname").Optional(rule.HostName)
 		mode := ingress.At("ipMode")
 		if ingress.Has("ip") {
+			ingress.At("ip").OldIP()
 			mode.Exists("must be specified when `ip` is set")
 			mode.OneOf("Proxy", "VIP")
 		} else {
@@ -235,6 +235,12 @@ func warn(s spec, annotations rule.Value) {
 	s.At("loadBalancerIP").WarnIP()
 	for cidr := range s.At("loadBalancerSourceRanges").Items() {
 		cidr.WarnCIDR()
+	}
+	if s.Since(35) && s.Has("externalIPs") && s.hasClusterIP() && !s.headless() {
+		s.Note("spec.externalIPs is deprecated and may no longer be implemented in some clusters")
+	}
+	if distribution := s.At("trafficDistribution"); s.Since(35) && distribution.Is("PreferClose") {
+		distribution.Warn(`"PreferClose" is deprecated; use "PreferSameZone"`)
 	}
 	if s.is("ExternalName") && s.Has("externalIPs") {
 		s.Note(`spec.externalIPs is ignored when spec.type is "ExternalName"`)

@@ -43,6 +43,7 @@ func claim() kind.Kind {
 		},
 	}, declare.Rules{
 		Default:        claimspec.DefaultClaim,
+		Gates:          declare.Gates{declare.Off("status.healthStatus")},
 		Prepare:        prepareClaim,
 		Validate:       func(o, old rule.Value) { claimspec.Validate(o.At("spec"), old.At("spec")) },
 		ValidateUpdate: validateClaimUpdate,

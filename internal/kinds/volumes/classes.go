@@ -47,7 +47,11 @@ func storageClass() kind.Kind {
 			topologies(o.At("allowedTopologies"))
 		},
 		ValidateUpdate: func(o, old rule.Value) {
-			frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
+			if o.Since(35) {
+				o.Immutable(old, "parameters", "provisioner", "reclaimPolicy")
+			} else {
+				frozen(o, old, "parameters", "provisioner", "reclaimPolicy")
+			}
 			o.Immutable(old, "volumeBindingMode")
 		},
 		Repeats: declare.Repeats{Metadata: 1},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -26,10 +27,7 @@ func attachment() kind.Kind {
 			table.Text("Node", "", "spec", "nodeName"), table.Flag("Attached", "status", "attached"), table.Age(),
 		},
 	}, declare.Rules{
-		Prepare: func(o, _ kind.Object) { // the codes of errors are switched off
-			jsonx.Delete(o, "status", "attachError", "errorCode")
-			jsonx.Delete(o, "status", "detachError", "errorCode")
-		},
+		Gates:    declare.Gates{declare.OnSince(35, "status.attachError|detachError.errorCode")},
 		Validate: validateAttachment,
 		ValidateUpdate: func(o, old rule.Value) {
 			if spec := o.At("spec"); !spec.Equal(old.At("spec")) {
@@ -57,8 +55,10 @@ func validateAttachment(o, old rule.Value) {
 	default:
 		validateInlineVolume(source.At("inlineVolumeSpec"))
 	}
-	if !old.Set() {
+	if !old.Set() || o.Since(35) {
 		spec.At("attacher").Driver()
+	}
+	if !old.Set() {
 		source.At("persistentVolumeName").Optional(rule.Subdomain)
 	}
 }
@@ -76,6 +76,7 @@ func validateAttachmentStatus(status rule.Value) {
 		if message := status.At(key, "message"); len(message.Str()) > 1024 {
 			message.TooLong(maxBytes) // the reference names the wrong limit
 		}
+		status.At(key, "errorCode").Between(0, math.MaxInt32)
 	}
 }
 
@@ -91,8 +92,13 @@ func csiDriver() kind.Kind {
 		},
 	}, declare.Rules{
 		Default: defaultDriver,
+		Gates: declare.Gates{
+			declare.OnSince(35, "spec.nodeAllocatableUpdatePeriodSeconds"), declare.OnSince(37, "spec.preventPodSchedulingIfMissing"),
+		},
+		Changes: []declare.Change{{Releases: release.Since(37), Default: func(o kind.Object) {
+			declare.Fill(jsonx.Map(o, "spec"), "preventPodSchedulingIfMissing", false)
+		}}},
 		Prepare: func(o, old kind.Object) {
-			jsonx.Delete(o, "spec", "nodeAllocatableUpdatePeriodSeconds")
 			if old != nil {
 				declare.Generation(o, old, []string{"spec"}) // it starts at 0
 			}
@@ -118,8 +124,15 @@ func defaultDriver(o kind.Object) {
 	}
 }
 
-func validateDriver(o, _ rule.Value) {
+func validateDriver(o, old rule.Value) {
 	spec := o.At("spec")
+	spec.At("nodeAllocatableUpdatePeriodSeconds").AtLeast(10, "must be greater than or equal to 10 seconds")
+	switch inSecrets, tokens := spec.At("serviceAccountTokenInSecrets"), spec.At("tokenRequests"); {
+	case inSecrets.Set() && !tokens.Given():
+		inSecrets.Invalid("serviceAccountTokenInSecrets is set but no tokenRequests are specified")
+	case !inSecrets.Set() && tokens.Given() && o.Since(35) && !tokens.Equal(old.At("spec", "tokenRequests")):
+		o.Note("spec.serviceAccountTokenInSecrets is unset; if supported by this CSI driver, set to true to prevent possible logging of tokens in volume attributes")
+	}
 	spec.At("fsGroupPolicy").OneOf("File", "None", "ReadWriteOnceWithFSType")
 	modes, audiences := spec.At("volumeLifecycleModes"), rule.Seen{}
 	for _, mode := range modes.List() {
@@ -141,11 +154,16 @@ func csiNode() kind.Kind {
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "CSINode", Plural: "csinodes", ReturnDeleted: true, NoGeneration: true,
 		Traits: traits.Traits{UpdateChecks: traits.AsNew},
+		Adjust: func(k *kind.Kind, r release.Release) { k.Versions[0].Status = r.Since(35) },
 	}, kind.Version{
 		Columns: []kind.Column{
 			table.As("integer", table.Of("Drivers", func(o rule.Value) int64 { return int64(o.At("spec", "drivers").Len()) })), table.Age(),
 		},
-	}, declare.Rules{Validate: validateCSINode, ValidateUpdate: keepsDrivers, Repeats: declare.Repeats{Metadata: 1, Validate: 1}})
+	}, declare.Rules{
+		Gates:    declare.Gates{declare.Off("status.storageHealth")},
+		Validate: validateCSINode, ValidateUpdate: keepsDrivers, Repeats: declare.Repeats{Metadata: 1, Validate: 1},
+		StatusKeeps: declare.AllMetadata(),
+	})
 }
 
 func validateCSINode(o, _ rule.Value) {
@@ -173,7 +191,7 @@ func keepsDrivers(o, old rule.Value) {
 		before[driver.At("name").Str()] = driver
 	}
 	for driver := range o.At("spec", "drivers").Items() {
-		if was := before[driver.At("name").Str()]; was.Set() && !driver.Equal(was) {
+		if was := before[driver.At("name").Str()]; was.Set() && !driver.Equal(was) && (o.Until(34) || !driver.EqualBut(was, "allocatable")) {
 			shown := rule.Show(driver.V, "Name NodeID TopologyKeys Allocatable:count", func(string) rule.Shape { return "Count" })
 			o.At("spec", "drivers").With(shown).Invalid("field is immutable")
 		}

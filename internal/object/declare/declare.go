@@ -22,6 +22,8 @@ import (
 type Rules struct {
 	// Default fills in absent fields.
 	Default func(object kind.Object)
+	// Gates are the features that some releases have off. Their fields are dropped before Prepare.
+	Gates Gates
 	// Prepare is called on every write, and may change the object. Old is nil for a creation.
 	Prepare func(object, old kind.Object)
 	// Stamp is called after Prepare, with the time of the write as objects hold it.
@@ -84,7 +86,7 @@ func Kind(k kind.Kind, v1 kind.Version, rules Rules) kind.Kind {
 	if k.Default == nil && (rules.Default != nil || rules.Changes != nil) {
 		k.Default = rules.fill
 	}
-	if k.Prepare == nil && (rules.Prepare != nil || rules.Stamp != nil || rules.StatusKeeps != nil || rules.Counts != nil || rules.Changes != nil) {
+	if k.Prepare == nil && (rules.Gates != nil || rules.Prepare != nil || rules.Stamp != nil || rules.StatusKeeps != nil || rules.Counts != nil || rules.Changes != nil) {
 		k.Prepare = rules.prepare
 	}
 	k.NoGeneration = k.NoGeneration || rules.Counts != nil
@@ -113,6 +115,7 @@ func (rules *Rules) prepare(_ context.Context, r *kind.Request) error {
 	if r.Subresource == "status" && r.OldObject != nil {
 		Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(r.OldObject, "metadata"), rules.StatusKeeps...)
 	}
+	rules.Gates.Drop(r)
 	if rules.Prepare != nil {
 		rules.Prepare(r.Object, r.OldObject)
 	}
@@ -176,7 +179,7 @@ func (rules *Rules) repeatMetadata(object rule.Value, times int) {
 
 // Check runs a validation. Its warnings are sent only if it finds no error, as on the reference.
 func Check(r *kind.Request, validate func(object, old rule.Value)) field.ErrorList {
-	report := rule.Report{Limit: maxErrors, Release: r.Release}
+	report := rule.Report{Limit: maxErrors, Release: r.Release, Old: r.OldObject}
 	validate(rule.Root(r.Object, &report), rule.Of(r.OldObject))
 	if len(report.Errors) == 0 {
 		r.Warnings = append(r.Warnings, report.Warnings...)

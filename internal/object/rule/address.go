@@ -59,8 +59,8 @@ func CIDR(s string) []string {
 	return nil
 }
 
-// StrictIP is the format of an address that is written in the one canonical way.
-func StrictIP(s string) []string {
+// plainIP is the format of an address that all programs read alike.
+func plainIP(s string) []string {
 	ip, err := netip.ParseAddr(s)
 	switch problems := IP(s); {
 	case problems != nil:
@@ -70,11 +70,19 @@ func StrictIP(s string) []string {
 	case ip.Is4In6():
 		return []string{"must not be an IPv4-mapped IPv6 address"}
 	}
-	return canonical(s, ip.String())
+	return nil
 }
 
-// StrictCIDR is the format of a range that is written in the one canonical way.
-func StrictCIDR(s string) []string {
+// StrictIP is the format of an address that is written in the one canonical way.
+func StrictIP(s string) []string {
+	if problems := plainIP(s); problems != nil {
+		return problems
+	}
+	return canonical(s, netip.MustParseAddr(s).String())
+}
+
+// plainCIDR is the format of a range that all programs read alike.
+func plainCIDR(s string) []string {
 	r, err := netip.ParsePrefix(s)
 	switch problems := CIDR(s); {
 	case problems != nil:
@@ -86,7 +94,59 @@ func StrictCIDR(s string) []string {
 	case r != r.Masked():
 		return []string{"must not have bits set beyond the prefix length"}
 	}
-	return canonical(s, r.String())
+	return nil
+}
+
+// StrictCIDR is the format of a range that is written in the one canonical way.
+func StrictCIDR(s string) []string {
+	if problems := plainCIDR(s); problems != nil {
+		return problems
+	}
+	return canonical(s, netip.MustParsePrefix(s).String())
+}
+
+// OldIP checks an address in one of the older fields, and reports whether it passes.
+// Since 1.36 it may not be ambiguous, unless the stored object has it already.
+func (v Value) OldIP() bool { return v.matchAddress(IP, plainIP) }
+
+// OldCIDR is [Value.OldIP] for a range.
+func (v Value) OldCIDR() bool { return v.matchAddress(CIDR, plainCIDR) }
+
+func (v Value) matchAddress(lenient, plain Format) bool {
+	if v.Since(36) && plain(v.Str()) != nil && !v.report.stored(v.Str()) {
+		return v.Match(plain)
+	}
+	return v.Match(lenient)
+}
+
+// stored reports whether the object that is being updated has a string, be it padded or in a list with commas.
+func (r *Report) stored(text string) bool {
+	var collect func(value any)
+	collect = func(value any) {
+		v := Value{V: value}
+		for part := range strings.SplitSeq(v.Str(), ",") {
+			r.oldTexts[strings.TrimSpace(part)] = true
+		}
+		for _, item := range v.List() {
+			collect(item)
+		}
+		for _, item := range v.Map() {
+			collect(item)
+		}
+	}
+	if r.oldTexts == nil {
+		r.oldTexts = Seen{}
+		collect(r.Old)
+	}
+	return r.oldTexts[text]
+}
+
+// oddity says what becomes of an address that is oddly written.
+func (v Value) oddity() string {
+	if v.Since(35) {
+		return "is invalid"
+	}
+	return "will be considered invalid in a future Kubernetes release"
 }
 
 func canonical(written, proper string) []string {
@@ -140,7 +200,7 @@ func (v Value) WarnIP() {
 	switch {
 	case !ok:
 	case err != nil || strict.Is4In6():
-		v.Warn("non-standard IP address %q will be considered invalid in a future Kubernetes release: use %q", v.Str(), ip)
+		v.Warn("non-standard IP address %q %s: use %q", v.Str(), v.oddity(), ip)
 	case ip.String() != v.Str():
 		v.Warn("IPv6 address %q should be in RFC 5952 canonical format (%q)", v.Str(), ip)
 	}
@@ -157,7 +217,7 @@ func (v Value) WarnCIDR() {
 			v.Str(), prefix.Masked(), netip.PrefixFrom(prefix.Addr(), prefix.Addr().BitLen()))
 	}
 	if strict, err := netip.ParsePrefix(v.Str()); err != nil || strict.Addr().Is4In6() {
-		v.Warn("non-standard CIDR value %q will be considered invalid in a future Kubernetes release: use %q", v.Str(), prefix.Masked())
+		v.Warn("non-standard CIDR value %q %s: use %q", v.Str(), v.oddity(), prefix.Masked())
 	} else if prefix == prefix.Masked() && prefix.String() != v.Str() {
 		v.Warn("IPv6 CIDR value %q should be in RFC 5952 canonical format (%q)", v.Str(), prefix)
 	}

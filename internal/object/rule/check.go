@@ -174,6 +174,13 @@ func (v Value) NeedOneOf(supported ...string) {
 	}
 }
 
+// Enum is NeedOneOf for the fields in which, until 1.34, a missing string counts as unsupported.
+func (v Value) Enum(supported ...string) {
+	if v.Until(34) || v.Need() {
+		v.Text().OneOf(supported...)
+	}
+}
+
 // MaxBytes bounds the length of a string.
 func (v Value) MaxBytes(limit int) {
 	if len(v.Str()) > limit {
@@ -306,5 +313,14 @@ func (s Seen) Again(text string) bool {
 func (v Value) Unique(seen Seen) {
 	if seen.Again(v.Str()) {
 		v.Text().Duplicate()
+	}
+}
+
+// UniqueBy is Unique for the field that names an item of a list. Since 1.35 the error is the item's own.
+func (v Value) UniqueBy(key string, seen Seen) {
+	if v.Since(35) {
+		v.With(v.At(key).V).Unique(seen)
+	} else {
+		v.At(key).Unique(seen)
 	}
 }

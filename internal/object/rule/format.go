@@ -42,7 +42,9 @@ func PortName(s string) []string { return validation.IsValidPortName(s) }
 
 // Driver wants the name of a CSI or device driver.
 func (v Value) Driver() {
-	v.Need()
+	if !v.Need() && v.Since(35) {
+		return
+	}
 	v.MaxBytes(63)
 	for _, problem := range Subdomain(strings.ToLower(v.Str())) {
 		v.Text().Invalid(problem)
@@ -80,9 +82,10 @@ func (v Value) Labels() {
 	}
 }
 
+const maxAnnotationBytes = 256 << 10
+
 // Annotations checks a map of annotations.
 func (v Value) Annotations() {
-	const limit = 256 << 10
 	size := 0
 	for _, key := range v.Keys() {
 		for _, problem := range Qualified(strings.ToLower(key)) {
@@ -90,8 +93,8 @@ func (v Value) Annotations() {
 		}
 		size += len(key) + len(v.At(key).Str())
 	}
-	if size > limit {
-		v.TooLong(limit)
+	if size > maxAnnotationBytes {
+		v.TooLong(maxAnnotationBytes)
 	}
 }
 
@@ -124,9 +127,11 @@ func (v Value) Share() {
 func (v Value) Conditions() {
 	types := Seen{}
 	for c := range v.Items() {
-		c.At("type").Unique(types)
-		c.At("type").Match(Qualified)
-		c.At("status").Text().OneOf("False", "True", "Unknown")
+		c.UniqueBy("type", types)
+		if c.Until(34) || c.At("type").NeedFor("is required") {
+			c.At("type").Match(Qualified)
+		}
+		c.At("status").Text().Enum("False", "True", "Unknown")
 		c.At("observedGeneration").AtLeast(0, "must be greater than or equal to zero")
 		c.At("lastTransitionTime").Need()
 		c.At("reason").Must(conditionReason)

@@ -29,7 +29,11 @@ type Report struct {
 	// Limit is the number of errors after which further ones are dropped. Zero means no limit.
 	Limit int
 
-	dropped int
+	// Old is the stored object, if there is one.
+	Old map[string]any
+
+	dropped  int
+	oldTexts Seen
 }
 
 // Full reports whether the report takes no more errors.

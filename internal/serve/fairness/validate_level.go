@@ -26,7 +26,7 @@ func validateLevel(o, _ rule.Value) {
 	}
 	switch levelType.Str() {
 	case "Exempt":
-		spec.At("limited").Absent("must be nil if the type is not Limited")
+		misplaced(spec.At("limited"), "must be nil if the type is not Limited")
 		validateShares(spec.At("exempt"))
 	case "Limited":
 		spec.At("exempt").Absent("must be nil if the type is Limited")
@@ -36,7 +36,11 @@ func validateLevel(o, _ rule.Value) {
 			limited.At("borrowingLimitPercent").AtLeast(0, "if specified, must be a non-negative integer")
 		}
 	default:
-		levelType.Unsupported("Exempt", "Limited")
+		levelType.Enum("Exempt", "Limited")
+		if spec.Since(36) {
+			misplaced(spec.At("limited"), "")
+			spec.At("exempt").Absent("")
+		}
 	}
 	if !mandatory(name) {
 		return
@@ -46,6 +50,20 @@ func validateLevel(o, _ rule.Value) {
 		shown(spec, "level").Invalid("spec of 'exempt' except the 'spec.exempt' field must equal the fixed value")
 	case name == catchAll && !spec.Equal(fixed):
 		shown(spec, "level").Invalid("spec of 'catch-all' must equal the fixed value")
+	}
+}
+
+// misplaced refuses the limits of a level whose type has none. Since 1.36 their required fields are checked all the same.
+func misplaced(limited rule.Value, detail string) {
+	limited.Absent(detail)
+	if !limited.Set() || limited.Until(35) {
+		return
+	}
+	response := limited.At("limitResponse")
+	if response.At("type").Need(); response.At("type").Is("Queue") {
+		response.At("queuing").Exists("")
+	} else {
+		response.At("queuing").Absent("")
 	}
 }
 
@@ -65,7 +83,10 @@ func validateLimitResponse(response rule.Value) {
 			validateQueuing(queuing)
 		}
 	default:
-		response.At("type").Text().Unsupported("Queue", "Reject")
+		response.At("type").Text().Enum("Queue", "Reject")
+		if response.Since(36) {
+			queuing.Absent("")
+		}
 	}
 }
 
