@@ -105,7 +105,8 @@ func claimGates() declare.Gates {
 	return declare.Gates{
 		{Since: 36, Fields: append(shares, distinct), Leaks: map[string]release.Span{distinct: release.Until(34)}},
 		{Since: 36, Fields: []string{tolerations}, Leaks: map[string]release.Span{tolerations: release.Until(34)}},
-		declare.OnSince(36, results+"bindingConditions|bindingFailureConditions", "status.allocation.allocationTimestamp"),
+		declare.OnSince(36, results+"bindingConditions|bindingFailureConditions"),
+		declare.OnSince(35, "status.allocation.allocationTimestamp"),
 		declare.Off(choices+"derivedAttributes", results+"skipNodeOperations"),
 	}
 }

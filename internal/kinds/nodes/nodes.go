@@ -42,7 +42,9 @@ func node() kind.Kind {
 	}, declare.Rules{
 		Default: defaultNode,
 		Gates: declare.Gates{
-			declare.Off("spec.configSource", "status.config", "spec.podPreemptionPolicy"), declare.OnSince(36, "status.declaredFeatures"),
+			declare.Off("spec.configSource", "status.config", "spec.podPreemptionPolicy"),
+			{Since: 36, Fields: []string{"status.declaredFeatures"}, Subresources: []string{""}},
+			{Since: 37, Fields: []string{"status.nodeInfo.runningInUserNamespace"}, Subresources: []string{"status"}},
 		},
 		Validate: func(o, _ rule.Value) {
 			validateNode(o)

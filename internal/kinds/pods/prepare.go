@@ -60,7 +60,7 @@ func prepare(gates declare.Gates, r *kind.Request) error {
 	pod, old := r.Object, r.OldObject
 	switch r.Subresource {
 	case "status":
-		prepareStatus(pod, old)
+		prepareStatus(r)
 		gates.Drop(r)
 		return nil
 	case "ephemeralcontainers":
@@ -114,11 +114,16 @@ func narrow(term, labels rule.Value) {
 	add("mismatchLabelKeys", "NotIn")
 }
 
-func prepareStatus(pod, old kind.Object) {
+func prepareStatus(r *kind.Request) {
+	pod, old := r.Object, r.OldObject
 	declare.Keep(jsonx.Map(pod, "metadata"), jsonx.Map(old, "metadata"), "ownerReferences", "deletionTimestamp")
 	status, before := jsonx.Ensure(pod, "status"), jsonx.Map(old, "status")
 	// Clients that do not know these fields would erase them.
-	for _, key := range []string{"qosClass", "observedGeneration"} {
+	kept := []string{"qosClass", "observedGeneration"}
+	if r.Release.Since(35) {
+		kept = append(kept, "resourceClaimStatuses", "extendedResourceClaimStatus")
+	}
+	for _, key := range kept {
 		if status[key] == nil {
 			declare.Keep(status, before, key)
 		}

@@ -83,7 +83,7 @@ func resizedPod(spec, old rule.Value) {
 		own.Forbidden("pod-level resources cannot be removed")
 		return
 	}
-	others := false
+	others := !own.At("claims").Equal(before.At("claims"))
 	for _, side := range []string{"requests", "limits"} {
 		list := own.At(side)
 		if len(list.Present(before.At(side).Keys()...)) < before.At(side).Len() {
@@ -108,10 +108,10 @@ func resized(c, old rule.Value) (others bool) {
 		others = others || (before.Set() || c.Since(35)) && !list.EqualBut(before, "cpu", "memory")
 	}
 	claims := old.At("resources", "claims")
-if c.Since(35) {
-others = others || !c.At("resources", "claims").Equal(claims)
-} else {
-others = others || claims.Set()
-}
-return others || !c.At("resizePolicy").Equal(old.At("resizePolicy"))
+	if c.Since(35) {
+		others = others || !c.At("resources", "claims").Equal(claims)
+	} else {
+		others = others || claims.Set()
+	}
+	return others || !c.At("resizePolicy").Equal(old.At("resizePolicy"))
 }

@@ -16,6 +16,8 @@ type Gate struct {
 	Since int
 	// Fields are paths such as "spec.volumes.secret|configMap.defaultUser". They lead through lists, and "*" is any key.
 	Fields []string
+	// Subresources, if there are any, are the only ones whose writes lose the feature. The object itself is "".
+	Subresources []string
 	// Leaks gives the releases in which one of the Fields is let through all the same.
 	Leaks map[string]release.Span
 	// Drop, if it is set, removes the feature in place of the deletion of the Fields.
@@ -47,7 +49,8 @@ func (gates Gates) Drop(r *kind.Request) {
 	for _, g := range gates {
 		holder := jsonx.Map(r.Object, g.under...)
 		switch {
-		case g.Since != 0 && r.Release.Since(g.Since), g.Drop == nil && !g.usedIn(holder), g.usedIn(jsonx.Map(r.OldObject, g.under...)):
+		case g.Since != 0 && r.Release.Since(g.Since), g.Subresources != nil && !slices.Contains(g.Subresources, r.Subresource):
+		case g.Drop == nil && !g.usedIn(holder), g.usedIn(jsonx.Map(r.OldObject, g.under...)):
 		case g.Drop != nil:
 			g.Drop(holder)
 		default:
