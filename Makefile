@@ -6,6 +6,7 @@ TOOLS := $(CURDIR)/.tools
 # The linter's cache holds absolute paths, so one that another checkout has filled gives wrong results.
 export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache/$(subst /,-,$(CURDIR))
 REFERENCE ?= $(TOOLS)/reference/bin
+NEWEST ?= $(TOOLS)/kubernetes-1.37.2
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULE := github.com/coracle-k8s/coracle
 MODULES := . test ctrltest examples/controller
@@ -14,7 +15,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 # The race detector needs a C compiler.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint e2e stress soak corpus kinds record roles cluster-test cluster-record cluster-check cluster-random cluster-bench bench dist api api-check
+.PHONY: build test lint e2e stress soak corpus kinds record releases cluster-test cluster-record cluster-check cluster-random cluster-bench bench dist api api-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
@@ -75,10 +76,10 @@ cluster-check: $(TOOLS)/oldest.mod build
 cluster-random cluster-bench: $(TOOLS)/oldest.mod build $(REFERENCE)/etcd
 	$(CLUSTER) $(@:cluster-%=%) -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS)
 
-# Records the reference's default roles and bindings.
-roles: $(REFERENCE)/etcd
-	cd test && go run ./roles -reference $(REFERENCE) > ../defaults.tsv
-	mv defaults.tsv internal/access/rbac/
+# Writes the tables of all releases anew, and lists what each release changes.
+releases: $(REFERENCE)/etcd $(NEWEST)/etcd $(TOOLS)/oldest.mod
+	go generate ./internal/object/codec
+	cd test && go run -modfile $(TOOLS)/oldest.mod ./releases -reference 1.34.3=$(REFERENCE) -reference 1.37.2=$(NEWEST)
 
 FLOORS := start=60,first-object=70,restart=25,idle-rss=6,loaded-rss=5,get=8,list=12,list-selector=6,fanout=3.5
 FLOORS := $(FLOORS),create-1=2.5,create-32=5,patch-status=4,apply=3,crds-restart=20,crds-install=20
@@ -121,3 +122,14 @@ $(TOOLS)/reference/bin/etcd:
 	rm -rf $(TOOLS)/reference
 	micromamba create -y -q -p $(TOOLS)/reference -c conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0
 	go build -C test/tools -o $@ go.etcd.io/etcd/server/v3
+
+# conda-forge lacks the later releases, so they are built. Kubernetes' go.mod finds its own modules by paths, which are replaced here.
+STAMP := k8s.io/component-base/version
+$(TOOLS)/kubernetes-1.%/etcd: $(REFERENCE)/etcd
+	rm -rf $(@D) && mkdir -p $(@D)/module && cd $(@D)/module && go mod init kubernetes && \
+	for staged in $$(awk '$$3 ~ /^\.\/staging/ {print $$1}' "$$(go list -m -f '{{.GoMod}}' k8s.io/kubernetes@v1.$*)"); do \
+		go mod edit -replace $$staged=$$staged@v0.$* || exit; \
+	done && \
+	go get -tool k8s.io/kubernetes/cmd/kube-apiserver@v1.$* k8s.io/kubernetes/cmd/kube-controller-manager@v1.$* && \
+	go build -o ../ -ldflags '-X $(STAMP).gitVersion=v1.$* -X $(STAMP).gitMajor=1 -X $(STAMP).gitMinor=$(basename $*)' tool
+	cp $< $@

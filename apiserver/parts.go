@@ -114,7 +114,7 @@ func (s *Server) admission(ofParts []admit.Plugin) (admit.Chain, error) {
 		}
 		plugins = append(plugins, admit.Adapt(admission.Named{Plugin: p}))
 	}
-	return admit.New(append(plugins, ofParts...), s.engine.Release.PluginOrder(), s.config.EnablePlugins, s.config.DisablePlugins)
+	return admit.New(append(plugins, ofParts...), s.engine.Release.PluginOrder(), s.acting(s.config.EnablePlugins), s.acting(s.config.DisablePlugins))
 }
 
 // start writes the objects that the parts need, and runs their controllers.

@@ -126,9 +126,9 @@ func (s *Server) caughtUp(next http.Handler) http.Handler {
 // serveVersion gives the reference's version, as clients choose their requests by it.
 func (s *Server) serveVersion(w http.ResponseWriter, _ *http.Request) {
 	r := s.engine.Release
-	minor := strconv.Itoa(r.Minor)
 	writeVersion(w, version.Info{
-		Major: "1", Minor: minor, EmulationMajor: "1", EmulationMinor: minor, MinCompatibilityMajor: "1", MinCompatibilityMinor: strconv.Itoa(r.Minor - 1),
+		Major: "1", Minor: r.ReferenceMinor(), EmulationMajor: "1", EmulationMinor: strconv.Itoa(r.Minor),
+		MinCompatibilityMajor: "1", MinCompatibilityMinor: strconv.Itoa(r.Minor - 1),
 		GitVersion: r.GitVersion(),
 	})
 }

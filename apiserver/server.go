@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 
 	"github.com/coracle-k8s/coracle/internal/base/callout"
-	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/aggregate"
@@ -75,7 +74,7 @@ func (s *Server) open(rehearsal bool) error {
 	if err := s.openStore(); err != nil {
 		return err
 	}
-	emulated, err := release.Parse(s.config.EmulatedVersion)
+	emulated, err := s.config.release()
 	s.engine = engine.New(s.store, emulated, newSource(s.config.Snapshot), s.config.Logger)
 	if err != nil {
 		return fmt.Errorf("EmulatedVersion: %w", err)

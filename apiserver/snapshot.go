@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -11,8 +12,9 @@ import (
 // A Snapshot is a server's objects at one moment. It never changes and holds
 // nothing that runs, so any number of servers, in any synctest bubble, may start from it.
 type Snapshot struct {
-	state *store.Snapshot
-	taken time.Time
+	state   *store.Snapshot
+	taken   time.Time
+	release release.Release
 }
 
 // Time is when the snapshot was taken. The times that a server writes into objects after starting from it are no earlier.
@@ -31,7 +33,7 @@ func newSource(from *Snapshot) *source.Source {
 // Snapshot returns the server's objects for [Config.Snapshot]. Neither taking
 // it nor starting from it copies them.
 func (s *Server) Snapshot() *Snapshot {
-	return &Snapshot{s.store.Snapshot(), s.engine.Source.Now().Round(0)}
+	return &Snapshot{s.store.Snapshot(), s.engine.Source.Now().Round(0), s.engine.Release}
 }
 
 // ExpireHistory forgets the past changes of the given resources, such as "pods" or

@@ -23,6 +23,7 @@ type settings struct {
 	webhooks    http.Handler
 	controllers []string
 	nodes       int
+	emulated    string
 	configure   []func(*apiserver.Config)
 	plan        Plan
 	run         *explore.Run
@@ -101,7 +102,7 @@ func Configure(change func(c *apiserver.Config)) Option {
 
 func (s *settings) config(scripts *cluster.Scripts) apiserver.Config {
 	c := apiserver.Config{
-		Kinds: workloads.Kinds(workloads.Options{}), Snapshot: s.snapshot,
+		Kinds: workloads.Kinds(workloads.Options{}), Snapshot: s.snapshot, EmulatedVersion: s.emulated,
 		Controllers: s.controllers, DisablePlugins: []string{"ServiceAccount"},
 	}
 	if s.nodes != 0 {

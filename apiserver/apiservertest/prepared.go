@@ -50,6 +50,7 @@ type fixture struct {
 
 type fixtureKey struct {
 	manifests *manifests
+	emulated  string
 	webhooks  bool
 	nodes     int
 	// year keeps the fixtures of bubbles, whose clocks start in 2000, apart from the others.
@@ -58,7 +59,7 @@ type fixtureKey struct {
 
 // prepared returns the state of a new server with the default Config, and perhaps nodes, that has applied some manifests.
 func prepared(config apiserver.Config, m *manifests, nodes int) (fixture, error) {
-	made := fixture{fixtureKey: fixtureKey{m, hasServices(&config), nodes, time.Now().Year()}}
+	made := fixture{fixtureKey: fixtureKey{m, config.EmulatedVersion, hasServices(&config), nodes, time.Now().Year()}}
 	if known, ok := recentFixtures.Get(made.fixtureKey); ok && !known.snapshot.Time().After(time.Now()) {
 		return known, nil
 	}

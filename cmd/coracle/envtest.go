@@ -23,24 +23,34 @@ const (
 )
 
 func newEnvtestCommand() *cobra.Command {
-	return &cobra.Command{
+	var version string
+	cmd := &cobra.Command{
 		Use:   "envtest DIR",
 		Short: "Fill a folder with stand-ins for the programs that envtest runs",
 		Long: `Put Coracle into DIR under the names etcd and kube-apiserver, link kubectl there if one
 is on the PATH, and print DIR's absolute path. A suite that uses controller-runtime's
-envtest then runs unchanged. Files that are not Coracle's are never replaced.
+envtest then runs unchanged. Files that are not Coracle's are never replaced. The folder
+holds one release of Kubernetes at a time.
 
 While the suite runs:
 ` + standInEnvironment,
-		Example:           `  KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...`,
+		Example: `  KUBEBUILDER_ASSETS=$(coracle envtest bin/envtest) go test ./...
+  KUBEBUILDER_ASSETS=$(coracle envtest --emulated-version=1.35 bin/envtest-1.35) go test ./...`,
 		Args:              oneFile("the folder to fill"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			emulated, err := parseEmulatedVersion(version)
+			if err != nil {
+				return err
+			}
 			dir, err := filepath.Abs(args[0]) // go test runs each package in a folder of its own
 			if err != nil {
 				return err
 			}
 			if err := installStandIns(dir); err != nil {
+				return err
+			}
+			if err := pinRelease(dir, emulated); err != nil {
 				return err
 			}
 			if err := linkKubectl(dir); err != nil {
@@ -50,6 +60,8 @@ While the suite runs:
 			return err
 		},
 	}
+	bindEmulatedVersion(cmd.Flags(), &version)
+	return cmd
 }
 
 func programPath(dir, name string) string {

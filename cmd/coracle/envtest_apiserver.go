@@ -15,7 +15,6 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/newfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
-	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 const (
@@ -76,8 +75,18 @@ func (f *standInFlags) run(cmd *cobra.Command, args []string) error {
 	if help, _ := flags.GetBool("help"); help {
 		return cmd.Help()
 	}
+	if !flags.Changed("emulated-version") {
+		pinned, err := pinnedRelease()
+		if err != nil {
+			return err
+		}
+		f.apis.emulated = pinned
+	}
 	if version, _ := flags.GetBool("version"); version {
-		_, err := fmt.Fprintln(cmd.OutOrStdout(), "Kubernetes "+release.Default().GitVersion())
+		emulated, err := parseEmulatedVersion(f.apis.emulated)
+		if err == nil {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "Kubernetes "+emulated.GitVersion())
+		}
 		return err
 	}
 	if flags.NArg() > 0 {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,9 +32,6 @@ const fixedFlags = `
 	enable-garbage-collector=true enable-logs-handler=false event-ttl=1h
 	kubernetes-service-node-port=0
 	storage-backend=etcd3 tls-min-version=VersionTLS12`
-
-// idlePlugins are admission plugins that kube-apiserver has on by default, and that do nothing while their feature gates are off.
-const idlePlugins = "ClusterTrustBundleAttest MutatingAdmissionPolicy PodTopologyLabels"
 
 // A checkedFlag keeps nothing. It only accepts or refuses a value.
 type checkedFlag func(value string) error
@@ -82,8 +78,6 @@ func sameSetting(value, want string) bool {
 
 // dropFlagsWithNoEffect removes the values that serve would refuse although they change nothing.
 func (f *standInFlags) dropFlagsWithNoEffect() {
-	idle := func(name string) bool { return hasWord(idlePlugins, name) }
-	f.admission.enable, f.admission.disable = slices.DeleteFunc(f.admission.enable, idle), slices.DeleteFunc(f.admission.disable, idle)
 	if f.operations.policyFile == "" || f.operations.log.Filename == "" { // with one alone, kube-apiserver logs nothing
 		f.operations.policyFile, f.operations.log.Filename = "", ""
 	}

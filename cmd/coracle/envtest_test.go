@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/base/newfile"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // install runs "coracle envtest" with a PATH.
@@ -244,7 +245,7 @@ func FuzzStandInFlags(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, item string) {
-		if checkGate(item) == nil && !strings.Contains(item, "=") {
+		if checkGate(release.Default(), item) == nil && !strings.Contains(item, "=") {
 			t.Errorf("the gate %q needs no value", item)
 		}
 		if switches, _ := parseAPISwitches([]string{item}); len(switches) > 0 && !strings.Contains(item, "v") && !strings.Contains(item, "a") {

@@ -21,7 +21,7 @@ const servedAPIs = `/v1 admissionregistration.k8s.io/v1 apiextensions.k8s.io/v1 
 	coordination.k8s.io/v1 discovery.k8s.io/v1 events.k8s.io/v1 flowcontrol.apiserver.k8s.io/v1 networking.k8s.io/v1 node.k8s.io/v1
 	policy/v1 rbac.authorization.k8s.io/v1 resource.k8s.io/v1 scheduling.k8s.io/v1 storage.k8s.io/v1 storagemigration.k8s.io/v1`
 
-// emptyAPIs are versions that kube-apiserver 1.34 can be told to serve, and of which it then serves nothing.
+// emptyAPIs are versions that kube-apiserver can be told to serve, and of which it then serves nothing.
 const emptyAPIs = `apps/v1beta1 apps/v1beta2 authentication.k8s.io/v1alpha1 authentication.k8s.io/v1beta1 authorization.k8s.io/v1beta1
 	autoscaling/v2beta1 autoscaling/v2beta2 batch/v1beta1 discovery.k8s.io/v1beta1 events.k8s.io/v1beta1
 	extensions/v1beta1 flowcontrol.apiserver.k8s.io/v1beta1 flowcontrol.apiserver.k8s.io/v1beta2 flowcontrol.apiserver.k8s.io/v1beta3
@@ -48,7 +48,7 @@ func (f *apiFlags) apply(s *setup) error {
 	}
 	s.config.EmulatedVersion = emulated.String()
 	for _, item := range f.gates {
-		if err := checkGate(item); err != nil && strings.TrimSpace(item) != "" {
+		if err := checkGate(emulated, item); err != nil && strings.TrimSpace(item) != "" {
 			return fmt.Errorf("--feature-gates: %w", err)
 		}
 	}

@@ -1,82 +1,62 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
+// gates has a line NAME=BOOL for each feature gate of each release, with its default.
+//
+//go:embed gates.txt
+var gates string
+
 // checkGate lets an item of --feature-gates pass if it asks for what Coracle does anyway.
-func checkGate(item string) error {
+func checkGate(r release.Release, item string) error {
 	name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(item), "kube:"), "=")
 	name = strings.TrimSpace(name)
 	on, err := strconv.ParseBool(strings.TrimSpace(value))
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("%q is not NAME=true or NAME=false", item)
-	case hasWord(gatesOfNoEffect, name), on && hasWord(gatesOn, name), !on && hasWord(gatesOff, name):
-		return nil
-	case hasWord(gatesOn, name), hasWord(gatesOff, name):
-		return fmt.Errorf("%s=%t is not implemented: Coracle answers as Kubernetes 1.34 does with %[1]s=%[3]t", name, on, !on)
 	}
-	return fmt.Errorf("kube-apiserver 1.34 has no gate %q", name)
+	for span, line := range release.Lines(gates) {
+		switch standard, ok := strings.CutPrefix(line, name+"="); {
+		case !ok || !r.In(span):
+		case standard == strconv.FormatBool(on) || hasWord(gatesOfNoEffect, name):
+			return nil
+		default:
+			return fmt.Errorf("%s=%t is not implemented: Coracle answers as Kubernetes %s does with %[1]s=%[4]s", name, on, r, standard)
+		}
+	}
+	return fmt.Errorf("kube-apiserver %s has no gate %q", r, name)
 }
 
 func hasWord(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
 
 // gatesOfNoEffect steer other components, or how kube-apiserver comes by an answer.
 const gatesOfNoEffect = `
-	APIServerTracing APIServingWithRoutine BtreeWatchCache CPUManagerPolicyAlphaOptions CPUManagerPolicyBetaOptions
-	CPUManagerPolicyOptions ClientsAllowCBOR ClientsPreferCBOR CloudControllerManagerWebhook ConcurrentWatchObjectDecode
-	ConsistentListFromCache ContextualLogging DetectCacheInconsistency EventedPLEG GracefulNodeShutdown
-	GracefulNodeShutdownBasedOnPodPriority ImageMaximumGCAge InOrderInformers InformerResourceVersion KubeletCgroupDriverFromCRI
-	KubeletCrashLoopBackOffMax KubeletEnsureSecretPulledImages KubeletFineGrainedAuthz KubeletInUserNamespace KubeletPSI
-	KubeletPodResourcesDynamicResources KubeletPodResourcesGet KubeletPodResourcesListUseActivePods
-	KubeletRegistrationGetOnExistsOnly KubeletSeparateDiskGC KubeletServiceAccountTokenForCredentialProviders KubeletTracing
-	ListFromCacheSnapshot LoggingAlphaOptions LoggingBetaOptions MemoryManager MemoryQoS NFTablesProxyMode NodeSwap QOSReserved
+	APIServerTracing APIServingWithRoutine AtomicFIFO BtreeWatchCache CPUManagerPolicyAlphaOptions CPUManagerPolicyBetaOptions
+	CPUManagerPolicyOptions CRIListStreaming ChangeContainerStatusOnKubeletRestart ClientsAllowCARotation ClientsAllowCBOR
+	ClientsAllowTLSCacheGC ClientsPreferCBOR CloudControllerManagerWatchBasedRoutesReconciliation CloudControllerManagerWebhook
+	ConcurrentWatchObjectDecode ConsistentListFromCache ConsistentListFromCacheSkipTimeoutFallback ContextualLogging
+	ControllerManagerReleaseLeaderElectionLockOnExit DetectCacheInconsistency EtcdRangeStream EventedPLEG GracefulNodeShutdown
+	GracefulNodeShutdownBasedOnPodPriority HPAOptimizedSelectorStore HugepageAwareEviction ImageMaximumGCAge InOrderInformers
+	InOrderInformersBatchProcess InformerResourceVersion InterPodAffinityHostnameFastPath KubeProxyIPVS
+	KubeProxyNFTablesLocalhostNodePorts KubeletAllocatedPodsEndpoint KubeletCgroupDriverFromCRI KubeletCrashLoopBackOffMax
+	KubeletEnsureSecretPulledImages KubeletFineGrainedAuthz KubeletInUserNamespace KubeletPSI KubeletPodResourcesDynamicResources
+	KubeletPodResourcesGet KubeletPodResourcesListUseActivePods KubeletRegistrationGetOnExistsOnly KubeletSeparateDiskGC
+	KubeletServiceAccountTokenForCredentialProviders KubeletTracing ListFromCacheSnapshot LoggingAlphaOptions LoggingBetaOptions
+	MemoryManager MemoryQoS NFTablesNetlink NFTablesProxyMode NativeHistograms NodeControllerLeaseCircuitBreaker NodeSwap
+	OpportunisticBatching PLEGOnDemandRelist PodLevelResourceManagers PodsAPI QOSReserved ReloadKubeletClientCAFile
 	ReloadKubeletServerCertificateFile ResilientWatchCacheInitialization RotateKubeletServerCertificate SchedulerAsyncAPICalls
-	SchedulerAsyncPreemption SchedulerPopFromBackoffQ SchedulerQueueingHints SeparateCacheWatchRPC SizeBasedListCostEstimate
-	StorageNamespaceIndex StreamingCollectionEncodingToJSON StreamingCollectionEncodingToProtobuf SystemdWatchdog
+	SchedulerAsyncPreemption SchedulerPopFromBackoffQ SchedulerPreQueueingHints SchedulerQueueingHints SeparateCacheWatchRPC
+	SizeBasedListCostEstimate StaleControllerConsistencyDaemonSet StaleControllerConsistencyHPA StaleControllerConsistencyJob
+	StaleControllerConsistencyReplicaSet StaleControllerConsistencyStatefulSet StorageNamespaceIndex StreamingCollectionEncodingToJSON
+	StreamingCollectionEncodingToProtobuf StructuredAuthenticationConfigurationJWKSMetrics SystemdWatchdog
 	TopologyManagerPolicyAlphaOptions TopologyManagerPolicyBetaOptions TopologyManagerPolicyOptions UnauthenticatedHTTP2DOSMitigation
-	WatchCacheInitializationPostStartHook WatchListClient WinDSR WinOverlay WindowsCPUAndMemoryAffinity WindowsGracefulNodeShutdown
-	WindowsHostNetwork`
-
-// gatesOn are the other gates that kube-apiserver 1.34 has on by default.
-const gatesOn = `
-	APIResponseCompression APIServerIdentity AggregatedDiscoveryRemoveBetaType AllowParsingUserUIDFromCertAuth
-	AnonymousAuthConfigurableEndpoints AnyVolumeDataSource AuthorizeNodeWithSelectors AuthorizeWithSelectors CRDValidationRatcheting
-	CSIMigrationPortworx ComponentSLIs ContainerCheckpoint CronJobsScheduledAnnotation CustomResourceFieldSelectors DRAAdminAccess
-	DRAPrioritizedList DRAResourceClaimDeviceStatus DRASchedulerFilterTimeout DeclarativeValidation DisableAllocatorDualWrite
-	DisableCPUQuotaWithExclusiveCPUs DisableNodeKubeProxyVersion DynamicResourceAllocation ExecProbeTimeout
-	ExternalServiceAccountTokenSigner HonorPVReclaimPolicy InPlacePodVerticalScaling JobBackoffLimitPerIndex JobManagedBy
-	JobPodReplacementPolicy JobSuccessPolicy LoadBalancerIPMode LogarithmicScaleDown MatchLabelKeysInPodAffinity
-	MatchLabelKeysInPodTopologySpread MatchLabelKeysInPodTopologySpreadSelectorMerge MultiCIDRServiceAllocator
-	NodeInclusionPolicyInPodTopologySpread OpenAPIEnums OrderedNamespaceDeletion PodDeletionCost PodIndexLabel PodLevelResources
-	PodLifecycleSleepAction PodLifecycleSleepActionAllowZero PodObservedGenerationTracking PodReadyToStartContainersCondition
-	PodSchedulingReadiness PortForwardWebsockets PreferSameTrafficDistribution PreventStaticPodAPIReferences
-	ProbeHostPodSecurityStandards ProcMountType RecoverVolumeExpansionFailure RecursiveReadOnlyMounts RelaxedDNSSearchValidation
-	RelaxedEnvironmentVariableValidation RemoteRequestHeaderUID RetryGenerateName SELinuxChangePolicy SELinuxMountReadWriteOncePod
-	SeparateTaintEvictionController ServiceAccountNodeAudienceRestriction ServiceAccountTokenJTI ServiceAccountTokenNodeBinding
-	ServiceAccountTokenNodeBindingValidation ServiceAccountTokenPodNodeInfo ServiceTrafficDistribution SidecarContainers
-	SizeMemoryBackedVolumes StatefulSetAutoDeletePVC StatefulSetSemanticRevisionComparison StorageVersionHash
-	StrictCostEnforcementForVAP StrictCostEnforcementForWebhooks StructuredAuthenticationConfiguration
-	StructuredAuthenticationConfigurationEgressSelector StructuredAuthorizationConfiguration SupplementalGroupsPolicy
-	TokenRequestServiceAccountUIDValidation TopologyAwareHints TranslateStreamCloseWebsocketRequests UserNamespacesSupport
-	VolumeAttributesClass WatchList`
-
-// gatesOff are the rest.
-const gatesOff = `
-	AllAlpha AllBeta AllowDNSOnlyNodeCSR AllowInsecureKubeletCertificateSigningRequests AllowOverwriteTerminationGracePeriodSeconds
-	AllowServiceLBStatusOnNonLB AllowUnsafeMalformedObjectDeletion CBORServingAndStorage CSIVolumeHealth
-	ClearingNominatedNodeNameAfterBinding ClusterTrustBundle ClusterTrustBundleProjection ComponentFlagz ComponentStatusz
-	ContainerRestartRules ContainerStopSignals CoordinatedLeaderElection CrossNamespaceVolumeDataSource CustomCPUCFSQuotaPeriod
-	DRAConsumableCapacity DRADeviceBindingConditions DRADeviceTaints DRAExtendedResource DRAPartitionableDevices
-	DeclarativeValidationTakeover DeploymentReplicaSetTerminatingReplicas EnvFiles GitRepoVolumeDriver HPAConfigurableTolerance
-	HPAScaleToZero HostnameOverride ImageVolume InPlacePodVerticalScalingAllocatedStatus InPlacePodVerticalScalingExclusiveCPUs
-	InPlacePodVerticalScalingExclusiveMemory InTreePluginPortworxUnregister KMSv1 LocalStorageCapacityIsolationFSQuotaMonitoring
-	MaxUnavailableStatefulSet MutableCSINodeAllocatableCount MutatingAdmissionPolicy NodeLogQuery NominatedNodeNameForExpectation
-	PodAndContainerStatsFromCRI PodCertificateRequest PodLogsQuerySplitStreams PodTopologyLabelsAdmission
-	ReduceDefaultCrashLoopBackOffDecay RelaxedServiceNameValidation ResourceHealthStatus RuntimeClassInImageCriApi SELinuxMount
-	StorageCapacityScoring StorageVersionAPI StorageVersionMigrator StrictIPCIDRValidation UnknownVersionInteroperabilityProxy
-	UserNamespacesPodSecurityStandards WatchFromStorageWithoutResourceVersion`
+	UnlockWhileProcessingFIFO WatchCacheInitializationPostStartHook WatchListClient WinDSR WinOverlay WindowsCPUAndMemoryAffinity
+	WindowsGracefulNodeShutdown WindowsHostNetwork`

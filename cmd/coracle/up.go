@@ -37,8 +37,8 @@ func newUpCommand() *cobra.Command {
 		Use:   "up [-- FLAGS OF SERVE]",
 		Short: "Start a cluster with nodes in the background, and point kubectl at it",
 		Long: `Start a cluster with simulated nodes in the background, add its context to your
-kubeconfig, and make that the current one. The cluster keeps its objects, its port
-and its flags from one start to the next. If it is running, it is left as it is.`,
+kubeconfig, and make that the current one. The cluster keeps its objects, its port,
+its release and its flags from one start to the next. If it is running, it is left as it is.`,
 		Example: `  coracle up
   coracle up --name big --nodes 100
   coracle up -- -f config/crd --watch`,
@@ -50,8 +50,17 @@ and its flags from one start to the next. If it is running, it is left as it is.
 		},
 	}
 	nodes := cmd.Flags().Int("nodes", 3, "number of nodes")
+	var version string
+	bindEmulatedVersion(cmd.Flags(), &version)
 	return newClusterCommand(cmd, func(ctx context.Context, c *localCluster, out io.Writer) error {
 		wanted := c.settings
+		if cmd.Flags().Changed("emulated-version") || !c.exists() {
+			emulated, err := parseEmulatedVersion(version)
+			if err != nil {
+				return exitError{2, err}
+			}
+			wanted.EmulatedVersion = emulated.String()
+		}
 		if cmd.Flags().Changed("nodes") || !c.exists() {
 			wanted.Nodes = *nodes
 		}
@@ -62,7 +71,7 @@ and its flags from one start to the next. If it is running, it is left as it is.
 		if err := checkBackgroundFlags(wanted.Flags); err != nil {
 			return exitError{2, err}
 		}
-		if c.running() && (wanted.Nodes != c.Nodes || !slices.Equal(wanted.Flags, c.Flags)) {
+		if c.running() && (wanted.Nodes != c.Nodes || wanted.EmulatedVersion != c.EmulatedVersion || !slices.Equal(wanted.Flags, c.Flags)) {
 			return fmt.Errorf("the cluster %s is running with other flags: run 'coracle down --name %[1]s' first", c.name)
 		}
 		c.settings = wanted

@@ -35,6 +35,8 @@ type localCluster struct {
 // settings are what a cluster remembers from one start to the next.
 type settings struct {
 	Nodes int `json:"nodes"`
+	// EmulatedVersion is the release of Kubernetes. Empty means the default.
+	EmulatedVersion string `json:"emulatedVersion,omitempty"`
 	// Flags are further ones of serve, whose paths start from Folder.
 	Flags  []string `json:"flags,omitempty"`
 	Folder string   `json:"folder,omitempty"`

@@ -59,7 +59,7 @@ func checkBackgroundFlags(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w (see 'coracle serve --help')", err)
 	}
-	for _, name := range []string{"data-dir", "etcd-servers", "nodes"} {
+	for _, name := range []string{"data-dir", "emulated-version", "etcd-servers", "nodes"} {
 		if flags.Changed(name) {
 			return fmt.Errorf("--%s cannot follow --: 'coracle up' decides it", name)
 		}
@@ -86,6 +86,7 @@ func (c *localCluster) start(ctx context.Context) error {
 	defer func() { _ = log.Close() }() // the server has its own handle
 	server := exec.Command(program, append([]string{
 		"background", "--data-dir=" + c.dataDir(), "--secure-port=" + c.port(), "--nodes=" + strconv.Itoa(c.Nodes), "--allow-privileged",
+		"--emulated-version=" + c.EmulatedVersion,
 	}, c.Flags...)...)
 	server.Dir, server.Stderr, server.SysProcAttr = c.dir, log, detached()
 	if len(c.Flags) > 0 {

@@ -13,11 +13,12 @@ import (
 
 	"github.com/coracle-k8s/coracle/cmd/coracle/internal/offline"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 type validateOptions struct {
-	crds, old []string
-	output    string
+	crds, old, versions []string
+	output              string
 }
 
 func newValidateCommand() *cobra.Command {
@@ -29,12 +30,14 @@ func newValidateCommand() *cobra.Command {
 
 A PATH is a file, a folder, or - for standard input. A kustomization is built. CRDs among
 the manifests define kinds too. Each error is printed as file:line:column: kind/name: field: message.
-Unknown fields and unknown kinds are errors.
+Unknown fields and unknown kinds are errors. With several releases, each line ends in those
+that it holds for.
 
 The exit status is 0 if all is valid, 1 if not, and 2 if the check could not run.`,
 		Example: `  coracle validate --crds config/crd/bases config/samples
   helm template ./chart | coracle validate --crds crds -
-  coracle validate --crds crds --old deployed.yaml proposed.yaml`,
+  coracle validate --crds crds --old deployed.yaml proposed.yaml
+  coracle validate --emulated-version=all deploy`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			valid, err := o.run(cmd, paths)
@@ -50,6 +53,8 @@ The exit status is 0 if all is valid, 1 if not, and 2 if the check could not run
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.crds, "crds", nil, "a `PATH` with the CRDs of the manifests' kinds; may be repeated")
 	flags.StringArrayVar(&o.old, "old", nil, "a `PATH` with the objects' earlier state: check them as updates, with transition rules and ratcheting")
+	flags.StringSliceVar(&o.versions, "emulated-version", []string{release.Default().String()},
+		"the `RELEASES` of Kubernetes to check against: all, or some of "+strings.Join(release.Names(), ","))
 	flags.StringVarP(&o.output, "output", "o", "text", "the `FORMAT` of the report: text or json")
 	return cmd
 }
@@ -58,11 +63,15 @@ func (o *validateOptions) run(cmd *cobra.Command, paths []string) (valid bool, e
 	if o.output != "text" && o.output != "json" {
 		return false, fmt.Errorf("--output is %q, and must be text or json", o.output)
 	}
+	releases, err := parseEmulatedVersions(o.versions)
+	if err != nil {
+		return false, err
+	}
 	in, err := o.read(cmd.InOrStdin(), cmd.ErrOrStderr(), paths)
 	if err != nil {
 		return false, err
 	}
-	report, err := offline.Validate(cmd.Context(), in)
+	report, err := offline.Validate(cmd.Context(), in, releases)
 	if err != nil {
 		return false, err
 	}

@@ -28,5 +28,6 @@ func versionText() string {
 	if info, ok := debug.ReadBuildInfo(); ok && own == "" {
 		own = info.Main.Version
 	}
-	return fmt.Sprintf("coracle %s, which answers as Kubernetes %s (%s %s/%s)", own, release.Default(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("coracle %s, which answers as Kubernetes %s, or as any since %s (%s %s/%s)",
+		own, release.Default(), release.All()[0], runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

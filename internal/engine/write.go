@@ -174,7 +174,9 @@ func (a *attempt) readOld(ctx context.Context) (err error) {
 		a.stored = a.snapshot.Get(a.key)
 	}
 	if a.stored != nil {
-		a.old, err = a.view.Read(ctx, a.stored)
+		if a.old, err = a.view.Read(ctx, a.stored); err == nil {
+			a.old = a.view.Adopt(ctx, a.stored, a.old, a.engine.Store.Exclusive())
+		}
 	}
 	a.admission.OldObject = a.old
 	if err == nil && a.Subresource == "scale" && a.view.Version.Scale != nil {

@@ -42,6 +42,7 @@ func TestScenarios(t *testing.T) {
 func playInBubble(t *testing.T, sc *scenario) (got recording, failure error) {
 	synctest.Test(t, func(t *testing.T) {
 		var config apiserver.Config
+		config.EmulatedVersion = "1.34"
 		config.Kinds = workloads.Kinds(workloads.Options{ServiceRanges: []netip.Prefix{netip.MustParsePrefix(launch.ServiceRange)}})
 		config.Parts = []coraclekind.Part{simulated.Part(simulated.Options{Nodes: firstNodes})}
 		rest := servertest.Start(t, config).RESTConfig()

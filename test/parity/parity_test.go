@@ -57,7 +57,8 @@ func serve(t *testing.T, db storage.Backend) *launch.Server {
 	pki, err := launch.NewPKI(t.TempDir())
 	must(t, err)
 	config := apiserver.Config{
-		Storage: db, TLS: &tls.Config{Certificates: []tls.Certificate{pki.Serving}}, DisablePlugins: []string{"ServiceAccount"},
+		EmulatedVersion: "1.34",
+		Storage:         db, TLS: &tls.Config{Certificates: []tls.Certificate{pki.Serving}}, DisablePlugins: []string{"ServiceAccount"},
 		Kinds: workloads.Kinds(workloads.Options{RefusePrivileged: true, ServiceRanges: []netip.Prefix{netip.MustParsePrefix(launch.ServiceRange)}}),
 	}
 	config.FallbackAuthenticators = []auth.Authenticator{auth.Tokens(map[string]auth.User{

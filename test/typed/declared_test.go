@@ -36,7 +36,7 @@ func compare(t *testing.T, seen map[reflect.Type]bool, ours *codec.Type, theirs 
 	for goField := range theirs.Fields() {
 		name, options, _ := strings.Cut(goField.Tag.Get("json"), ",")
 		f := fields[name]
-		if name == "" || name == "observedGeneration" { // TypeMeta, and a field that is newer than the reference
+		if name == "" || name == "observedGeneration" && strings.Contains(ours.Name, "v1beta1") { // TypeMeta, and a field that v1beta1 was never served with
 			continue
 		}
 		if f == nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/internal/testkit/enginetest"
@@ -83,6 +84,9 @@ func TestDefaultsAreCanonicalAndAggregated(t *testing.T) {
 	before := s.Snapshot()
 	all := slices.Collect(before.Range(clusterRoles, "", storage.Key{}))
 	for _, d := range defaults() {
+		if !release.Default().In(d.Releases) {
+			continue
+		}
 		e := before.Get(d.Key)
 		object, err := jsonx.DecodeObject(e.Data)
 		check(t, err)

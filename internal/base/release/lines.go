@@ -11,20 +11,26 @@ import (
 // spanMark comes between a line of a table and its span.
 const spanMark = " @"
 
-// Lines yields the lines of a table that holds several releases, without their ends. A line
-// that only some releases have ends in " @35-", " @-34" or " @35-36", which is yielded as its span.
+// Cut takes the span from the end of a line, in a table that holds several releases. A line that
+// only some of them have ends in " @35-", " @-34" or " @35-36". The line must have no line break.
+func Cut[T string | []byte](line T) (T, Span) {
+	tail := string(line[max(0, len(line)-len(" @100-100")):])
+	_, ends, ok := strings.Cut(tail, spanMark)
+	if !ok {
+		return line, Span{}
+	}
+	var span Span
+	since, until, _ := strings.Cut(ends, "-")
+	span.Since, _ = strconv.Atoi(since) // an open end is empty
+	span.Until, _ = strconv.Atoi(until)
+	return line[:len(line)-len(spanMark)-len(ends)], span
+}
+
+// Lines yields what [Cut] makes of each line of a table.
 func Lines(table string) iter.Seq2[Span, string] {
 	return func(yield func(Span, string) bool) {
 		for line := range strings.Lines(table) {
-			line = strings.TrimSuffix(line, "\n")
-			var span Span
-			if i := strings.LastIndexByte(line, '@') - 1; i >= 0 && strings.HasPrefix(line[i:], spanMark) {
-				since, until, _ := strings.Cut(line[i+len(spanMark):], "-")
-				span.Since, _ = strconv.Atoi(since) // an open end is empty
-				span.Until, _ = strconv.Atoi(until)
-				line = line[:i]
-			}
-			if !yield(span, line) {
+			if line, span := Cut(strings.TrimRight(line, "\r\n")); !yield(span, line) {
 				return
 			}
 		}

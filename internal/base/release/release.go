@@ -57,6 +57,9 @@ func (r Release) String() string { return fmt.Sprintf("1.%d", r.Minor) }
 // GitVersion returns the version that clients are shown, such as "v1.34.3+coracle".
 func (r Release) GitVersion() string { return "v" + r.Reference + "+coracle" }
 
+// ReferenceMinor returns the minor number of the Reference.
+func (r Release) ReferenceMinor() string { return strings.Split(r.Reference, ".")[1] }
+
 // Since reports whether this is the given release or a later one.
 func (r Release) Since(minor int) bool { return r.Minor >= minor }
 

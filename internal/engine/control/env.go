@@ -17,6 +17,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -30,6 +31,7 @@ type Env struct {
 	Name     string
 	Store    *store.Store
 	Registry *registry.Registry
+	Release  release.Release
 	Source   *source.Source
 	Client   *engine.Client
 	Logger   *slog.Logger
@@ -37,7 +39,7 @@ type Env struct {
 
 // NewEnv returns the Env of a controller that writes at a level.
 func NewEnv(e *engine.Engine, name string, level engine.Level) Env {
-	return Env{Name: name, Store: e.Store, Registry: e.Registry, Source: e.Source, Client: e.As(name, level), Logger: e.Logger}
+	return Env{Name: name, Store: e.Store, Registry: e.Registry, Release: e.Release, Source: e.Source, Client: e.As(name, level), Logger: e.Logger}
 }
 
 // PlanAt has a key planned when the server's clock shows a time. The zero time cancels that.

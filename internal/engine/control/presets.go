@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -16,15 +17,17 @@ import (
 type Preset struct {
 	Key      storage.Key
 	Template engine.Template
+	Releases release.Span
 }
 
-// ParsePresets reads the presets of an API group, as the program test/roles prints them. Each line holds
+// ParsePresets reads the presets of an API group, as the program test/releases writes them. Each line holds
 // a plural, a namespace, a name and a template, with tabs between them, so that a start decodes no object.
 func ParsePresets(group string, text []byte) (all []Preset) {
 	for line := range bytes.Lines(text) {
-		columns := bytes.SplitN(bytes.TrimSpace(line), []byte("\t"), 4)
+		line, releases := release.Cut(bytes.TrimSpace(line))
+		columns := bytes.SplitN(line, []byte("\t"), 4)
 		key := storage.Key{Resource: string(columns[0]) + "." + group, Namespace: string(columns[1]), Name: string(columns[2])}
-		all = append(all, Preset{key, columns[3]})
+		all = append(all, Preset{key, columns[3], releases})
 	}
 	return all
 }
@@ -34,11 +37,11 @@ func (p Preset) Intact(stored *store.Entry) bool {
 	return stored != nil && p.Template.Matches(stored.Data)
 }
 
-// WritePresets creates the presets that are missing, and calls mend for those
+// WritePresets creates the release's presets that are missing, and calls mend for those
 // that have been changed. The writes are concurrent, so that they share a commit.
 func (env Env) WritePresets(ctx context.Context, all []Preset, mend func(context.Context, *engine.Client, Preset, *store.Entry) error) error {
 	snapshot := env.Store.Snapshot()
-	due := slices.DeleteFunc(slices.Clone(all), func(p Preset) bool { return p.Intact(snapshot.Get(p.Key)) })
+	due := slices.DeleteFunc(slices.Clone(all), func(p Preset) bool { return !env.Release.In(p.Releases) || p.Intact(snapshot.Get(p.Key)) })
 	return cmp.Or(eachBy(ctx, len(due), due, func(ctx context.Context, p Preset) (err error) {
 		if stored := snapshot.Get(p.Key); stored == nil {
 			err = env.Client.CreateFrom(ctx, p.Key, p.Template, nil)

@@ -51,7 +51,7 @@ func (r *Resource) GroupResource() schema.GroupResource {
 	return schema.GroupResource{Group: r.Group, Resource: r.Plural}
 }
 
-// Since is the revision of the definition that a custom resource was compiled from.
+// Since is the revision of the definition that a custom resource was compiled from. For any other, it is the one at the server's start.
 func (r *Resource) Since() int64 { return r.since }
 
 // GroupKind names the kind in errors.

@@ -15,6 +15,7 @@ import (
 
 // Another release of a program may have stored fields that this one's schema lacks. No client is
 // shown them, but every write puts them back, so that they are there when that release returns.
+// The same holds for the fields of a later release of Kubernetes, which JSON does show.
 
 // UnknownMark follows the JSON of an object that is stored with such fields, so that it is not served as it is.
 const UnknownMark = " "
@@ -47,7 +48,7 @@ type UnknownFields struct {
 
 // UnknownFields returns those of an entry that writes must keep, or nil. Exclusive says that there are no other replicas.
 func (r *Resource) UnknownFields(e *store.Entry, exclusive bool) *UnknownFields {
-	if e == nil || !r.Evolves() || exclusive && r.wrote(e) {
+	if e == nil || !r.Evolves() && !r.lacksLaterFields() || exclusive && r.wrote(e) {
 		return nil
 	}
 	view := r.StoredView(e)
@@ -93,7 +94,10 @@ func (v *View) ToStorageWith(ctx context.Context, object kind.Object, replaced *
 		root = u.view.Version.Schema()
 	}
 	keepUnknown(root, kept, u.known, u.stored)
-	return kept, nil
+	if v.Resource.Traits.FixedSchema {
+		err = u.checkKept(kept)
+	}
+	return kept, err
 }
 
 // InTheWay returns the error for an object that its unknown fields keep from the storage version.

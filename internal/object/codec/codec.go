@@ -59,6 +59,12 @@ func (table *Table) Lookup(apiVersion, name string) *Type {
 	return table.Named(cmp.Or(pkg, "core") + "." + version + "." + name)
 }
 
+// Outdated reports whether c is one of this package's codecs, and a later release has another table than its own.
+func Outdated(c kind.Codec) bool {
+	own, ok := c.(*codec)
+	return ok && own.table != newest()
+}
+
 // TypeOf returns the type behind one of this package's codecs, or else nil.
 func TypeOf(c kind.Codec) *Type {
 	if c, ok := c.(*codec); ok {

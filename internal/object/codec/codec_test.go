@@ -118,7 +118,7 @@ func TestSchema(t *testing.T) {
 
 // FuzzProtobuf checks that whatever is decoded has a normal form, which survives protobuf.
 func FuzzProtobuf(f *testing.F) {
-	codecs := []*codec{{apiVersion: crdVersion, name: "JSONSchemaProps"}, {apiVersion: "v1", name: "Pod"}}
+	codecs := []*codec{{table: newest(), apiVersion: crdVersion, name: "JSONSchemaProps"}, {table: newest(), apiVersion: "v1", name: "Pod"}}
 	f.Add(uint8(0), must(codecs[0].AppendProto(nil, parse(everyUnion))))
 	f.Add(uint8(1), must(codecs[1].AppendProto(nil, parse(samplePod))))
 	f.Fuzz(func(t *testing.T, which uint8, data []byte) {

@@ -19,7 +19,7 @@ import (
 //
 // Types are written as in Go. A JSON name that starts with "..." marks an embedded
 // struct, and the number 0 a field that protobuf leaves out. In an enum, %20 is a space.
-// A line that only some releases have ends in their span, as [release.Lines] describes.
+// A line that only some releases have ends in their span, as [release.Cut] describes.
 var (
 	//go:embed generated.txt
 	generated string

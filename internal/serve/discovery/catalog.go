@@ -83,6 +83,8 @@ func GroupPriority(group string) int {
 		return 16200
 	case "flowcontrol.apiserver.k8s.io":
 		return 16100
+	case "storagemigration.k8s.io":
+		return 15800
 	}
 	return customGroupPriority
 }

@@ -2,13 +2,10 @@ package discovery
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/engine/registry"
 )
 
 // A Resource is a kind at one version.
@@ -86,16 +83,4 @@ func (r Resource) Subresources() []Subresource {
 // foreign reports whether a subresource's kind is of another group or version than its parent.
 func (r Resource) foreign(s Subresource) bool {
 	return s.Group != r.Kind.Group || s.Version != r.Version.Name
-}
-
-// storageVersionHash returns a token that changes when a kind's objects are stored at another version.
-func storageVersionHash(c *registry.Catalog, k *kind.Kind) string {
-	if k.StoredAs != "" {
-		plural, group, _ := strings.Cut(k.StoredAs, ".")
-		if i := slices.IndexFunc(c.Static, func(o *kind.Kind) bool { return o.Plural == plural && o.Group == group }); i >= 0 {
-			k = c.Static[i]
-		}
-	}
-	sum := sha256.Sum256([]byte(k.Group + "/" + cmp.Or(k.StorageVersion, k.Versions[0].Name) + "/" + k.Name))
-	return base64.StdEncoding.EncodeToString(sum[:8])
 }

@@ -13,7 +13,7 @@ const startSteps = `informer-sync autoregister-completion poststarthook/bootstra
 	poststarthook/priority-and-fairness-config-consumer poststarthook/priority-and-fairness-config-producer
 	poststarthook/priority-and-fairness-filter poststarthook/start-cluster-authentication-info-controller
 	poststarthook/start-kube-aggregator-informers poststarthook/apiservice-registration-controller
-	poststarthook/kube-apiserver-autoregistration`
+	poststarthook/kube-apiserver-autoregistration poststarthook/storage-readiness`
 
 // Started returns the checks by which scripts wait for the reference's start. They hold
 // whenever they can be asked, since a server takes no request before its start is complete.

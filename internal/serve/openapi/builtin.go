@@ -102,7 +102,10 @@ func (b *builder) use(t *codec.Type, place object, fallback any) object {
 }
 
 func (b *builder) element(t *codec.Type) object {
-	if t.Form == codec.Struct {
+	switch {
+	case b.release.Since(35):
+		return b.use(t, object{}, nil)
+	case t.Form == codec.Struct:
 		return b.use(t, object{}, object{})
 	}
 	return b.use(t, object{}, t.ScalarZero())

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	_ "embed"
+	"maps"
 	"path"
 	"reflect"
 	"strings"
@@ -19,8 +20,8 @@ var descriptions = sync.OnceValue(func() map[string]map[string]string {
 	return docs
 })
 
-// ownDescriptions are those of the types that no linked package has. A line without
-// indentation starts a type, and the indented lines below it are its fields. Each is "name: text".
+// ownDescriptions are those of the types and fields that the oldest linked packages lack. A line without indentation starts a
+// type, and the indented lines below it are its fields. Each is "name: text", and a type that is linked has only its name.
 //
 //go:embed descriptions.txt
 var ownDescriptions string
@@ -29,12 +30,16 @@ func readOwnDescriptions(docs map[string]map[string]string) {
 	var current map[string]string
 	for line := range strings.Lines(ownDescriptions) {
 		switch name, text, ok := strings.Cut(strings.TrimSpace(line), ": "); {
-		case !ok:
+		case name == "":
 		case line[0] == '\t':
 			current[name] = text
 		default:
-			current = map[string]string{"": text}
+			current = map[string]string{}
+			maps.Copy(current, docs[name]) // the linked package keeps its own map
 			docs[name] = current
+			if ok {
+				current[""] = text
+			}
 		}
 	}
 }

@@ -17,6 +17,7 @@ const xKind = "x-kubernetes-group-version-kind"
 
 // A builder gathers one document.
 type builder struct {
+	release    release.Release
 	types      *codec.Table
 	v2         bool
 	paths      object
@@ -32,7 +33,7 @@ type product struct {
 
 // build returns the document that describes some versions.
 func build(p product, v2 bool, versions ...*discovery.Version) object {
-	b := &builder{types: codec.For(p.release), v2: v2, paths: object{}, models: object{}, parameters: object{}}
+	b := &builder{release: p.release, types: codec.For(p.release), v2: v2, paths: object{}, models: object{}, parameters: object{}}
 	for _, v := range versions {
 		for _, r := range v.Resources {
 			b.addPaths(v, r)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -144,20 +146,31 @@ func TestProtobuf(t *testing.T) {
 	}
 }
 
-// The types that no linked package describes are those of CustomResourceDefinition and APIService.
+// The linked packages describe neither CustomResourceDefinition and APIService, nor what the later releases have added.
 func TestOwnDescriptionsAreComplete(t *testing.T) {
-	b := &builder{types: codec.For(release.Default()), models: object{}}
-	b.define(codec.Named("apiextensions.v1.CustomResourceDefinitionList"))
-	b.define(codec.Named("apiregistration.v1.APIServiceList"))
+	b, oldest := &builder{types: codec.For(release.Newest()), models: object{}}, codec.For(release.All()[0])
+	for _, k := range workloads.Kinds(workloads.Options{}) {
+		b.define(codec.TypeOf(k.Versions[0].Codec))
+	}
+	for name := range strings.FieldsSeq(`apiextensions.v1.CustomResourceDefinition apiregistration.v1.APIService
+		admissionregistration.v1.MutatingAdmissionPolicy admissionregistration.v1.MutatingAdmissionPolicyBinding
+		certificates.v1.ClusterTrustBundle certificates.v1.PodCertificateRequest storagemigration.v1.StorageVersionMigration`) {
+		b.define(codec.Named(name + "List"))
+	}
 	for name := range b.models {
-		if strings.Contains(name, "apimachinery") {
+		words := strings.Split(name, ".")
+		linked := oldest.Named(strings.Join(words[len(words)-3:], "."))
+		if strings.Contains(name, "apiextensions") || strings.Contains(name, "apiregistration") {
+			linked = nil
+		} else if jsonx.Map(b.models, name, "properties") == nil {
 			continue
 		}
-		if jsonx.String(b.models, name, "description") == "" {
+		if linked == nil && jsonx.String(b.models, name, "description") == "" {
 			t.Errorf("%s has no description", name)
 		}
 		for field := range jsonx.Map(b.models, name, "properties") {
-			if jsonx.String(b.models, name, "properties", field, "description") == "" {
+			old := linked != nil && slices.ContainsFunc(linked.Fields(), func(f *codec.Field) bool { return f.Name == field })
+			if !old && jsonx.String(b.models, name, "properties", field, "description") == "" {
 				t.Errorf("%s.%s has no description", name, field)
 			}
 		}

@@ -11,12 +11,16 @@ const (
 	writeOptions
 	forceOption
 	deleteOptions
+	shardOption
 
 	listOptions  = selectOptions | watchOptions
 	patchOptions = writeOptions | forceOption
 )
 
 func (b *builder) queryParameters(wanted options) []any {
+	if wanted&selectOptions != 0 && b.release.Since(35) {
+		wanted |= shardOption
+	}
 	var list []any
 	for _, p := range [...]struct {
 		in                     options
@@ -37,6 +41,7 @@ func (b *builder) queryParameters(wanted options) []any {
 		{selectOptions, "resourceVersion", "string", "The version to read at, or to watch from."},
 		{selectOptions, "resourceVersionMatch", "string", "How resourceVersion is meant: Exact or NotOlderThan."},
 		{watchOptions, "sendInitialEvents", "boolean", "Starts a watch with the present objects and a bookmark."},
+		{shardOption, "shardSelector", "string", "Selects a share of the objects by a hash. Its feature is off."},
 		{selectOptions, "timeoutSeconds", "integer", "How long the request may take."},
 		{watchOptions, "watch", "boolean", "Streams changes instead of listing."},
 	} {

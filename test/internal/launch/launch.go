@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -21,14 +22,16 @@ import (
 type Target struct {
 	Coracle         string   // path of the coracle binary
 	Reference       string   // folder with etcd, kube-apiserver and kube-controller-manager
+	Release         string   // of Kubernetes, such as "1.36"; empty means 1.34, which the recorded answers and figures are of
 	Controllers     bool     // reference only: also run garbage collection and its kin
 	ServiceAccounts bool     // leave the ServiceAccount admission plugin on
 	Flags           []string // further API server flags
 }
 
-// Bind adds -coracle and -reference to fs.
+// Bind adds -coracle, -reference and -release to fs.
 func (t *Target) Bind(fs *flag.FlagSet) {
 	fs.StringVar(&t.Coracle, "coracle", "", "path of the coracle binary")
+	fs.StringVar(&t.Release, "release", "", "release of Kubernetes to answer as (default 1.34)")
 	fs.StringVar(&t.Reference, "reference", "", "folder with etcd, kube-apiserver and kube-controller-manager")
 }
 
@@ -97,6 +100,7 @@ func (s *Server) DataDir() string { return s.path("data") }
 // Restart starts the processes on the existing data, after Start or Kill.
 func (s *Server) Restart() error {
 	flags := append([]string{
+		"--emulated-version=" + cmp.Or(s.target.Release, "1.34"),
 		"--bind-address=127.0.0.1",
 		"--secure-port=" + strconv.Itoa(s.port),
 		"--tls-cert-file=" + s.path("serving.crt"),

@@ -18,6 +18,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // A cluster is a server in memory, with a client that calls its handler.
@@ -29,12 +30,13 @@ type cluster struct {
 	namespaces map[string]bool
 }
 
-func start(ctx context.Context) (*cluster, error) {
+func start(ctx context.Context, r release.Release) (*cluster, error) {
 	// A real cluster may have any range for its services, and of either family.
 	anywhere := []netip.Prefix{netip.PrefixFrom(netip.IPv4Unspecified(), 0), netip.PrefixFrom(netip.IPv6Unspecified(), 0)}
 	config := apiserver.Config{
-		Kinds:       workloads.Kinds(workloads.Options{ServiceRanges: anywhere}),
-		Controllers: []string{"-*"},
+		EmulatedVersion: r.String(),
+		Kinds:           workloads.Kinds(workloads.Options{ServiceRanges: anywhere}),
+		Controllers:     []string{"-*"},
 		// These judge an object by others, which a real cluster may have or lack.
 		DisablePlugins: []string{"ServiceAccount", "Priority", "RuntimeClass", "ResourceQuota", "MutatingAdmissionWebhook", "ValidatingAdmissionWebhook"},
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
+	"github.com/coracle-k8s/coracle/internal/base/release"
+	"github.com/coracle-k8s/coracle/internal/object/codec"
 )
 
 // Input is what to check.
@@ -24,9 +26,8 @@ type Input struct {
 	Old []manifest.Document
 }
 
-// Validate checks the objects. Its error means that it could not, as when one of the Definitions is invalid.
-func Validate(ctx context.Context, in Input) (*Report, error) {
-	c, err := start(ctx)
+func validateAs(ctx context.Context, in Input, r release.Release) (*Report, error) {
+	c, err := start(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +103,8 @@ func (v *validator) unknownKind(doc *manifest.Document) verdict {
 		field, why = "apiVersion", "its CustomResourceDefinition does not serve that version"
 	} else if apiVersion == "apiextensions.k8s.io/v1beta1" {
 		field, why = "apiVersion", "Kubernetes no longer serves that version; use apiextensions.k8s.io/v1"
+	} else if codec.Lookup(apiVersion, doc.Type().Kind+"List") != nil {
+		why = "it comes with a later release of Kubernetes"
 	} else if served := v.servedAs(doc.Type().Kind); served != "" {
 		why += ", or did you mean " + served + "?"
 	}

@@ -30,6 +30,8 @@ type Finding struct {
 	Field      string `json:"field,omitempty"`
 	Reason     string `json:"reason,omitempty"`
 	Message    string `json:"message"`
+	// Releases are those in which it appears, if several were checked.
+	Releases []string `json:"releases,omitempty"`
 }
 
 // String returns "file:line:column: kind/name: field: message" as one line, with control characters escaped.
@@ -41,8 +43,12 @@ func (f Finding) String() string {
 	if f.Field != "" {
 		text += f.Field + ": "
 	}
+	text += f.Message
+	if f.Releases != nil {
+		text += " [in " + strings.Join(f.Releases, ", ") + "]"
+	}
 	var line strings.Builder
-	for _, r := range text + f.Message {
+	for _, r := range text {
 		if unicode.IsGraphic(r) {
 			line.WriteRune(r)
 		} else {

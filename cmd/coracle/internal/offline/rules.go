@@ -1,11 +1,15 @@
 package offline
 
 import (
+	"strings"
+
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 )
 
-const bindingKind = "ValidatingAdmissionPolicyBinding"
+func isBinding(doc *manifest.Document) bool {
+	return strings.HasSuffix(doc.Type().Kind, "AdmissionPolicyBinding")
+}
 
 // isRule reports whether an object decides what a cluster admits. A namespace does so by its labels.
 func isRule(doc *manifest.Document) bool {
@@ -13,7 +17,7 @@ func isRule(doc *manifest.Document) bool {
 	case "":
 		return t.Kind == "Namespace" || t.Kind == "LimitRange"
 	case "admissionregistration.k8s.io":
-		return t.Kind == "ValidatingAdmissionPolicy" || t.Kind == bindingKind
+		return strings.HasSuffix(t.Kind, "AdmissionPolicy") || isBinding(doc)
 	}
 	return false
 }
@@ -35,7 +39,7 @@ func (v *validator) enforce(objects []manifest.Document) {
 	// Bindings come last, so that no policy keeps another rule from being stored.
 	for _, bindings := range []bool{false, true} {
 		for _, doc := range valid {
-			if (doc.Type().Kind == bindingKind) == bindings {
+			if isBinding(doc) == bindings {
 				v.report.add(verdict{errors: v.write(v.resource(doc), doc, sendable(doc), nil, lenient).errors})
 			}
 		}

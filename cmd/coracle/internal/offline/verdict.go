@@ -61,7 +61,7 @@ func judge(doc *manifest.Document, r *reply) (v verdict) {
 		f.Reason = string(cause.Type)
 		v.errors = append(v.errors, f)
 	}
-	v.errors = slices.Compact(v.errors)
+	v.errors = slices.CompactFunc(v.errors, func(a, b Finding) bool { return a.Reason == b.Reason && a.String() == b.String() })
 	return v
 }
 

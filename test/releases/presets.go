@@ -1,14 +1,9 @@
-// Command roles prints the reference's default roles and bindings, which are internal/access/rbac/defaults.tsv,
-// or with -fairness its default flow schemas and priority levels, which are internal/serve/fairness/defaults.tsv.
 package main
 
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
-	"io"
-	"log"
 	"net/http"
 	"regexp"
 	"slices"
@@ -19,49 +14,29 @@ import (
 	"github.com/coracle-k8s/coracle/test/internal/launch"
 )
 
-func main() {
-	var target launch.Target
-	target.Bind(flag.CommandLine)
-	fairness := flag.Bool("fairness", false, "print the objects of API priority and fairness")
-	flag.Parse()
-	server, err := launch.Start(target)
-	if err != nil {
-		log.Fatal(err)
-	}
-	if *fairness {
-		err = recordFairness(server)
-	} else {
-		err = recordRoles(server)
-	}
-	server.Stop()
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
 // varying finds the values that differ from one server to the next.
 var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 const (
-	rbac        = "rbac.authorization.k8s.io/v1/"
-	flowControl = "flowcontrol.apiserver.k8s.io/v1/"
+	rbac        = "/apis/rbac.authorization.k8s.io/v1/"
+	flowControl = "/apis/flowcontrol.apiserver.k8s.io/v1/"
 )
 
-func recordRoles(server *launch.Server) error {
+func recordRoles(server *launch.Server) ([]string, error) {
 	for _, name := range []string{"view", "edit", "admin"} { // each is a part of the next
 		if err := aggregate(server, name); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	return record(server, rbac, "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
 }
 
 // recordFairness first waits for the status of the flow schemas, which the reference writes after it is ready.
-func recordFairness(server *launch.Server) error {
+func recordFairness(server *launch.Server) ([]string, error) {
 	for range 100 {
 		list, err := call(server, http.MethodGet, flowControl+"flowschemas", nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		unsettled := func(schema map[string]any) bool {
 			conditions := jsonx.Maps(schema, "status", "conditions")
@@ -72,24 +47,24 @@ func recordFairness(server *launch.Server) error {
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
-	return errors.New("the flow schemas got no status")
+	return nil, errors.New("the flow schemas got no status")
 }
 
-func record(server *launch.Server, groupVersion string, kinds ...string) error {
+func record(server *launch.Server, groupVersion string, kinds ...string) (lines []string, err error) {
 	for _, name := range kinds {
 		plural := strings.ToLower(name) + "s"
 		list, err := call(server, http.MethodGet, groupVersion+plural, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, object := range jsonx.Maps(list, "items") {
 			object["apiVersion"], object["kind"] = list["apiVersion"], name
 			jsonx.Delete(object, "metadata", "resourceVersion")
 			template := varying.ReplaceAllFunc(jsonx.AppendObject(nil, object), func(value []byte) []byte { return bytes.Repeat([]byte("#"), len(value)) })
-			fmt.Printf("%s\t%s\t%s\t%s\n", plural, jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), template)
+			lines = append(lines, fmt.Sprintf("%s\t%s\t%s\t%s", plural, jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), template))
 		}
 	}
-	return nil
+	return lines, nil
 }
 
 // aggregate gives a role the rules that kube-controller-manager would, so that they are in force when a server starts.
@@ -109,22 +84,4 @@ func aggregate(server *launch.Server, name string) error {
 	role := map[string]any{"apiVersion": parts["apiVersion"], "kind": "ClusterRole", "metadata": map[string]any{"name": name}, "rules": rules}
 	_, err = call(server, http.MethodPatch, rbac+"clusterroles/"+name+"?force=true&fieldManager=clusterrole-aggregation-controller", jsonx.AppendObject(nil, role))
 	return err
-}
-
-func call(server *launch.Server, method, path string, body []byte) (map[string]any, error) {
-	request, err := http.NewRequest(method, server.URL+"/apis/"+path, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = http.Header{"Authorization": {"Bearer admin"}, "Content-Type": {"application/apply-patch+yaml"}}
-	response, err := server.Client().Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s %s: %s: %s (%v)", method, path, response.Status, text, err)
-	}
-	return jsonx.DecodeObject(text)
 }
