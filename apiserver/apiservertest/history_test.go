@@ -1,7 +1,9 @@
 package apiservertest_test
 
 import (
+	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +21,10 @@ import (
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
+	"github.com/coracle-k8s/coracle/storage"
+	"github.com/coracle-k8s/coracle/storage/backup"
 )
 
 func TestHistory(t *testing.T) {
@@ -66,6 +71,7 @@ func TestAnEvictionIsTheClientsDeletion(t *testing.T) {
 		env := apiservertest.Start(t, apiservertest.Nodes(1))
 		deploy(t, env, 1)
 		env.Settle()
+		contains(t, env.History().String(), "scheduler: update pods default/web-")
 		pods := coreclient.NewForConfigOrDie(env.RESTConfig()).Pods("default")
 		list, err := pods.List(t.Context(), metav1.ListOptions{})
 		check(t, err)
@@ -132,4 +138,27 @@ func TestTheTimelineKeepsTextAsTextAndHidesSecrets(t *testing.T) {
 		equal(t, absent+" is in the page", strings.Contains(page, absent), false)
 	}
 	equal(t, "the Secret is in the history", strings.Contains(env.History().String(), "aHVudGVy"), false)
+}
+
+func TestAFailedTestSavesItsObjects(t *testing.T) {
+	artifacts := flag.Lookup("test.artifacts").Value
+	defer func(was string) { check(t, artifacts.Set(was)) }(artifacts.String())
+	dir := t.ArtifactDir()
+	check(t, artifacts.Set("true"))
+	test := func(t testing.TB) {
+		check(t, create(t, configMaps(apiservertest.Start(t).RESTConfig(), "default"), "a"))
+	}
+	try(t, test)
+	contains(t, try(t, func(t testing.TB) { test(t); t.Fail() }), "timeline.html", "coracle serve --from-backup=state.backup")
+
+	files, err := filepath.Glob(filepath.Join(dir, "*", "state.backup"))
+	if err != nil || len(files) != 1 {
+		t.Fatalf("the files are %v: %v", files, err)
+	}
+	data, err := os.ReadFile(files[0])
+	check(t, err)
+	restored, err := backup.Restore(t.Context(), storage.NewMemory(), bytes.NewReader(data), backup.RestoreOptions{})
+	check(t, err)
+	env := apiservertest.Start(t, apiservertest.Configure(func(c *apiserver.Config) { c.Storage = restored }))
+	equal(t, "ConfigMaps", names(t, configMaps(env.RESTConfig(), "default")), "a")
 }

@@ -1,14 +1,17 @@
 package apiservertest
 
 import (
+	"context"
+	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/coracle-k8s/coracle/internal/base/newfile"
 )
 
-const timelineFile = "timeline.html"
+const timelineFile, stateFile = "timeline.html", "state.backup"
 
 // Save writes two files into a folder, which it makes if need be, and replaces those of an earlier call.
 // A test that fails under "go test -artifacts" saves them in its ArtifactDir by itself.
@@ -21,6 +24,7 @@ func (e *Env) Save(dir string) {
 }
 
 func (e *Env) save(dir string) error {
+	e.t.Helper()
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -28,8 +32,14 @@ func (e *Env) save(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	timeline := filepath.Join(dir, timelineFile)
-	return newfile.Write(timeline, true, func(f *os.File) error { return e.history.WriteTimeline(f, e.t.Name()) })
+	err = errors.Join(
+		newfile.Write(filepath.Join(dir, timelineFile), true, func(f *os.File) error { return e.history.WriteTimeline(f, e.t.Name()) }),
+		newfile.Write(filepath.Join(dir, stateFile), true, func(f *os.File) error { return e.server.Backup(context.Background(), f) }),
+	)
+	if err == nil {
+		e.t.Log(fmt.Sprintf("the timeline is %q. For kubectl, run this in its folder:\ncoracle serve --from-backup=%s --controllers='-*'", filepath.Join(dir, timelineFile), stateFile))
+	}
+	return err
 }
 
 // saveArtifacts saves a test that has failed, if the folder for it is kept.

@@ -54,7 +54,7 @@ func (f *standInFlags) bindMore(flags *pflag.FlagSet) {
 	flags.StringVar(&f.certDir, "cert-dir", "", "folder of apiserver.crt and apiserver.key")
 	flags.BoolVar(&f.operations.log.Compress, "audit-log-compress", false, "compress rotated audit logs")
 	flags.Bool("version", false, "print the version")
-	for _, name := range []string{"data-dir", "in-memory"} {
+	for _, name := range []string{"data-dir", "in-memory", "from-backup"} {
 		flag := flags.Lookup(name)
 		flag.Value, flag.Hidden = checkedFlag(func(string) error { return errors.New("that is a flag of coracle serve") }), true
 	}

@@ -21,6 +21,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/configfile"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/state/boltfile"
+	"github.com/coracle-k8s/coracle/storage"
+	"github.com/coracle-k8s/coracle/storage/backup"
 	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
@@ -52,6 +54,7 @@ in the data folder. Flags that kube-apiserver has keep its names.`,
 	}
 	f.bindAll(cmd)
 	cmd.MarkFlagsMutuallyExclusive("in-memory", "etcd-servers")
+	cmd.MarkFlagsMutuallyExclusive("from-backup", "etcd-servers")
 	return cmd
 }
 
@@ -136,12 +139,29 @@ func (f *serveFlags) configure(s *setup) (*authority.CA, error) {
 			return nil, err
 		}
 	}
+	if f.fromBackup != "" {
+		if err := f.loadBackup(s); err != nil {
+			return nil, fmt.Errorf("--from-backup: %w", err)
+		}
+	}
 	if !f.noDataDir {
 		if err := f.openDataDir(s); err != nil {
 			return nil, err
 		}
 	}
 	return f.identify(s)
+}
+
+// loadBackup makes the storage a copy of a backup in memory.
+func (f *serveFlags) loadBackup(s *setup) error {
+	file, err := os.Open(f.fromBackup)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	f.inMemory = true
+	s.config.Storage, err = backup.Restore(context.Background(), storage.NewMemory(), file, backup.RestoreOptions{})
+	return err
 }
 
 // openDataDir locks the data folder, and opens its database unless the flags choose another storage.

@@ -33,6 +33,7 @@ type serveFlags struct {
 	dataDir, bindAddress string
 	port                 uint16
 	inMemory             bool
+	fromBackup           string
 	manifests            []string
 	watch                bool
 	certNames            []string
@@ -94,6 +95,7 @@ func (f *serveFlags) bindAll(cmd *cobra.Command) {
 func (f *serveFlags) bind(fs *pflag.FlagSet) {
 	fs.StringVar(&f.dataDir, "data-dir", defaultDataDir, "folder for the database, the CA and the kubeconfig")
 	fs.BoolVar(&f.inMemory, "in-memory", false, "keep no objects when the server ends")
+	fs.StringVar(&f.fromBackup, "from-backup", "", "serve the objects of a backup from memory, and leave the file as it is")
 	fs.StringArrayVarP(&f.manifests, "filename", "f", nil, "file or folder of manifests to apply before serving, or - for standard input; may be repeated")
 	fs.BoolVar(&f.watch, "watch", false, "apply the manifests again when a file changes")
 	fs.StringSliceVar(&f.certNames, "tls-san", nil, "further host names or IP addresses for the generated serving certificate")

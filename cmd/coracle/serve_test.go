@@ -107,6 +107,27 @@ func TestServeInMemoryWithManifests(t *testing.T) {
 	c.expect(404, "GET", "/api/v1/namespaces/shop", "")
 }
 
+func TestServeFromABackupLeavesTheDataAlone(t *testing.T) {
+	t.Parallel()
+	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "state.backup")
+	p, c := startServing(t, dir)
+	c.expect(201, "POST", "/api/v1/namespaces", `{"metadata":{"name":"saved"}}`)
+	saved := c.expect(200, "GET", "/backup", "")
+	c.expect(201, "POST", "/api/v1/namespaces", `{"metadata":{"name":"later"}}`)
+	p.kill()
+
+	writeFile(t, file, saved[:len(saved)-1])
+	startCoracle(t, "serve", "--secure-port=0", "--data-dir="+dir, "--from-backup="+file).refuses(t, "the backup is truncated")
+	writeFile(t, file, saved)
+	p, c = startServing(t, dir, "--from-backup="+file)
+	c.expect(200, "GET", "/api/v1/namespaces/saved", "")
+	c.expect(404, "GET", "/api/v1/namespaces/later", "")
+	p.kill()
+
+	_, c = startServing(t, dir)
+	c.expect(200, "GET", "/api/v1/namespaces/later", "")
+}
+
 func TestServeDrainsOnSIGTERM(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no SIGTERM")

@@ -111,7 +111,7 @@ func (c *Client) act(ctx context.Context, w *Write, sent body.Body) (*Result, er
 		return nil, err
 	}
 	defer leave()
-	return c.engine.Act(ctx, w, sent)
+	return c.engine.Act(context.WithValue(ctx, actorKey{}, c.author), w, sent)
 }
 
 // Create implements [admission.Client].

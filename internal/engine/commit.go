@@ -100,8 +100,15 @@ type Witness interface {
 	Refused(author string, w *Write, err error)
 }
 
+// actorKey is where a context has the part of the server that has asked for an action, such as a binding.
+// That part is the author of what the kind then writes.
+type actorKey struct{}
+
 // commit is the only way from a server into its Store.
 func (e *Engine) commit(ctx context.Context, author string, w storage.Write) (entry *store.Entry, err error) {
+	if actor, ok := ctx.Value(actorKey{}).(string); ok && author == e.kindClient.author {
+		author = actor
+	}
 	if e.Witness != nil {
 		entry, err = e.Witness.Commit(ctx, author, w)
 	} else {
