@@ -31,12 +31,18 @@ func (c *command) bench(ctx context.Context) error {
 	}
 	ours.print("Coracle", c.pods, c.nodes)
 	if c.Reference != "" {
-		theirs, err := benchOracle(ctx, c.Reference, c.pods, c.nodes)
-		if err != nil {
-			return err
+		for _, oracle := range []struct {
+			scheduler string
+			flags     []string
+		}{{"its default rate of requests", nil}, {"no limit on its requests", rateFlags}} {
+			theirs, err := benchOracle(ctx, c.Reference, c.pods, c.nodes, tuning{scheduler: oracle.flags})
+			if err != nil {
+				return err
+			}
+			theirs.print("oracle", c.pods, c.nodes)
+			fmt.Printf("with a scheduler that has %s, the oracle takes %.1f times the time and %.1f times the memory\n",
+				oracle.scheduler, theirs.took.Seconds()/ours.took.Seconds(), theirs.mib/ours.mib)
 		}
-		theirs.print("oracle", c.pods, c.nodes)
-		fmt.Printf("the oracle takes %.1f times the time and %.1f times the memory\n", theirs.took.Seconds()/ours.took.Seconds(), theirs.mib/ours.mib)
 	}
 	if c.growth > 1 {
 		large, err := benchCoracle(ctx, c.Coracle, c.growth*c.pods, c.growth*c.nodes)
@@ -67,8 +73,8 @@ func benchCoracle(ctx context.Context, binary string, pods, nodes int) (rollout,
 	return rollOut(c, server, pods)
 }
 
-func benchOracle(ctx context.Context, reference string, pods, nodes int) (rollout, error) {
-	o, err := launchOracle(ctx, reference, nodes, nil, "Node", "Deployment", "Pod")
+func benchOracle(ctx context.Context, reference string, pods, nodes int, flags tuning) (rollout, error) {
+	o, err := launchOracle(ctx, reference, nodes, flags, "Node", "Deployment", "Pod")
 	if err != nil {
 		return rollout{}, err
 	}

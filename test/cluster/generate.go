@@ -184,7 +184,11 @@ func (g *generator) disrupt() {
 	switch choice := g.IntN(12); {
 	case choice == 0 && g.OwnNodes == 1: // it is rare because it takes a minute
 		g.add("behave: %s, to: lost, settle: false", node)
-		g.add("until: %s, spec: {taints: [{effect: NoExecute}]}", node)
+		_, hasAgent := g.replicas[agentTarget]
+		g.add("until: %s, spec: {taints: [{effect: NoExecute}]}, settle: %t", node, !hasAgent)
+		if hasAgent { // on the oracle too, it is chance whether the set was last counted before the node's taint or after
+			g.add("patch: %s, metadata: {annotations: {recount: '%d'}}", agentTarget, len(g.Steps))
+		}
 		g.add("behave: %s, to: ready, settle: false", node)
 		g.add("until: %s, status: {conditions: [{type: Ready, status: 'True'}]}", node)
 	case choice < 5:

@@ -25,8 +25,8 @@ type oracle struct {
 	lateEvent atomic.Int64
 }
 
-// The flags choose the controllers that Coracle has, and lift the limits on their rates. periodFlags make them look
-// again sooner, and leave alone every period that decides something.
+// controllerFlags choose the controllers that Coracle has, and rateFlags lift the limit on a program's requests.
+// periodFlags make the controllers look again sooner, and leave alone every period that decides something.
 var (
 	rateFlags       = []string{"--kube-api-qps=5000", "--kube-api-burst=10000"}
 	periodFlags     = []string{"--node-monitor-period=500ms", "--node-eviction-rate=100", "--pvclaimbinder-sync-period=1s"}
@@ -45,11 +45,14 @@ func clientOf(server *launch.Server) *client {
 
 // startOracle returns an oracle for scenarios.
 func startOracle(ctx context.Context, reference string) (*oracle, error) {
-	return launchOracle(ctx, reference, firstNodes, periodFlags)
+	return launchOracle(ctx, reference, firstNodes, tuning{scheduler: rateFlags, controllers: periodFlags})
 }
 
-// launchOracle gives the controllers further flags, and watches the kinds that are compared, or only those that are named.
-func launchOracle(ctx context.Context, reference string, nodes int, flags []string, kindNames ...string) (*oracle, error) {
+// A tuning holds further flags for the real programs.
+type tuning struct{ scheduler, controllers []string }
+
+// launchOracle watches the kinds that are compared, or only those that are named.
+func launchOracle(ctx context.Context, reference string, nodes int, flags tuning, kindNames ...string) (*oracle, error) {
 	server, err := launch.Start(launch.Target{Reference: reference, ServiceAccounts: true, Flags: []string{
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 	}})
@@ -70,8 +73,8 @@ func launchOracle(ctx context.Context, reference string, nodes int, flags []stri
 	return o, nil
 }
 
-func (o *oracle) start(ctx context.Context, reference string, nodes int, flags []string) error {
-	if err := o.server.RunCluster(reference, rateFlags, slices.Concat(rateFlags, controllerFlags, flags)); err != nil {
+func (o *oracle) start(ctx context.Context, reference string, nodes int, flags tuning) error {
+	if err := o.server.RunCluster(reference, flags.scheduler, slices.Concat(rateFlags, controllerFlags, flags.controllers)); err != nil {
 		return err
 	}
 	// The garbage collector is the last to be ready, and the scheduler has to have placed a Pod.
