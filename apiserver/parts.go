@@ -16,6 +16,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/controllers/gc"
 	"github.com/coracle-k8s/coracle/internal/controllers/namespace"
 	"github.com/coracle-k8s/coracle/internal/controllers/seed"
+	"github.com/coracle-k8s/coracle/internal/controllers/storagemigration"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -60,6 +61,7 @@ func (s *Server) parts(env *part.Env) part.Part {
 		namespace.Part(s.emptyRemote),
 		account.Part(),
 		upgrade.Part(env),
+		storagemigration.Part(env),
 		part.Chosen(env, c.Kinds, c.Parts),
 	)
 	return part.Join(whole, expiry.Part(whole.Kinds)).In(env.Release)

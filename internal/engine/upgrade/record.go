@@ -54,7 +54,11 @@ func Part(env *part.Env) part.Part {
 		reportUnserved(env.Engine, snapshot)
 		return errors.Join(faults...)
 	}
-	seed := func(ctx context.Context) error { return cmp.Or(control.All(ctx, writes)...) }
+	seed := func(ctx context.Context) error {
+		due := writes
+		writes = nil // they do not hold for the objects of a reload, which the next start checks
+		return cmp.Or(control.All(ctx, due)...)
+	}
 	return part.Part{Checks: []func() error{check}, Seeds: []func(context.Context) error{seed}}
 }
 
@@ -105,7 +109,7 @@ func survey(e *engine.Engine, s *store.Snapshot, resource *registry.Resource) (c
 		if err := e.As("upgrade", engine.Trusted).CreateFrom(ctx, key, data, old); !control.LostRace(err) {
 			return err
 		}
-		return nil // another replica has written one, or this is a reload; the next start holds it against the objects
+		return nil // another replica has written one; the next start holds it against the objects
 	}, nil
 }
 

@@ -45,7 +45,7 @@ func columnsOf(v *kind.Version) []kind.Column {
 	if columns == nil {
 		columns = []kind.Column{{Name: "Age", Type: "date", Description: docs["creationTimestamp"], Path: ".metadata.creationTimestamp"}}
 	}
-	if slices.ContainsFunc(columns, func(c kind.Column) bool { return c.Format == "name" }) {
+	if slices.ContainsFunc(columns, func(c kind.Column) bool { return c.Format == "name" || v.Codec != nil && c.Name == "Name" }) {
 		return columns
 	}
 	return append([]kind.Column{{Name: "Name", Format: "name", Description: docs["name"], Path: ".metadata.name"}}, columns...)
