@@ -49,9 +49,10 @@ type Options struct {
 type exploration struct {
 	Options
 	// These are set by the calm runs.
-	names    outcome.Names
-	narrowed bool
-	limit    time.Duration
+	names      outcome.Names
+	narrowed   bool
+	calmCounts map[action]int // how often the first of them has each action
+	limit      time.Duration
 
 	unpaced  atomic.Bool
 	widening sync.Mutex // is held while a baseline is widened, and never in a bubble
@@ -127,6 +128,10 @@ func (x *exploration) playCalmly(t *testing.T) []*point {
 	}
 	x.tally.unsteady = x.checkpoints[theEnd].baseline.Unsteady()
 	points := pointsOf(runs, x.names)
+	x.calmCounts = map[action]int{}
+	for _, s := range runs[0].steps {
+		x.calmCounts[s.action]++
+	}
 	if len(points) == 0 {
 		t.Fatal("there is nothing to explore: no program that was started with Env.Run has made a request or got an event")
 	}

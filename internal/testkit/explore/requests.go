@@ -110,8 +110,27 @@ func (r *Run) serve(w http.ResponseWriter, request *http.Request, s step, key st
 	}
 	if changed {
 		r.pace(request.Context(), requestPace, s.action)
+		sleep(request.Context(), r.brake(s.action))
 	}
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w) // it fails only if the client has gone
+}
+
+// surplus is how many times more than twice the calm runs' number a program may repeat a write while a cache is stale.
+const surplus = 10
+
+// brake returns how long the reply to a write must wait. A program that makes an object whenever its stale cache
+// shows none would make thousands, so it is held up until the cache has caught up.
+func (r *Run) brake(a action) time.Duration {
+	if r.trial == nil || !r.paced {
+		return 0
+	}
+	a.name = r.exploration.names.Of(a.name)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.occurrences[a] < 2*r.exploration.calmCounts[a]+surplus {
+		return 0
+	}
+	return time.Until(r.busyUntil)
 }

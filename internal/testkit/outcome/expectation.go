@@ -152,8 +152,14 @@ func (x *expectation) differences(got fields, secret bool) map[string]string {
 			describe(path, nil)
 		}
 	}
+	if texts[deleted] != "" && got[deleted] != nil {
+		delete(texts, ".metadata.deletionGracePeriodSeconds")
+		texts[deleted] = "is set: it is being deleted, and in a calm run it is not"
+	}
 	return texts
 }
+
+const deleted = ".metadata.deletionTimestamp"
 
 // inFalseCondition reports whether a path is in a condition that calm runs lack and that is False, which says the same.
 func (x *expectation) inFalseCondition(path string, got fields) bool {

@@ -72,6 +72,14 @@ type conn struct {
 	life *life
 }
 
+// Write fails from the moment of death, which is just before the connection is closed.
+func (c *conn) Write(p []byte) (int, error) {
+	if c.life.ctx.Err() != nil {
+		return 0, errKilled
+	}
+	return c.Conn.Write(p)
+}
+
 func (c *conn) Close() error {
 	c.life.conns.Delete(c)
 	return c.Conn.Close()
