@@ -5,6 +5,7 @@ package ctrltest
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -56,7 +57,8 @@ func (m countingManager) Add(r manager.Runnable) error {
 	return m.Manager.Add(r)
 }
 
-// A logWatcher passes a log on, and tells progress what it finds there.
+// A logWatcher tells progress what it finds in a log. A failed test shows only the log's last lines,
+// so it passes on neither the routine of a start nor the longest of a controller's attributes.
 type logWatcher struct {
 	next     slog.Handler
 	progress *progress
@@ -73,6 +75,9 @@ func (w logWatcher) Handle(ctx context.Context, record slog.Record) error {
 		return nil
 	case startedMessage:
 		w.progress.started()
+		return nil
+	case "Starting EventSource", "Starting Controller":
+		return nil
 	}
 	if !w.next.Enabled(ctx, record.Level) {
 		return nil
@@ -81,6 +86,9 @@ func (w logWatcher) Handle(ctx context.Context, record slog.Record) error {
 }
 
 func (w logWatcher) WithAttrs(attrs []slog.Attr) slog.Handler {
+	attrs = slices.DeleteFunc(slices.Clone(attrs), func(a slog.Attr) bool {
+		return a.Key == "controllerGroup" || a.Key == "controllerKind" || a.Key == "reconcileID"
+	})
 	return logWatcher{w.next.WithAttrs(attrs), w.progress}
 }
 
