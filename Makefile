@@ -9,7 +9,7 @@ REFERENCE ?= $(TOOLS)/reference/bin
 NEWEST ?= $(TOOLS)/kubernetes-1.37.2
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULE := github.com/coracle-k8s/coracle
-MODULES := . test ctrltest examples/controller
+MODULES := . test ctrltest examples/controller examples/operator
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # The race detector needs a C compiler.
@@ -21,12 +21,15 @@ build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/coracle
 
 # The parity cases are played twice: on etcd with the newest libraries, and on a file with the oldest.
+# Under the race detector the operator is explored only in part, because all of it would take many minutes.
 test: $(TOOLS)/oldest.mod
 	go test $(RACE) ./...
 	cd test && go test $(RACE) -count=1 -timeout 20m -skip '^TestParity$$' ./...
 	cd test && go test -modfile $< -tags oldest -run '^TestParity$$' ./parity
 	cd ctrltest && go test $(RACE) ./...
 	cd examples/controller && go test $(RACE) ./...
+	cd examples/operator && go test ./...
+	cd examples/operator && go test $(RACE) -run 'TestLife|TestRoles|TestUpgrade/^crash' ./...
 
 # A go.mod for test/ with the product's versions of the libraries, which are the oldest that it supports.
 $(TOOLS)/oldest.mod: go.mod go.sum
@@ -88,6 +91,7 @@ FLOORS := $(FLOORS),proto-patch-status/cpu=15,proto-fanout/cpu=8,proto-apply/cpu
 bench: build $(REFERENCE)/etcd
 	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(or $(ARGS),-min $(FLOORS))
 	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -run '^$$' -bench . ./testbench
+	cd examples/operator && go test -run '^$$' -bench . ./internal/controller
 
 dist:
 	rm -rf dist

@@ -1,0 +1,8 @@
+namespace: db-system
+namePrefix: db-
+resources:
+- ../crd
+- ../rbac
+- ../manager
+- ../webhook
+- ../certmanager
