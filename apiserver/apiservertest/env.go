@@ -68,7 +68,7 @@ func Start(t testing.TB, options ...Option) *Env {
 	s := settingsOf(options)
 	e := &Env{t: t, run: s.run, certificate: sync.OnceValues(pki.SelfSigned)}
 	e.history = history.New(history.Options{
-		Fail:          func(err error) { t.Errorf("apiservertest: %v", err) },
+		Fail:          e.report,
 		AllowHotLoops: s.allowHotLoops, ExceptUser: ownUser,
 	})
 	e.kubeconfig = sync.OnceValues(e.listen)
@@ -87,6 +87,12 @@ func (e *Env) must(errs ...error) {
 	if err := errors.Join(errs...); err != nil {
 		e.t.Fatalf("apiservertest: %v", err)
 	}
+}
+
+// report fails the test from any goroutine.
+func (e *Env) report(err error) {
+	defer func() { _ = recover() }() // Ginkgo panics once it has noted a failure, which would end the whole suite
+	e.t.Errorf("apiservertest: %v", err)
 }
 
 func (e *Env) start(s *settings) error {

@@ -38,10 +38,10 @@ func Explore(t *testing.T, scenario func(t *testing.T, env *Env), options ...Opt
 	if s.snapshot != nil {
 		o.Since = s.snapshot.Time()
 	}
-	o.Start = func(t *testing.T, run *explore.Run) (explore.Subject, func()) {
+	o.Start = func(t testing.TB, run *explore.Run) (explore.Subject, func(*testing.T)) {
 		env := Start(t, append(slices.Clip(options), Option{func(s *settings) { s.run = run }})...)
 		subject := explore.Subject{History: env.history, Processes: &env.faults.processes, Faulted: &env.faults.fired, Close: env.server.Close}
-		return subject, func() { scenario(t, env) }
+		return subject, func(t *testing.T) { scenario(t, env) }
 	}
 	explore.Explore(t, o)
 }

@@ -3,15 +3,18 @@ package apiservertest_test
 import (
 	"context"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
 )
@@ -42,6 +45,14 @@ func TestExploration(t *testing.T) {
 		exploreShips(t, func(t *testing.T, _ *apiservertest.Env) { t.Fatal("no luck") }, plan{})
 	case "keeps state":
 		exploreShips(t, func(t *testing.T, _ *apiservertest.Env) { runs++; equal(t, "runs", runs, 1) }, plan{})
+	case "remembers":
+		exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+			env.Run(idle("once", func(_ context.Context, h host) {
+				if runs++; runs == 1 {
+					check(t, create(t, configMaps(h.Config, "default"), "a"))
+				}
+			}))
+		}, plan{})
 	case "panics":
 		exploreShips(t, func(*testing.T, *apiservertest.Env) { panic("in the scenario") }, plan{})
 	case "no program":
@@ -103,12 +114,13 @@ func TestExploreReports(t *testing.T) {
 			"ships default/hull: .status.observedGeneration is <an older one>, a calm run has <the latest>",
 		}},
 		{"tombstone", "^(missed_event_deleted_ships|crash_after_create_secrets_default_key_1$)", []string{
-			`the program "shipyard" has panicked: interface conversion`, "--- PASS: TestExploration/crash_after_create_secrets",
+			"missed event `deleted ships default/hull` #1: the program \"shipyard\" has panicked: interface conversion", "--- PASS: TestExploration/crash_after_create_secrets",
 		}},
 		{"mutex", "crash_after_create_jobs", []string{"--- PASS: TestExploration/crash_after", "goroutines have outlived a run", "\nPASS"}},
 		{"restless", "", []string{"does not settle", "fails without any fault, so it was not explored"}},
 		{"fails calmly", "", []string{"no luck", "fails without any fault, so it was not explored"}},
 		{"keeps state", "", []string{"passed once and then failed", "package-level state"}},
+		{"remembers", "", []string{"1 changes in the first calm run and 0 in the second"}},
 		{"panics", "", []string{"the scenario has panicked: in the scenario"}},
 		{"no program", "", []string{"nothing to explore"}},
 		{"socket", "", []string{"waits on a socket", "net.(*TCPListener).Accept", "not explored"}},
@@ -132,6 +144,40 @@ func TestAFailureSaysHowToReplayIt(t *testing.T) {
 		t.Fatal(first)
 	}
 	contains(t, explored(t, "two steps", pattern[1]), "lost reply to `create jobs default/inspection-*` #1: 2 Jobs", "explored 1 of ")
+}
+
+// The program makes its part again as long as its cache has the owner, and its webhook reads from the server.
+func TestExploreSparesWhatNoProgramCanAvoid(t *testing.T) {
+	t.Parallel()
+	var uids sync.Map
+	program := apiservertest.Program{Name: "keeper", Main: func(ctx context.Context, h host) error {
+		s := newShipyard(ctx, h, "", "ships", "configmaps")
+		defer s.queue.ShutDown()
+		h.Webhooks.HandleFunc("/guard", func(w http.ResponseWriter, r *http.Request) {
+			if _, err := resourceOf(s.client, "secrets").List(r.Context(), metav1.ListOptions{}); err == nil {
+				guard(w, r)
+			}
+		})
+		go s.work(ctx, func(context.Context, string) error {
+			if ships := s.caches["ships"].List(); len(ships) > 0 && len(s.caches["configmaps"].List()) == 0 {
+				return s.make(ctx, ships[0].(*unstructured.Unstructured), "configmaps", "ConfigMap", "part", values{})
+			}
+			return nil
+		})
+		h.Ready()
+		<-ctx.Done()
+		return nil
+	}}
+	webhook := strings.NewReplacer(`apiGroups: [""]`, "apiGroups: [example.com]", "configmaps", "ships").Replace(guardWebhook)
+	apiservertest.Explore(t, func(t *testing.T, env *apiservertest.Env) {
+		env.Run(program)
+		ship := launch(t, env, 1)
+		if _, seen := uids.LoadOrStore(ship.GetUID(), nil); seen {
+			t.Error("an earlier run had the same UID")
+		}
+		env.Settle()
+		scrap(t, env)
+	}, apiservertest.Manifests(folder(t, "kustomization.yaml", "resources: [a.yaml, b.yaml]", "a.yaml", shipCRD, "b.yaml", webhook)))
 }
 
 func TestExploreForksASnapshot(t *testing.T) {

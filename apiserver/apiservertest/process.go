@@ -68,7 +68,7 @@ func (e *Env) Run(p Program) *Process {
 	inner, err := e.faults.processes.Add(process.Program{
 		Name: p.Name, User: user, Connect: e.server.RESTConfigFor, Excused: e.faults.fired.Load,
 		Main: func(ctx context.Context, h process.Host) error { return p.Main(ctx, Host(h)) },
-		Fail: func(err error) { e.t.Errorf("apiservertest: %v", err) },
+		Fail: e.report,
 		Note: func(text string) { e.history.Note(p.Name, text) },
 	})
 	e.must(err)

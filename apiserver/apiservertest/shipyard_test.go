@@ -58,13 +58,9 @@ func resourceOf(client dynamic.Interface, plural string) dynamic.ResourceInterfa
 
 func shipyardWith(bug string) apiservertest.Program {
 	return apiservertest.Program{Name: "shipyard", Main: func(ctx context.Context, h host) error {
-		s := &shipyard{bug: bug, client: dynamic.NewForConfigOrDie(h.Config), caches: map[string]cache.Store{}}
-		s.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[string]())
+		s := newShipyard(ctx, h, bug, "ships", "jobs")
 		defer s.queue.ShutDown()
-		for _, plural := range []string{"ships", "jobs"} {
-			s.follow(ctx, plural)
-		}
-		go wait.UntilWithContext(ctx, s.work, time.Second)
+		go s.work(ctx, s.reconcile)
 		if bug == "mutex" { // which is no bug
 			go wait.Until(func() { s.working.Lock(); defer s.working.Unlock() }, 700*time.Microsecond, timeout(ctx, time.Second))
 		}
@@ -73,6 +69,15 @@ func shipyardWith(bug string) apiservertest.Program {
 		<-ctx.Done()
 		return nil
 	}}
+}
+
+func newShipyard(ctx context.Context, h host, bug string, followed ...string) *shipyard {
+	s := &shipyard{bug: bug, client: dynamic.NewForConfigOrDie(h.Config), caches: map[string]cache.Store{}}
+	s.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[string]())
+	for _, plural := range followed {
+		s.follow(ctx, plural)
+	}
+	return s
 }
 
 func timeout(ctx context.Context, d time.Duration) <-chan struct{} {
@@ -93,6 +98,7 @@ func (s *shipyard) follow(ctx context.Context, plural string) {
 			if s.bug == "tombstone" {
 				wake(gone.(*unstructured.Unstructured).GetName())
 			}
+			wake(gone)
 		}},
 	})
 	s.caches[plural] = store
@@ -100,10 +106,10 @@ func (s *shipyard) follow(ctx context.Context, plural string) {
 	cache.WaitForCacheSync(ctx.Done(), informer.HasSynced)
 }
 
-func (s *shipyard) work(ctx context.Context) {
+func (s *shipyard) work(ctx context.Context, reconcile func(context.Context, string) error) {
 	for name, done := s.queue.Get(); !done; name, done = s.queue.Get() {
 		s.working.Lock()
-		if err := s.reconcile(ctx, name); err != nil {
+		if err := reconcile(ctx, name); err != nil {
 			s.queue.AddRateLimited(name)
 			_ = s.make(ctx, nil, "events", "Event", "failed.", values{"reason": "Failed", "involvedObject": values{"namespace": "default"}})
 		}
@@ -235,18 +241,27 @@ func (s *shipyard) inspect(ctx context.Context, ship *unstructured.Unstructured,
 	return s.make(ctx, ship, "jobs", "Job", "inspection-", values{"spec": values{"template": values{"spec": pod}}})
 }
 
+func launch(t *testing.T, env *apiservertest.Env, cabins int64) *unstructured.Unstructured {
+	ship := values{"apiVersion": "example.com/v1", "kind": "Ship", "metadata": values{"name": "hull"}, "spec": values{"cabins": cabins}}
+	ships := resourceOf(dynamic.NewForConfigOrDie(env.RESTConfig()), "ships")
+	applied, err := ships.Apply(t.Context(), "hull", &unstructured.Unstructured{Object: ship}, metav1.ApplyOptions{FieldManager: "test"})
+	check(t, err)
+	return applied
+}
+
+func scrap(t *testing.T, env *apiservertest.Env) {
+	check(t, resourceOf(dynamic.NewForConfigOrDie(env.RESTConfig()), "ships").Delete(t.Context(), "hull", metav1.DeleteOptions{}))
+}
+
 // voyage builds a ship, takes a cabin away and brings it back, and scraps the ship.
 func voyage(bug string) func(*testing.T, *apiservertest.Env) {
 	return func(t *testing.T, env *apiservertest.Env) {
 		env.Run(shipyardWith(bug))
-		ships := resourceOf(dynamic.NewForConfigOrDie(env.RESTConfig()), "ships")
 		for _, cabins := range []int64{2, 1, 2} {
-			ship := values{"apiVersion": "example.com/v1", "kind": "Ship", "metadata": values{"name": "hull"}, "spec": values{"cabins": cabins}}
-			_, err := ships.Apply(t.Context(), "hull", &unstructured.Unstructured{Object: ship}, metav1.ApplyOptions{FieldManager: "test"})
-			check(t, err)
+			launch(t, env, cabins)
 			env.Settle()
 		}
-		check(t, ships.Delete(t.Context(), "hull", metav1.DeleteOptions{}))
+		scrap(t, env)
 	}
 }
 

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -28,11 +29,35 @@ type sighting struct {
 	revision int64
 }
 
-// A hold keeps a cache at the state before a revision, until some time. Then the events follow, or are lost.
+// A hold keeps a cache at the state before a revision, until it is over. Then the events follow, or are lost.
 type hold struct {
 	from  int64
-	until time.Time
 	loses bool
+	over  context.Context
+	end   context.CancelFunc
+}
+
+const (
+	// maxStaleChanges is how often a program may repeat one write while a cache is stale. Any controller that has yet to learn
+	// that an owner is gone makes its parts as fast as the garbage collector takes them, and that is no hot loop of its own.
+	maxStaleChanges = 20
+	// relistTime is ample for an informer to list again.
+	relistTime = 5 * time.Second
+)
+
+// runsAway counts a write that has changed something. If a stale cache has led to too many, it ends the holds. It needs mu.
+func (r *Run) runsAway(a action) bool {
+	if len(r.holds) == 0 || time.Since(r.busyUntil) > relistTime {
+		return false
+	}
+	a.name = r.exploration.names.Of(a.name)
+	if r.staleChanges[a]++; r.staleChanges[a] < maxStaleChanges {
+		return false
+	}
+	for _, h := range r.holds {
+		h.end()
+	}
+	return true
 }
 
 // A past is a state that a program is to see again after a restart.
@@ -111,8 +136,14 @@ func (s *sink) Event(eventType watch.EventType, it engine.Item) error {
 	if crashes {
 		s.run.subject.Processes.Named(s.program).Crash()
 	}
-	if wait := time.Until(h.until); wait > 0 && it.Revision >= h.from && sleep(s.ctx, wait) && h.loses {
-		return apierrors.NewResourceExpired("too old resource version")
+	if h != nil && it.Revision >= h.from && h.over.Err() == nil {
+		select {
+		case <-s.ctx.Done():
+		case <-h.over.Done():
+			if h.loses && errors.Is(h.over.Err(), context.DeadlineExceeded) { // a new list would take too long for a hold that ends early
+				return apierrors.NewResourceExpired("too old resource version")
+			}
+		}
 	}
 	if err := s.ctx.Err(); err != nil {
 		return err
@@ -123,8 +154,8 @@ func (s *sink) Event(eventType watch.EventType, it engine.Item) error {
 	return s.Flush()
 }
 
-// sight counts an event, and returns the hold on its cache and whether the program is to crash.
-func (r *Run) sight(a action, it engine.Item) (_ hold, crashes bool) {
+// sight counts an event, and returns any hold on its cache and whether the program is to crash.
+func (r *Run) sight(a action, it engine.Item) (_ *hold, crashes bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	c := cache{a.program, a.name.Resource}
@@ -140,7 +171,9 @@ func (r *Run) sight(a action, it engine.Item) (_ hold, crashes bool) {
 		crashes = true
 	default:
 		r.strike(due, lag)
-		r.holds[c] = hold{from: it.Revision, until: time.Now().Add(lag), loses: due.fault == missed}
+		h := &hold{from: it.Revision, loses: due.fault == missed}
+		h.over, h.end = context.WithTimeout(r.t.Context(), lag)
+		r.holds[c] = h
 	}
 	return r.holds[c], crashes
 }

@@ -166,7 +166,7 @@ func (r *Run) compare(checkpoint string) {
 	if !widened {
 		r.t.SkipNow() // the exploration first makes sure that calm runs never end like this
 	}
-	r.t.Fatal(m.describe(r.trial))
+	r.t.Fatalf("%v", m)
 }
 
 // standsAgainst compares the samples again, with a baseline that knows more.
@@ -179,8 +179,8 @@ func (m *mismatch) standsAgainst(b *outcome.Baseline) bool {
 	return true
 }
 
-func (m *mismatch) describe(t trial) string {
-	return fmt.Sprintf("%v: %s\nThat is at %s, and 21 minutes did not mend it.", t, strings.Join(firstOf(m.lines, 8), "\n"), m.checkpoint)
+func (m *mismatch) String() string {
+	return fmt.Sprintf("%s\nThat is at %s, and 21 minutes did not mend it.", strings.Join(firstOf(m.lines, 8), "\n"), m.checkpoint)
 }
 
 // firstOf returns at most n lines, and one that counts the others.

@@ -30,12 +30,14 @@ const (
 	fullReports = 3
 	// calmLimit is the real time that a calm run may take. Other runs get a multiple of what those took.
 	calmLimit = 2 * time.Minute
+
+	outOfTime = "go test's -timeout was near"
 )
 
 // Options describe an exploration.
 type Options struct {
 	// Start starts a run's server, and returns the scenario to play on it.
-	Start func(*testing.T, *Run) (Subject, func())
+	Start func(testing.TB, *Run) (Subject, func(*testing.T))
 	// Since is the time of the snapshot that the servers start from, if any.
 	Since time.Time
 
@@ -49,10 +51,9 @@ type Options struct {
 type exploration struct {
 	Options
 	// These are set by the calm runs.
-	names      outcome.Names
-	narrowed   bool
-	calmCounts map[action]int // how often the first of them has each action
-	limit      time.Duration
+	names    outcome.Names
+	narrowed bool
+	limit    time.Duration
 
 	unpaced  atomic.Bool
 	widening sync.Mutex // is held while a baseline is widened, and never in a bubble
@@ -90,6 +91,9 @@ func Explore(t *testing.T, o Options) {
 	x.tryAll(t, singles)
 	x.tryAll(t, pairsOf(chosen, o.Pairs, o.Seed))
 	t.Log(x.tally.summary(time.Since(began)))
+	if slices.ContainsFunc(x.tally.notReached, func(r result) bool { return r.notReached == outOfTime }) {
+		t.Error("the exploration is incomplete: raise -timeout, or lower the Plan's Points")
+	}
 }
 
 // playCalmly learns the names and the baselines, and returns the points. It ends the test if there is nothing to explore.
@@ -114,6 +118,10 @@ func (x *exploration) playCalmly(t *testing.T) []*point {
 		}
 		runs, used, x.narrowed = append(runs, r), append(used, names), r.narrowed
 	}
+	if first := runs[0].changes(); !slices.ContainsFunc(runs[1:], func(r *Run) bool { return 2*r.changes() >= first }) {
+		t.Fatalf("the programs made %d changes in the first calm run and %d in the second, so the scenario was not explored. "+
+			"They may remember the first in package-level state, which a real restart would clear", first, runs[1].changes())
+	}
 	x.names = outcome.LearnNames(used)
 	for _, name := range runs[0].passed {
 		c := &checkpoint{}
@@ -128,10 +136,6 @@ func (x *exploration) playCalmly(t *testing.T) []*point {
 	}
 	x.tally.unsteady = x.checkpoints[theEnd].baseline.Unsteady()
 	points := pointsOf(runs, x.names)
-	x.calmCounts = map[action]int{}
-	for _, s := range runs[0].steps {
-		x.calmCounts[s.action]++
-	}
 	if len(points) == 0 {
 		t.Fatal("there is nothing to explore: no program that was started with Env.Run has made a request or got an event")
 	}
@@ -227,7 +231,7 @@ func (x *exploration) try(t *testing.T, points trial) {
 	if known {
 		result.notReached = "one of the two fails alone"
 	} else if deadline, ok := t.Deadline(); ok && time.Until(deadline) < 10*time.Second {
-		t.Fatal("not tried, because go test's -timeout is near")
+		result.notReached = outOfTime
 	} else {
 		x.judge(t, &result, func() *Run { return &Run{trial: points, Brief: brief} })
 	}
@@ -246,9 +250,8 @@ func (x *exploration) judge(t *testing.T, result *result, newRun func() *Run) {
 		r := x.play(t, newRun)
 		switch {
 		case r.failed:
-			if r.mismatch != nil {
-				result.finding = r.mismatch.lines[0]
-			} else if r.trial != nil && r.strikes() == 0 {
+			result.finding, _ = r.finding.Load().(string)
+			if r.trial != nil && r.strikes() == 0 {
 				t.Log("The fault had not struck yet, so the scenario can fail without one.")
 			}
 			return
@@ -259,7 +262,7 @@ func (x *exploration) judge(t *testing.T, result *result, newRun func() *Run) {
 			}
 		case earlier != nil:
 			result.finding = earlier.lines[0]
-			t.Error(earlier.describe(result.trial) + "\nA second run passed, so this depends on the order in which goroutines run.")
+			t.Errorf("%v: %v\nA second run passed, so this depends on the order in which goroutines run.", result.trial, earlier)
 			return
 		case r.strikes() == len(r.trial):
 			return

@@ -37,6 +37,10 @@ func (r *Run) Wrap(next http.Handler) http.Handler {
 		// An informer names a resourceVersion in its lists, or asks for the next page.
 		forCache := x.Verb == "watch" || x.Query.Get("resourceVersion") != "" || x.Query.Has("continue")
 		switch {
+		case program == "" && request.Method != http.MethodGet && !x.LongRunning:
+			r.countTestRequests(1)
+			defer r.countTestRequests(-1)
+			next.ServeHTTP(w, request)
 		case program == "" || x.Resource == "" || outcome.Incidental(key.Resource):
 			next.ServeHTTP(w, request)
 		case forCache:
@@ -47,6 +51,12 @@ func (r *Run) Wrap(next http.Handler) http.Handler {
 			r.serve(w, request, r.stepOf(request, program, key), key, next)
 		}
 	})
+}
+
+func (r *Run) countTestRequests(change int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.testRequests += change
 }
 
 func (r *Run) stepOf(request *http.Request, program string, key storage.Key) step {
@@ -99,6 +109,10 @@ func (r *Run) serve(w http.ResponseWriter, request *http.Request, s step, key st
 	if recorded && index < len(r.steps) && r.steps[index].action == s.action { // Narrow may have dropped it
 		r.steps[index].changed = changed
 	}
+	pause := requestPace
+	if changed && r.runsAway(s.action) {
+		pause = time.Second // for its informers to catch up
+	}
 	r.mu.Unlock()
 
 	switch due.fault {
@@ -109,28 +123,9 @@ func (r *Run) serve(w http.ResponseWriter, request *http.Request, s step, key st
 		return
 	}
 	if changed {
-		r.pace(request.Context(), requestPace, s.action)
-		sleep(request.Context(), r.brake(s.action))
+		r.pace(request.Context(), pause, s.action)
 	}
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w) // it fails only if the client has gone
-}
-
-// surplus is how many times more than twice the calm runs' number a program may repeat a write while a cache is stale.
-const surplus = 10
-
-// brake returns how long the reply to a write must wait. A program that makes an object whenever its stale cache
-// shows none would make thousands, so it is held up until the cache has caught up.
-func (r *Run) brake(a action) time.Duration {
-	if r.trial == nil || !r.paced {
-		return 0
-	}
-	a.name = r.exploration.names.Of(a.name)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.occurrences[a] < 2*r.exploration.calmCounts[a]+surplus {
-		return 0
-	}
-	return time.Until(r.busyUntil)
 }

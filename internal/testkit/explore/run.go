@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -32,7 +33,7 @@ type Subject struct {
 // A Run is one playing of a scenario, in a bubble of its own. Its server needs its Part and its Wrap.
 type Run struct {
 	exploration *exploration
-	// variant sets the calm runs apart, in their seeds, clocks, revisions and pacing. Runs with faults are like the first.
+	// variant sets the calm runs apart, in their clocks, revisions and pacing. Runs with faults are like the first.
 	variant int
 	trial   trial // empty for a calm run
 	// A calm run ends at the checkpoint stopAt, if it has one. If it lingers, it first samples what time and a restart bring.
@@ -42,9 +43,11 @@ type Run struct {
 	// Brief says that enough failures have shown their history.
 	Brief bool
 
-	t       *testing.T
+	t       testing.TB
 	subject Subject
 	engine  *engine.Engine
+	// finding is the first line of the first failure that the reporter was told of, as a string.
+	finding atomic.Value
 
 	// These are the scenario's goroutine's, and are read once it has ended.
 	visits    map[string]int
@@ -58,26 +61,30 @@ type Run struct {
 	passed []string   // the checkpoints, in order
 	// armed says whether actions count. narrowed says that the scenario has called Narrow.
 	armed, narrowed bool
-	steps           []step
-	occurrences     map[action]int
-	events          map[sighting]bool
-	struck          map[*point]bool
-	holds           map[cache]hold
-	past            *past
+	// testRequests counts the test's own that are under way.
+	testRequests int
+	steps        []step
+	occurrences  map[action]int
+	events       map[sighting]bool
+	struck       map[*point]bool
+	holds        map[cache]*hold
+	staleChanges map[action]int
+	past         *past
 	// busyUntil is when the last fault that takes time ends.
 	busyUntil time.Time
 }
 
 // play is the body of the bubble.
 func (r *Run) play(t *testing.T, overdue *atomic.Bool) {
-	r.t = t
+	r.t = reporter{t, r}
 	r.visits, r.samples = map[string]int{}, map[string][]*outcome.Sample{}
-	r.occurrences, r.events, r.struck, r.holds = map[action]int{}, map[sighting]bool{}, map[*point]bool{}, map[cache]hold{}
+	r.occurrences, r.staleChanges = map[action]int{}, map[action]int{}
+	r.events, r.struck, r.holds = map[sighting]bool{}, map[*point]bool{}, map[cache]*hold{}
 	r.armed = r.trial == nil || !r.exploration.narrowed
 	t.Cleanup(func() { r.failed = t.Failed() })
 	defer func() {
 		if cause := recover(); cause != nil {
-			t.Errorf("the scenario has panicked: %v\n%s", cause, debug.Stack())
+			r.t.Errorf("the scenario has panicked: %v\n%s", cause, debug.Stack())
 		}
 	}()
 
@@ -88,13 +95,13 @@ func (r *Run) play(t *testing.T, overdue *atomic.Bool) {
 		shift = time.Second
 	}
 	time.Sleep(time.Duration(r.variant) * shift)
-	subject, scenario := r.exploration.Start(t, r)
+	subject, scenario := r.exploration.Start(r.t, r)
 	r.subject = subject
 	for range 3 * r.variant { // and so must whatever is made from a resourceVersion
 		r.touch(storage.Key{Resource: "namespaces", Name: "default"})
 	}
 	go r.giveUpWhen(t.Context(), overdue)
-	scenario()
+	scenario(t)
 	r.finish()
 }
 
@@ -112,16 +119,44 @@ func (r *Run) giveUpWhen(ctx context.Context, overdue *atomic.Bool) {
 	}
 }
 
+// A reporter is the test as its server sees it. It puts the run's faults before each failure.
+type reporter struct {
+	testing.TB
+	run *Run
+}
+
+func (t reporter) Errorf(format string, args ...any) {
+	t.Helper()
+	text := fmt.Sprintf(format, args...)
+	if r := t.run; r.trial != nil {
+		text = strings.TrimPrefix(text, "apiservertest: ")
+		line, _, _ := strings.Cut(text, "\n")
+		r.finding.CompareAndSwap(nil, line)
+		text = fmt.Sprintf("%v: %s", r.trial, text)
+	}
+	t.Error(text)
+}
+
+func (t reporter) Fatalf(format string, args ...any) {
+	t.Helper()
+	t.Errorf(format, args...)
+	t.FailNow()
+}
+
 // Part seeds the server's UIDs and names.
 func (r *Run) Part(env *part.Env) part.Part {
 	if !env.Rehearsal {
 		r.engine = env.Engine
-		// The revision keeps a fork from repeating the UIDs in its snapshot.
-		seed := sha256.Sum256(fmt.Append(nil, r.exploration.Seed, r.variant, env.Store.Snapshot().Revision()))
-		*env.Source = *source.New(env.Source.Now, seed)
+		text := fmt.Sprintln(r.exploration.Seed, r.t.Name(), r.variant)
+		count, _ := plays.LoadOrStore(text, new(atomic.Int64))
+		*env.Source = *source.New(env.Source.Now, sha256.Sum256(fmt.Append(nil, text, count.(*atomic.Int64).Add(1))))
 	}
 	return part.Part{}
 }
+
+// plays counts how often this process has used each seed. A replay gets the UIDs that the
+// run had, but no two runs in one process do, since a program may rightly take them for unique.
+var plays sync.Map // of *atomic.Int64 by string
 
 // Narrow drops the points so far.
 func (r *Run) Narrow() {
@@ -155,7 +190,8 @@ func (r *Run) touch(key storage.Key) {
 
 // arrive counts an action, and returns the point that is due, if any. It needs mu.
 func (r *Run) arrive(s step) *point {
-	if !r.armed {
+	// A program's request during one of the test's may come from a webhook, whose failure would be the test's.
+	if !r.armed || !s.event && r.testRequests > 0 {
 		return nil
 	}
 	if r.trial == nil {
@@ -181,6 +217,16 @@ func (r *Run) strike(p *point, lasts time.Duration) {
 	}
 	r.subject.Faulted.Store(true)
 	r.subject.History.Note(p.program, "FAULT: "+p.text)
+}
+
+// changes counts the programs' writes in a calm run that has ended.
+func (r *Run) changes() (count int) {
+	for _, s := range r.steps {
+		if s.changed {
+			count++
+		}
+	}
+	return count
 }
 
 // strikes counts the points that have struck.

@@ -88,6 +88,7 @@ func (x *expectation) blur(f fields) fields {
 }
 
 // varies is true of numbers that differ at all. A text may have two values, like a phase that moves on, before any is taken for right.
+// A time varies too, although it is masked, so a word like "unknown" may stand in its place.
 func (f *field) varies() bool {
 	distinct, numbers := map[string]bool{}, true
 	for _, values := range f.samples {
@@ -95,7 +96,7 @@ func (f *field) varies() bool {
 			distinct[strings.Join(slices.Compact(slices.Clone(values)), ",")], numbers = true, numbers && areNumbers(values)
 		}
 	}
-	return len(distinct) > 2 || len(distinct) == 2 && numbers
+	return len(distinct) > 2 || len(distinct) == 2 && numbers || distinct[`"<time>"`]
 }
 
 func areNumbers(values []string) bool {

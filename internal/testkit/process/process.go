@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -17,12 +16,12 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
-	"github.com/coracle-k8s/coracle/internal/base/callout"
 )
 
 const (
-	// patience is how long a start may take to get ready, and how long Main may take to return once it is killed.
-	patience = time.Minute
+	// startLimit is how long a start may take to get ready, which may mean waiting for a dead leader's lease to expire.
+	// stopLimit is how long Main is waited for once it is killed.
+	startLimit, stopLimit = 3 * time.Minute, 35 * time.Second
 	// Downtime is how long a process that has crashed stays down. A call of its webhooks outlasts it.
 	Downtime = 5 * time.Second
 	// startKey is where a user's Extra has the process's name and the number of its start.
@@ -58,91 +57,6 @@ type Program struct {
 	Fail func(error)
 	// Note is told of each start and each death.
 	Note func(text string)
-}
-
-// A Table holds the processes of one server. The zero value is empty.
-type Table struct {
-	mu        sync.Mutex
-	processes []*Process // guarded by mu
-}
-
-// Add returns a process that has not been started.
-func (t *Table) Add(program Program) (*Process, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if slices.ContainsFunc(t.processes, func(p *Process) bool { return p.Name == program.Name }) {
-		return nil, fmt.Errorf("a program named %q has been run already: restart it, or give this one another name", program.Name)
-	}
-	p := &Process{Program: program, changed: make(chan struct{})}
-	t.processes = append(t.processes, p)
-	return p, nil
-}
-
-// All returns the processes, dead or alive.
-func (t *Table) All() []*Process {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.processes)
-}
-
-// Named returns nil if there is no such process.
-func (t *Table) Named(name string) *Process {
-	for _, p := range t.All() {
-		if p.Name == name {
-			return p
-		}
-	}
-	return nil
-}
-
-// AwaitRecovery waits for the processes that are coming back from a crash.
-func (t *Table) AwaitRecovery() error {
-	for _, p := range t.All() {
-		if !p.awaitPatiently(func() bool { return !p.recovering }) {
-			return fmt.Errorf("the program %q has crashed, and is not ready again after %v", p.Name, patience)
-		}
-	}
-	return nil
-}
-
-// Enter admits a request, unless it comes from a start that has died. The context ends if that start dies, and leave must follow.
-func (t *Table) Enter(ctx context.Context, u auth.User) (_ context.Context, leave func(), ok bool) {
-	p := t.Named(NameOf(u))
-	if p == nil {
-		return ctx, func() {}, true
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	l := p.life
-	if l == nil || l.number != u.Extra[startKey][1] || l.ctx.Err() != nil {
-		return nil, nil, false
-	}
-	l.requests.Add(1)
-	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(l.ctx, cancel)
-	return ctx, func() {
-		stop()
-		cancel()
-		l.requests.Done()
-	}, true
-}
-
-// Webhook returns the handler of the first living process that serves a service's path. It returns an error
-// if only dead ones do, and nothing if none does. It waits for a process that has crashed to come back.
-func (t *Table) Webhook(ctx context.Context, s callout.Service) (http.Handler, error) {
-	var down error
-	for _, p := range t.All() {
-		if err := p.await(ctx, func() bool { return !p.recovering }); err != nil {
-			return nil, err
-		}
-		if l := p.current(); l != nil && l.serves(s.Path) {
-			if l.ctx.Err() == nil {
-				return l.webhooks, nil
-			}
-			down = fmt.Errorf("connection refused: the program %q is not running", p.Name)
-		}
-	}
-	return nil, down
 }
 
 // A Process is a Program over all of its starts.
@@ -190,8 +104,8 @@ func (p *Process) await(ctx context.Context, holds func() bool) error {
 	}
 }
 
-func (p *Process) awaitPatiently(holds func() bool) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+func (p *Process) awaitFor(limit time.Duration, holds func() bool) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	return p.await(ctx, holds) == nil
 }
@@ -199,19 +113,14 @@ func (p *Process) awaitPatiently(holds func() bool) bool {
 // Start starts a process that is not running, and waits until it is ready.
 func (p *Process) Start() error {
 	p.begin(context.Background())
-	return p.AwaitReady()
-}
-
-// AwaitReady waits for a process that is starting, or coming back from a crash.
-func (p *Process) AwaitReady() error {
 	var failure error
-	settled := p.awaitPatiently(func() bool {
+	settled := p.awaitFor(startLimit, func() bool {
 		failure = p.life.failure
 		return !p.recovering && (p.life.ready || p.life.ctx.Err() != nil)
 	})
 	switch {
 	case !settled:
-		return fmt.Errorf("the program %q has not called Ready after %v", p.Name, patience)
+		return fmt.Errorf("the program %q has not called Ready after %v", p.Name, startLimit)
 	case failure != nil:
 		return fmt.Errorf("the program %q has failed", p.Name)
 	}
@@ -312,7 +221,7 @@ func (p *Process) Kill() {
 	})
 	p.reviver.Wait()
 	l.requests.Wait()
-	if !p.awaitPatiently(func() bool { return l.returned }) {
+	if !p.awaitFor(stopLimit, func() bool { return l.returned }) {
 		p.update(func() { l.returned = true }) // it is not waited for twice
 	}
 }
