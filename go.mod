@@ -31,7 +31,7 @@ require (
 	golang.org/x/text v0.43.0
 	golang.org/x/time v0.9.0
 	google.golang.org/grpc v1.83.2
-	google.golang.org/protobuf v1.36.11
+	google.golang.org/protobuf v1.36.12-0.20260120151049-f2248ac996af
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1
 	k8s.io/api v0.34.3
 	k8s.io/apimachinery v0.34.3
