@@ -23,10 +23,16 @@ func (d *definition[T]) setDefaults(_ context.Context, r *kind.Request) {
 	d.Default(pointerTo[T](own))
 	if after, err := d.translate(own, d.own, v); err == nil {
 		if err := v.Apply(gotype.Edit{Before: before, After: after, Schema: v.schema, Converted: v != d.own}, r.Object); err != nil {
-			panic(err) // Default has set what JSON cannot hold, and the server answers with a 500
+			r.Object["default"] = failure{err}
 		}
 	}
 }
+
+// A failure stands in an object for what JSON cannot hold, such as NaN. A kind's
+// Default returns no error, but the server refuses an object with such a value.
+type failure struct{ err error }
+
+func (f failure) MarshalJSON() ([]byte, error) { return nil, f.err }
 
 func (d *definition[T]) validate(ctx context.Context, r *kind.Request) field.ErrorList {
 	v := d.versions[r.Version]

@@ -133,6 +133,15 @@ func TestAStructIsServed(t *testing.T) {
 	wantText(t, s.Want(200, "GET", "/openapi/v3/apis/example.com/v2", "").Text, `"enum":["wood","hide"]`)
 }
 
+func TestADefaultThatJSONCannotHoldIsAnError(t *testing.T) {
+	type Tide struct {
+		metav1.ObjectMeta `json:"metadata"`
+		Height            float64 `json:"height,omitempty"`
+	}
+	s := start(t, typed.Kind[Tide]{Group: "example.com", Version: "v1", Name: "Tide", Plural: "tides", Default: func(t *Tide) { t.Height = 1 / t.Height }}.Declare())
+	wantText(t, s.Want(400, "POST", "/apis/example.com/v1/tides", "{apiVersion: example.com/v1, kind: Tide, metadata: {name: a}}").Text, "height: json: unsupported value")
+}
+
 const boatCRD = `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

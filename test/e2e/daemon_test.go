@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +16,21 @@ import (
 
 	"github.com/coracle-k8s/coracle/test/internal/launch"
 )
+
+// A library that looks a method up by a name that is not constant has the linker keep every method, which costs 7 MB.
+func TestEmbeddersStaySmall(t *testing.T) {
+	for example, limit := range map[string]int64{"embed": 40e6, "dns": 42e6} {
+		path := filepath.Join(t.TempDir(), example)
+		if out, err := exec.Command("go", "build", "-C", launch.Root(t), "-ldflags=-s -w", "-o", path, "./examples/"+example).CombinedOutput(); err != nil {
+			t.Fatalf("building %s: %v\n%s", example, err, out)
+		}
+		if info, err := os.Stat(path); err != nil {
+			t.Error(err)
+		} else if info.Size() > limit {
+			t.Errorf("%s has %d bytes, want at most %d", example, info.Size(), limit)
+		}
+	}
+}
 
 // TestDaemon drives examples/dns.
 func TestDaemon(t *testing.T) {

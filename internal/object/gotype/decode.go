@@ -1,13 +1,17 @@
 package gotype
 
 import (
+	"encoding"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 
@@ -93,12 +97,23 @@ func (t *Type) decode(value any, into reflect.Value) field.ErrorList {
 }
 
 func (t *Type) decodeOpaque(value any, into reflect.Value) error {
-	if text, ok := value.(string); ok && t.goType == reflect.TypeFor[resource.Quantity]() {
-		if _, err := codec.CanonicalQuantity(strings.TrimSpace(text)); err != nil { // a vast exponent would take hours
+	target := into.Addr().Interface()
+	if text, ok := value.(string); ok {
+		switch target := target.(type) {
+		case *metav1.Time: // every object has one, so it is spared the way through JSON
+			at, err := time.Parse(time.RFC3339, text)
+			target.Time = at.Local()
 			return err
+		case *resource.Quantity:
+			if _, err := codec.CanonicalQuantity(strings.TrimSpace(text)); err != nil { // a vast exponent would take hours
+				return err
+			}
+		case json.Unmarshaler:
+		case encoding.TextUnmarshaler:
+			return target.UnmarshalText([]byte(text))
 		}
 	}
-	return kjson.UnmarshalCaseSensitivePreserveInts(jsonx.Append(nil, value), into.Addr().Interface())
+	return kjson.UnmarshalCaseSensitivePreserveInts(jsonx.Append(nil, value), target)
 }
 
 func (t *Type) decodeList(items []any, into reflect.Value) (errs field.ErrorList) {

@@ -27,14 +27,16 @@ type Edit struct {
 
 // Apply makes the edit in an object. It changes only the top level in place.
 func (t *Type) Apply(e Edit, object map[string]any) error {
-	edited, err := t.edit(e, object)
-	if err != nil {
-		return err
+	if !e.changes() {
+		return nil
 	}
-	result := maps.Clone(edited.(map[string]any)) // it may be the object itself
-	clear(object)
-	maps.Copy(object, result)
-	return nil
+	e.Schema = cmp.Or(e.Schema, &schema.Schema{})
+	edited, err := t.editStruct(e, object)
+	if err == nil {
+		clear(object)
+		maps.Copy(object, edited)
+	}
+	return err
 }
 
 func (e Edit) below(before, after reflect.Value, s *schema.Schema) Edit {
@@ -73,7 +75,7 @@ func (t *Type) edit(e Edit, value any) (any, error) {
 	return t.encode(e.After)
 }
 
-func (t *Type) editStruct(e Edit, object map[string]any) (any, error) {
+func (t *Type) editStruct(e Edit, object map[string]any) (map[string]any, error) {
 	edited := make(map[string]any, len(object))
 	maps.Copy(edited, object)
 	for i := range t.members {
