@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -17,12 +18,16 @@ import (
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/access/authz"
 	"github.com/coracle-k8s/coracle/internal/access/serviceaccount"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 )
 
 // delegatedTTL is how long an extension server remembers the answers of the server in front.
 const delegatedTTL = 10 * time.Second
+
+// modesBytes bounds the names of the users whose last mode of impersonation is remembered.
+const modesBytes = 1 << 20
 
 // authentication finds the user behind each of a server's requests.
 type authentication struct {
@@ -35,6 +40,8 @@ type authentication struct {
 	wantsCertificates bool
 	// engine is asked who may impersonate whom.
 	engine *engine.Engine
+	// modes has, by user, the mode of the last impersonation that was allowed.
+	modes *lru.Cache[string, string]
 }
 
 // newAuthentication generates no key and parses nothing.
@@ -43,7 +50,7 @@ func newAuthentication(a *Access, e *engine.Engine) (*authentication, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, trust := &authentication{tokens: tokens, engine: e}, authn.Trust{ClientCAs: a.ClientCAs}
+	n, trust := &authentication{tokens: tokens, engine: e, modes: lru.New[string, string](modesBytes)}, authn.Trust{ClientCAs: a.ClientCAs}
 	if a.Proxy != nil {
 		if len(a.Proxy.CAs) == 0 {
 			return nil, errors.New("the Proxy has no CAs, so it could not be told from other clients")
@@ -124,23 +131,51 @@ func (u unauthorized) Error() string { return "Unauthorized: " + u.cause.Error()
 
 // authenticate returns the user behind a request, and the user as whom it acts, which differs
 // under impersonation. Errors are API errors.
-func (n *authentication) authenticate(r *http.Request, _ *auth.Request) (real, acting auth.User, err error) {
+func (n *authentication) authenticate(r *http.Request, what *auth.Request) (real, acting auth.User, err error) {
 	if real, err = n.chain.Authenticate(r); err != nil {
 		return real, real, unauthorized{apierrors.NewUnauthorized("Unauthorized"), err}
 	}
-	acting, needs, err := authn.Impersonation(r.Header, &real)
-	if err != nil {
-		return real, real, authz.Failure{Err: err}
+	ways, err := authn.Impersonation(n.engine.Release, r.Header, &real, what)
+	if err != nil && !apierrors.IsBadRequest(err) {
+		err = authz.Failure{Err: err}
 	}
-	if len(needs) == 0 {
-		return real, real, nil
+	if len(ways) == 0 {
+		return real, real, err
 	}
-	for i := range needs {
-		if d, _ := n.engine.Authorizer.Authorize(r.Context(), &needs[i]); d.Verdict != auth.Allow {
-			return real, real, authz.Forbidden(&needs[i], d.Reason)
+	acting, err = n.impersonate(r.Context(), real, ways)
+	return real, acting, err
+}
+
+// impersonate takes the first way that is allowed, or else returns the first refusal.
+// As on the reference, the mode that a user last succeeded with is tried first.
+func (n *authentication) impersonate(ctx context.Context, real auth.User, ways []authn.Way) (_ auth.User, err error) {
+	if mode, ok := n.modes.Get(real.Name); ok {
+		if i := slices.IndexFunc(ways, func(w authn.Way) bool { return w.Mode == mode }); i > 0 {
+			ways = slices.Concat(ways[i:i+1], ways[:i], ways[i+1:])
 		}
 	}
-	return real, acting, nil
+	for _, way := range ways {
+		refusal := n.require(ctx, way.Needs)
+		if refusal == nil {
+			n.modes.Set(real.Name, way.Mode, len(real.Name)+len(way.Mode)+64)
+			return way.Acting, nil
+		}
+		err = cmp.Or(err, refusal)
+	}
+	return real, err
+}
+
+// require returns the refusal of the first need that is not allowed.
+func (n *authentication) require(ctx context.Context, needs []authn.Need) error {
+	for _, need := range needs {
+		if need.Refusal != "" {
+			return authz.Forbidden(&need.Request, need.Refusal)
+		}
+		if d, _ := n.engine.Authorizer.Authorize(ctx, &need.Request); d.Verdict != auth.Allow {
+			return authz.Forbidden(&need.Request, d.Reason)
+		}
+	}
+	return nil
 }
 
 // configureTLS asks for client certificates if an authenticator can use them. The handshake

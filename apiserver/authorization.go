@@ -11,6 +11,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/access/authn"
 	"github.com/coracle-k8s/coracle/internal/access/authz"
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -23,9 +24,9 @@ type authorization struct {
 	observe func(r *auth.Request, d auth.Decision)
 }
 
-func newAuthorization(c *Config, s *store.Store) (*authorization, error) {
+func newAuthorization(c *Config, s *store.Store, r release.Release) (*authorization, error) {
 	z := &authorization{chain: slices.Clone(c.Authorizers), rbac: rbac.NewAuthorizer(s), observe: c.OnDecision}
-	z.rbac.Logger = c.Logger
+	z.rbac.Logger, z.rbac.Release = c.Logger, r
 	if config := c.Delegation.Authorization; config != nil {
 		front, err := authn.Webhook(config, delegatedTTL, delegatedTTL)
 		if err != nil {
@@ -42,7 +43,7 @@ func newAuthorization(c *Config, s *store.Store) (*authorization, error) {
 	}
 	for i, a := range z.chain {
 		if build, ok := a.(authz.Builder); ok {
-			z.chain[i] = build(s)
+			z.chain[i] = build(s, r)
 		}
 	}
 	return z, nil

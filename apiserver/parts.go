@@ -73,7 +73,7 @@ func (s *Server) assemble() (whole part.Part, err error) {
 	if s.authn, err = newAuthentication(&c.Access, e); err != nil {
 		return whole, err
 	}
-	if s.authz, err = newAuthorization(c, s.store); err != nil {
+	if s.authz, err = newAuthorization(c, s.store, e.Release); err != nil {
 		return whole, err
 	}
 	if s.callouts, err = newCallouts(c.Outbound, s.store, s.endpointOf); err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -24,11 +25,14 @@ type Rules struct {
 
 // Compile returns the rules of a resource's schema, or nil if it has none.
 // Each is compiled at first use; one that does not compile refuses the values it applies to.
-func Compile(root *schema.Schema) *Rules {
+func Compile(root *schema.Schema) *Rules { return Release(release.Default()).Compile(root) }
+
+// Compile is [Compile] for this release.
+func (r Release) Compile(root *schema.Schema) *Rules {
 	if !hasRules(root) {
 		return nil
 	}
-	return &Rules{sync.OnceValue(func() *node { return newNode(root, true, celenv.Types{}) })}
+	return &Rules{sync.OnceValue(func() *node { return r.newNode(root, true, r.types()) })}
 }
 
 func hasRules(s *schema.Schema) bool {
@@ -58,13 +62,13 @@ type node struct {
 }
 
 // newNode returns nil if there are no rules.
-func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
+func (r Release) newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	if s == nil {
 		return nil
 	}
 	var properties []*node
 	for name, p := range s.Properties {
-		if child := newNode(p, false, types); child != nil {
+		if child := r.newNode(p, false, types); child != nil {
 			child.name = name
 			if root && child.count >= memoRules {
 				child.memo = &memo{}
@@ -72,7 +76,7 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 			properties = append(properties, child)
 		}
 	}
-	items, values := newNode(s.Items, false, types), newNode(s.AdditionalProperties, false, types)
+	items, values := r.newNode(s.Items, false, types), r.newNode(s.AdditionalProperties, false, types)
 	if len(s.Rules) == 0 && properties == nil && items == nil && values == nil {
 		return nil
 	}
@@ -87,8 +91,8 @@ func newNode(s *schema.Schema, root bool, types celenv.Types) *node {
 	if len(s.Rules) > 0 {
 		n.self = types.Of(s, root)
 	}
-	for _, r := range s.Rules {
-		n.rules = append(n.rules, newRule(r, n.self))
+	for _, declared := range s.Rules {
+		n.rules = append(n.rules, r.newRule(declared, n.self))
 	}
 	return n
 }

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -31,10 +32,15 @@ var (
 // openAPIV3Schema at path: their fields, compile errors, costs, and defaults that
 // break a rule. The schema should have passed [schema.Schema.Check].
 //
-// Expressions that the CRD's previous schemas hold already may use the libraries of
-// Kubernetes 1.34. All others are held to those of 1.33.
+// Expressions that the CRD's previous schemas hold already may use the release's
+// libraries. All others are held to those of the release before.
 func Check(ctx context.Context, root *schema.Schema, path *field.Path, previous ...*schema.Schema) field.ErrorList {
-	top := site{node: newNode(root, true, celenv.Types{}), path: path}
+	return Release(release.Default()).Check(ctx, root, path, previous...)
+}
+
+// Check is [Check] for this release.
+func (r Release) Check(ctx context.Context, root *schema.Schema, path *field.Path, previous ...*schema.Schema) field.ErrorList {
+	top := site{node: r.newNode(root, true, r.types()), path: path}
 	if top.node == nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -42,8 +43,11 @@ type Bound struct {
 }
 
 // Estimate returns the costs of a schema's expressions, the greatest first.
-func Estimate(root *schema.Schema) []Cost {
-	top := site{node: newNode(root, true, celenv.Types{})}
+func Estimate(root *schema.Schema) []Cost { return Release(release.Default()).Estimate(root) }
+
+// Estimate is [Estimate] for this release.
+func (r Release) Estimate(root *schema.Schema) []Cost {
+	top := site{node: r.newNode(root, true, r.types())}
 	if top.node == nil {
 		return nil
 	}
@@ -52,8 +56,8 @@ func Estimate(root *schema.Schema) []Cost {
 	var costs []Cost
 	var visit func(site)
 	visit = func(s site) {
-		for _, r := range s.rules {
-			costs = append(costs, pricing{s, r.Rule, false, s.node == top.node, fields}.costs()...)
+		for _, each := range s.rules {
+			costs = append(costs, pricing{r, s, each.Rule, false, s.node == top.node, fields}.costs()...)
 		}
 		for _, child := range s.children() {
 			visit(child)
@@ -93,6 +97,7 @@ func boundOf(s *schema.Schema) (keyword string, limit **int64) {
 
 // A pricing prices one expression of a rule, under its schema's bounds or under others.
 type pricing struct {
+	release Release
 	site    site
 	rule    schema.Rule
 	message bool
@@ -122,7 +127,7 @@ func (p pricing) price(s site) (*celenv.Program, uint64, error) {
 	if !s.self.Visible() {
 		return nil, 0, errNoType
 	}
-	compiled := newRule(p.rule, s.self).compile(celenv.New, celenv.New)
+	compiled := p.release.newRule(p.rule, s.self).compile(celenv.New, celenv.New)
 	switch {
 	case p.message && compiled.message != nil:
 		return compiled.message, compiled.message.Estimate, nil
@@ -216,7 +221,7 @@ func (p pricing) withBound(nodes []*schema.Schema, n int64) site {
 		}
 		return c
 	}
-	changed := site{node: &node{self: celenv.Types{}.Of(deep(p.site.schema), p.root)}}
+	changed := site{node: &node{self: p.release.types().Of(deep(p.site.schema), p.root)}}
 	for _, outer := range p.site.within {
 		changed.within = append(changed.within, site{node: &node{schema: shallow(outer.schema)}})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -14,8 +15,9 @@ import (
 // A rule is a schema's, with its programs.
 type rule struct {
 	schema.Rule
-	self   *celenv.Type
-	stored func() programs // with the libraries of stored expressions
+	release Release
+	self    *celenv.Type
+	stored  func() programs // with the libraries of stored expressions
 }
 
 // programs are what a rule's two expressions compile to. The message is compiled only if the test was.
@@ -24,8 +26,8 @@ type programs struct {
 	testErr, messageErr error
 }
 
-func newRule(r schema.Rule, self *celenv.Type) *rule {
-	compiled := &rule{Rule: r, self: self}
+func (r Release) newRule(declared schema.Rule, self *celenv.Type) *rule {
+	compiled := &rule{Rule: declared, release: r, self: self}
 	compiled.stored = sync.OnceValue(func() programs { return compiled.compile(celenv.Stored, celenv.Stored) })
 	return compiled
 }
@@ -42,7 +44,7 @@ func (r *rule) compile(forTest, forMessage celenv.Libraries) (p programs) {
 		return p
 	}
 	scope := celenv.RuleScope(r.self, r.optional())
-	test, err := celenv.Compile(r.Rule.Rule, scope, forTest)
+	test, err := celenv.Compile(r.Rule.Rule, scope, release.Release(r.release), forTest)
 	if err == nil && test.Result.Kind() != types.BoolKind {
 		err = errors.New("cel expression must evaluate to a bool")
 	}
@@ -53,7 +55,7 @@ func (r *rule) compile(forTest, forMessage celenv.Libraries) (p programs) {
 	if r.MessageExpression == "" {
 		return p
 	}
-	message, err := celenv.Compile(r.MessageExpression, scope, forMessage)
+	message, err := celenv.Compile(r.MessageExpression, scope, release.Release(r.release), forMessage)
 	switch {
 	case err != nil:
 		p.messageErr = errors.New("messageExpression " + strings.TrimPrefix(err.Error(), "program "))

@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 )
 
@@ -178,7 +179,7 @@ func (e *evaluation) evaluate(n *node, value, old any, nearest *comparison) {
 		}
 		if e.fails(n, r, p.test) {
 			e.oldSelf = oldSelf // the reference does not make it optional for the message
-			failure := e.failure(n, r, p.message)
+			failure := e.failure(n, r, p.message, r.shown(n, value))
 			if !p.test.UsesOldSelf && nearest.unchanged() {
 				e.warnings = append(e.warnings, failure.Error())
 			} else {
@@ -225,8 +226,19 @@ func (e *evaluation) invalid(n *node, format string, args ...any) *field.Error {
 	return field.Invalid(e.path(), n.schema.Type, fmt.Sprintf(format, args...))
 }
 
+// shown is what the error for a false rule gives as the value: that of a scalar or, until 1.34, the name of its type.
+func (r *rule) shown(n *node, value any) any {
+	switch {
+	case release.Release(r.release).Until(34):
+		return n.schema.Type
+	case n.schema.Type == "object", n.schema.Type == "array":
+		return field.OmitValueType{}
+	}
+	return value
+}
+
 // failure is the error for a rule that is false.
-func (e *evaluation) failure(n *node, r *rule, message *celenv.Program) *field.Error {
+func (e *evaluation) failure(n *node, r *rule, message *celenv.Program, shown any) *field.Error {
 	path := e.path()
 	if below := resolveFieldPath(r.FieldPath, n.schema); below != nil {
 		path = path.Child(below.String())
@@ -257,8 +269,8 @@ func (e *evaluation) failure(n *node, r *rule, message *celenv.Program) *field.E
 		case field.ErrorTypeRequired:
 			return field.Required(path, detail)
 		case field.ErrorTypeDuplicate:
-			return field.Duplicate(path, n.schema.Type)
+			return field.Duplicate(path, shown)
 		}
 	}
-	return field.Invalid(path, n.schema.Type, detail)
+	return field.Invalid(path, shown, detail)
 }

@@ -10,7 +10,10 @@ import (
 // Check reports all that the reference refuses in a CRD's openAPIV3Schema at path, but for what needs CEL:
 // forbidden keywords, structure, list and map types, patterns, and defaults that are invalid or would be pruned.
 // Defaults are checked only once the structure is sound. The schema must have no cycle.
-func (s *Schema) Check(path *field.Path) field.ErrorList {
+func (s *Schema) Check(path *field.Path) field.ErrorList { return byDefault().Check(s, path) }
+
+// Check is [Schema.Check] for this release.
+func (r Release) Check(s *Schema, path *field.Path) field.ErrorList {
 	faults, unsupported := s.checkKeywords(path)
 	switch {
 	case unsupported && len(faults) == 0:
@@ -18,9 +21,9 @@ func (s *Schema) Check(path *field.Path) field.ErrorList {
 	case unsupported:
 		return faults
 	}
-	errs := s.CheckStructure(path)
+	errs := s.checkStructure(r, path)
 	if len(errs) == 0 {
-		errs = s.checkDefaults(path)
+		errs = s.checkDefaults(r, path)
 	}
 	return append(errs, faults...)
 }

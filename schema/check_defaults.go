@@ -8,13 +8,16 @@ import (
 
 // checkDefaults reports the defaults that pruning would change or validation refuse.
 // Like the reference, it does not look below additionalProperties.
-func (s *Schema) checkDefaults(path *field.Path) field.ErrorList {
-	var c defaultChecker
+func (s *Schema) checkDefaults(r Release, path *field.Path) field.ErrorList {
+	c := defaultChecker{release: r}
 	c.node(s, path, true, nil)
 	return c.sorted()
 }
 
-type defaultChecker struct{ checker }
+type defaultChecker struct {
+	checker
+	release Release
+}
 
 // A holder wraps a value in the smallest resource that has it at some place in its header.
 type holder func(value any) map[string]any
@@ -29,7 +32,7 @@ func (c *defaultChecker) node(s *Schema, path *field.Path, root bool, hold holde
 		hold = nil
 	}
 	if s.Default != nil {
-		for _, err := range s.defaultErrors(path.Child("default"), resource, hold) {
+		for _, err := range s.defaultErrors(c.release, path.Child("default"), resource, hold) {
 			c.add(func() *field.Error { return err })
 		}
 	}
@@ -54,13 +57,13 @@ func (hold holder) around(wrap func(any) any) holder {
 	return func(value any) map[string]any { return hold(wrap(value)) }
 }
 
-func (s *Schema) defaultErrors(path *field.Path, resource bool, hold holder) (errs field.ErrorList) {
+func (s *Schema) defaultErrors(r Release, path *field.Path, resource bool, hold holder) (errs field.ErrorList) {
 	value := copyOf(s.Default)
 	if hold != nil {
 		if fault := headerFault(hold(copyOf(value))); fault != "" {
 			return field.ErrorList{field.Invalid(path, value, "must result in valid metadata: "+fault)}
 		}
-		return s.validateKeywords(path, value, prior{})
+		return s.validateKeywords(r, path, value, prior{})
 	}
 	var p pruner
 	if object, ok := copyOf(value).(map[string]any); ok && resource {
@@ -79,7 +82,7 @@ func (s *Schema) defaultErrors(path *field.Path, resource bool, hold holder) (er
 		faults = append(faults, (&Schema{EmbeddedResource: true}).validateEmbedded(path, value)...)
 	}
 	if len(faults) == 0 {
-		faults = s.validateKeywords(path, value, prior{})
+		faults = s.validateKeywords(r, path, value, prior{})
 	}
 	return append(errs, faults...)
 }

@@ -9,7 +9,11 @@ import (
 // CheckStructure is the part of Check that reports what keeps a schema from being structural:
 // outside of junctors every node has a type, and inside them nothing bears on pruning, defaults or merging.
 func (s *Schema) CheckStructure(path *field.Path) field.ErrorList {
-	c := structureChecker{patterns: map[string]error{}}
+	return s.checkStructure(byDefault(), path)
+}
+
+func (s *Schema) checkStructure(r Release, path *field.Path) field.ErrorList {
+	c := structureChecker{strict: r.strict(), patterns: map[string]error{}}
 	c.node(s, path, "at the root")
 	c.root(s, path)
 	for branch, at := range s.branches(path) {
@@ -20,6 +24,7 @@ func (s *Schema) CheckStructure(path *field.Path) field.ErrorList {
 
 type structureChecker struct {
 	checker
+	strict   bool             // the release is
 	patterns map[string]error // generated schemas repeat a few patterns many times
 }
 
@@ -33,7 +38,7 @@ func (c *structureChecker) root(s *Schema, path *field.Path) {
 	if !s.EmbeddedResource {
 		c.header(s, path)
 	}
-	if metadata := s.Properties["metadata"]; metadata != nil && !metadata.constrainsOnlyNames() {
+	if metadata := s.Properties["metadata"]; metadata != nil && !c.constrainsOnlyNames(metadata) {
 		c.add(func() *field.Error {
 			return field.Forbidden(path.Child("properties").Key("metadata"),
 				"must not specify anything other than name and generateName, but metadata is implicitly specified")
@@ -41,19 +46,22 @@ func (c *structureChecker) root(s *Schema, path *field.Path) {
 	}
 }
 
-func (s *Schema) constrainsOnlyNames() bool {
+func (c *structureChecker) constrainsOnlyNames(s *Schema) bool {
 	for name := range s.Properties {
 		if name != "name" && name != "generateName" {
 			return false
 		}
 	}
-	return s.saysOnly("type", "default", "properties")
+	return c.saysOnly(s, "type", "default", "properties")
 }
 
-// saysOnly reports whether a node has no keywords but the given ones and those that only document it.
-func (s *Schema) saysOnly(keywords ...string) bool {
+// saysOnly reports whether a node has no keywords but the given ones. Until 1.34 those that only document it do not count.
+func (c *structureChecker) saysOnly(s *Schema, keywords ...string) bool {
 	value := s.Value()
-	for _, keyword := range append(keywords, "example", "externalDocs") {
+	if !c.strict {
+		keywords = append(keywords, "example", "externalDocs")
+	}
+	for _, keyword := range keywords {
 		delete(value, keyword)
 	}
 	return len(value) == 0
@@ -83,7 +91,7 @@ func (c *structureChecker) node(s *Schema, path *field.Path, where string) {
 	c.pattern(s, path)
 	for branch, at := range s.branches(path) {
 		switch {
-		case s.spellsIntOrString(branch):
+		case c.spellsIntOrString(s, branch):
 		case len(s.AllOf) > 0 && branch == s.AllOf[0]:
 			c.nested(branch, at, true)
 		default:
@@ -93,9 +101,9 @@ func (c *structureChecker) node(s *Schema, path *field.Path, where string) {
 }
 
 // spellsIntOrString reports whether branch is in an anyOf of exactly integer and string, where types are allowed.
-func (s *Schema) spellsIntOrString(branch *Schema) bool {
+func (c *structureChecker) spellsIntOrString(s, branch *Schema) bool {
 	return len(s.AnyOf) == 2 && (branch == s.AnyOf[0] || branch == s.AnyOf[1]) &&
-		s.AnyOf[0].Type == "integer" && s.AnyOf[1].Type == "string" && s.AnyOf[0].saysOnly("type") && s.AnyOf[1].saysOnly("type")
+		s.AnyOf[0].Type == "integer" && s.AnyOf[1].Type == "string" && c.saysOnly(s.AnyOf[0], "type") && c.saysOnly(s.AnyOf[1], "type")
 }
 
 func (c *structureChecker) embedded(s *Schema, path *field.Path) {
@@ -170,7 +178,7 @@ func (c *structureChecker) nested(s *Schema, path *field.Path, firstOfAll bool) 
 		c.nested(s.Items, path.Child("items"), false)
 	}
 	for branch, at := range s.branches(path) {
-		if !firstOfAll || !s.spellsIntOrString(branch) {
+		if !firstOfAll || !c.spellsIntOrString(s, branch) {
 			c.nested(branch, at, false)
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Schema) typeName() string {
 }
 
 // admits reports whether a value that is not null has the schema's type.
-func (s *Schema) admits(value any) bool {
+func (v *validator) admits(s *Schema, value any) bool {
 	want := s.typeName()
 	switch value := value.(type) {
 	case string:
@@ -49,14 +49,24 @@ func (s *Schema) admits(value any) bool {
 	case int64:
 		return want == "integer" || want == "number" || s.IntOrString
 	case float64:
-		return want == "number" || (want == "integer" || s.IntOrString) && nearlyWhole(value)
+		return want == "number" || (want == "integer" || s.IntOrString) && v.nearlyWhole(value)
 	}
 	return want == typeOf(value)
 }
 
+func (v *validator) format(s *Schema) format {
+	switch {
+	case s.Format == "":
+		return format{}
+	case v.strict:
+		return s.derived().strict
+	}
+	return s.derived().lenient
+}
+
 func (v *validator) typeKeyword(s *Schema, value any) {
 	want, got := s.typeName(), typeOf(value)
-	formatted := s.Format != "" && s.derived().format != nil
+	formatted := v.format(s).known
 	switch {
 	case value == nil:
 		if want != "" && !s.Nullable {
@@ -65,7 +75,7 @@ func (v *validator) typeKeyword(s *Schema, value any) {
 			v.score++
 		}
 	case want == "" && !formatted:
-	case s.admits(value):
+	case v.admits(s, value):
 		v.score += 2
 	case formatted && got != "string" && got != "array":
 		// With a known format, the reference compares formats instead of types.
@@ -137,10 +147,7 @@ func (v *validator) text(s *Schema, text string) {
 	case !s.derived().pattern.MatchString(text):
 		v.invalid(text, func() string { return "should match '" + s.Pattern + "'" })
 	}
-	if s.Format == "" {
-		return
-	}
-	if valid := s.derived().format; valid != nil {
+	if valid := v.format(s).test; valid != nil {
 		v.score++
 		if !valid(text) {
 			v.wrongType(s.Format, text)

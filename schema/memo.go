@@ -5,6 +5,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/formats"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // A trait is something that a node, or a node below it, has. A walk that looks for one skips the subtrees without it.
@@ -48,12 +49,17 @@ func (s *Schema) allTraits() trait {
 
 // A memo is what a node derives from its keywords when a value first needs it.
 type memo struct {
-	pattern     *regexp.Regexp
-	patternErr  error
-	format      func(string) bool // nil if there is none, or it is unknown
-	words       map[string]bool   // the strings of a long enum
-	defaulted   []property        // the properties with the trait hasDefault
-	defaultSize int               // of the default, in JSON
+	pattern         *regexp.Regexp
+	patternErr      error
+	lenient, strict format          // as the releases until 1.34 and the later ones see it
+	words           map[string]bool // the strings of a long enum
+	defaulted       []property      // the properties with the trait hasDefault
+	defaultSize     int             // of the default, in JSON
+}
+
+type format struct {
+	test  func(string) bool // nil unless it is one of strings
+	known bool
 }
 
 type property struct {
@@ -68,7 +74,11 @@ func (s *Schema) derived() *memo {
 	if m := s.memo.Load(); m != nil {
 		return m
 	}
-	m := &memo{format: formats.Lookup(s.Format)}
+	m := &memo{}
+	if s.Format != "" {
+		m.lenient.test, m.lenient.known = formats.In(release.All()[0], s.Type, s.Format)
+		m.strict.test, m.strict.known = formats.In(release.Newest(), s.Type, s.Format)
+	}
 	if s.Default != nil {
 		m.defaultSize = len(jsonx.Append(nil, s.Default))
 	}

@@ -4,7 +4,7 @@
 // A JSON value is nil, a bool, string, int64 or float64, or a []any or map[string]any
 // of JSON values: what an unstructured Kubernetes object holds. A server takes each
 // object through [Schema.Prune], [Schema.ApplyDefaults] and [Schema.Validate], in that
-// order. Verdicts and messages are those of kube-apiserver 1.34, quirks included.
+// order. Verdicts and messages are those of kube-apiserver, quirks included: see [Release].
 package schema
 
 import "sync/atomic"

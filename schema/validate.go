@@ -12,7 +12,12 @@ import (
 // Validate checks a value: its keywords, embedded resources, and list types. The path may be nil.
 // CEL rules are left to package cel. Of very many errors, only some are listed.
 func (s *Schema) Validate(path *field.Path, value any) field.ErrorList {
-	errs := s.validateKeywords(path, value, prior{})
+	return byDefault().Validate(s, path, value)
+}
+
+// Validate is [Schema.Validate] for this release.
+func (r Release) Validate(s *Schema, path *field.Path, value any) field.ErrorList {
+	errs := s.validateKeywords(r, path, value, prior{})
 	errs = append(errs, s.validateEmbedded(path, value)...)
 	return append(errs, s.validateLists(path, value)...)
 }
@@ -21,7 +26,12 @@ func (s *Schema) Validate(path *field.Path, value any) field.ErrorList {
 // keywords, and lists may have duplicates if any list of old has. Embedded resources must be valid,
 // and so must apiVersion and kind at a nil path.
 func (s *Schema) ValidateUpdate(path *field.Path, value, old any) field.ErrorList {
-	errs := s.validateKeywords(path, value, prior{old, true})
+	return byDefault().ValidateUpdate(s, path, value, old)
+}
+
+// ValidateUpdate is [Schema.ValidateUpdate] for this release.
+func (r Release) ValidateUpdate(s *Schema, path *field.Path, value, old any) field.ErrorList {
+	errs := s.validateKeywords(r, path, value, prior{old, true})
 	errs = append(errs, s.validateEmbedded(path, value)...)
 	return append(errs, s.newDuplicates(path, value, old)...)
 }
@@ -29,9 +39,14 @@ func (s *Schema) ValidateUpdate(path *field.Path, value, old any) field.ErrorLis
 // ValidateStatusUpdate is ValidateUpdate for a write to a resource's status subresource.
 // Only the keywords of the status apply, and embedded resources are not checked.
 func (s *Schema) ValidateStatusUpdate(object, old map[string]any) field.ErrorList {
+	return byDefault().ValidateStatusUpdate(s, object, old)
+}
+
+// ValidateStatusUpdate is [Schema.ValidateStatusUpdate] for this release.
+func (r Release) ValidateStatusUpdate(s *Schema, object, old map[string]any) field.ErrorList {
 	var errs field.ErrorList
 	if status, found := object["status"]; found {
-		errs = s.Properties["status"].validateKeywords(field.NewPath("status"), status, prior{old["status"], true})
+		errs = s.Properties["status"].validateKeywords(r, field.NewPath("status"), status, prior{old["status"], true})
 	}
 	return append(errs, s.newDuplicates(nil, object, old)...)
 }
@@ -43,11 +58,11 @@ func (s *Schema) newDuplicates(path *field.Path, value, old any) field.ErrorList
 	return nil
 }
 
-func (s *Schema) validateKeywords(path *field.Path, value any, old prior) field.ErrorList {
+func (s *Schema) validateKeywords(r Release, path *field.Path, value any, old prior) field.ErrorList {
 	if s == nil {
 		return nil
 	}
-	v := validator{root: path, at: newTrail()}
+	v := validator{release: r, strict: r.strict(), root: path, at: newTrail()}
 	v.check(s, value, old)
 	if len(v.errs) < 2 {
 		return v.errs
@@ -72,8 +87,10 @@ type prior struct {
 // which parts are unchanged, and skips their keywords: ratcheting would drop those errors anyway.
 type validator struct {
 	report
-	root *field.Path
-	at   trail
+	release Release
+	strict  bool // the release is
+	root    *field.Path
+	at      trail
 	// trying is set while a junctor's branch is tried. Failures are then counted and not described.
 	trying   bool
 	failures int

@@ -24,6 +24,8 @@ type Request struct {
 	Namespace, Name string
 	User            auth.User
 	DryRun          bool
+	// Verb is create, update or patch, as for the authorizer. It is empty for a deletion.
+	Verb string
 	// Now is the server's time when the attempt began.
 	Now time.Time
 	// Release is the release of Kubernetes that the server answers as. Its String is like "1.36".

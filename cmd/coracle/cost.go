@@ -20,7 +20,8 @@ import (
 )
 
 func newCostCommand() *cobra.Command {
-	return &cobra.Command{
+	var version string
+	command := &cobra.Command{
 		Use:   "cost PATH...",
 		Short: "Show what the CEL rules of CRDs cost, and how to fit their budget",
 		Long: `Cost prints the estimated cost of each CEL rule as a share of its budget, the
@@ -32,7 +33,11 @@ rules fit, 1 if one does not fit or compile, and 2 if the input cannot be read.`
 		Example: `  coracle cost config/crd
   helm template ./chart --include-crds | coracle cost -`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			versions, err := readCosts(cmd.InOrStdin(), cmd.ErrOrStderr(), paths)
+			r, err := parseEmulatedVersion(version)
+			if err != nil {
+				return exitError{2, err}
+			}
+			versions, err := readCosts(cel.Release(r), cmd.InOrStdin(), cmd.ErrOrStderr(), paths)
 			if err != nil {
 				return exitError{2, err}
 			}
@@ -50,6 +55,8 @@ rules fit, 1 if one does not fit or compile, and 2 if the input cannot be read.`
 			return nil
 		},
 	}
+	bindEmulatedVersion(command.Flags(), &version)
+	return command
 }
 
 // versionCosts are the costs of one schema, which has a budget of its own.
@@ -65,7 +72,7 @@ func (v versionCosts) largest() uint64 {
 	return v.costs[0].Estimate
 }
 
-func readCosts(stdin io.Reader, stderr io.Writer, paths []string) (all []versionCosts, err error) {
+func readCosts(r cel.Release, stdin io.Reader, stderr io.Writer, paths []string) (all []versionCosts, err error) {
 	if len(paths) == 0 {
 		return nil, errors.New("name a file or a folder with CustomResourceDefinitions (see 'coracle cost --help')")
 	}
@@ -74,7 +81,7 @@ func readCosts(stdin io.Reader, stderr io.Writer, paths []string) (all []version
 		return nil, err
 	}
 	for _, d := range documents {
-		versions, err := costsOf(d)
+		versions, err := costsOf(r, d)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +95,7 @@ func readCosts(stdin io.Reader, stderr io.Writer, paths []string) (all []version
 }
 
 // costsOf returns nothing for a document that is no CRD.
-func costsOf(d manifest.Document) (all []versionCosts, err error) {
+func costsOf(r cel.Release, d manifest.Document) (all []versionCosts, err error) {
 	if d.Object["kind"] != "CustomResourceDefinition" || !strings.HasPrefix(jsonx.String(d.Object, "apiVersion"), "apiextensions.k8s.io/") {
 		return nil, nil
 	}
@@ -107,7 +114,7 @@ func costsOf(d manifest.Document) (all []versionCosts, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", title, err)
 		}
-		all = append(all, versionCosts{title, cel.Estimate(root)})
+		all = append(all, versionCosts{title, r.Estimate(root)})
 	}
 	return all, nil
 }

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -130,6 +133,9 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, out
 		if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
 			return err
 		}
+		if err := a.mayOpenStream(ctx, sub); err != nil {
+			return err
+		}
 	}
 	parent := a.snapshot.Get(a.key)
 	if parent == nil {
@@ -141,4 +147,20 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, out
 		err = sub.Connect(ctx, r)
 	}
 	return err
+}
+
+// mayOpenStream wants the verb create for a subresource such as exec, which a WebSocket reaches with a GET. A proxy needs none.
+func (a *attempt) mayOpenStream(ctx context.Context, sub *kind.Subresource) error {
+	if a.engine.Release.Until(34) || sub.Name == "proxy" {
+		return nil
+	}
+	resource := a.view.Resource
+	d, err := a.engine.Authorizer.Authorize(ctx, &auth.Request{
+		User: a.User, Verb: "create", Group: resource.Group, Version: a.view.Version.Name,
+		Resource: resource.Plural, Subresource: sub.Name, Namespace: a.Namespace, Name: a.Name,
+	})
+	if d.Verdict == auth.Allow {
+		return nil
+	}
+	return apierrors.NewForbidden(resource.GroupResource(), a.Name, cmp.Or(err, errors.New(d.Reason)))
 }

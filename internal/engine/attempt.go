@@ -22,6 +22,14 @@ func (a *attempt) request() *kind.Request {
 		Namespace: a.key.Namespace, Name: a.key.Name, User: a.User, DryRun: a.DryRun, Now: a.now, Client: &a.engine.kindClient,
 		Release: a.engine.Release,
 	}
+	switch a.Change.(type) {
+	case Create:
+		r.Verb = "create"
+	case Replace, edit:
+		r.Verb = "update"
+	case *Patch, Apply:
+		r.Verb = "patch"
+	}
 	if a.view.Resource.Claims != nil {
 		r.Claimed = a.claimed
 	}
@@ -38,7 +46,7 @@ func (a *attempt) request() *kind.Request {
 func (a *attempt) describe() {
 	r := &a.admission
 	r.User, r.Client, r.Redefault = a.User, &a.engine.pluginClient, a.redefault
-	r.Manager = a.Manager
+	r.Manager, r.View = a.Manager, a.clientView
 	r.DryRun, r.Stores = a.DryRun || a.engine.Rehearsal, !a.DryRun
 	r.Resource = a.view.Resource.GroupResource().WithVersion(a.view.Version.Name)
 	r.Subresource, r.Kind = a.Subresource, a.clientView.GroupVersionKind()

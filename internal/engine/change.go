@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -80,6 +82,9 @@ type Patch struct {
 }
 
 func (c *Patch) compute(ctx context.Context, a *attempt) (_ kind.Object, err error) {
+	if c.parsed == nil && c.Type != types.JSONPatchType && a.engine.Release.Since(35) && !json.Valid(c.Data) {
+		return nil, apierrors.NewBadRequest("invalid JSON patch")
+	}
 	if a.stored == nil {
 		return nil, notFound(a.view, a.Name)
 	}
@@ -146,8 +151,15 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 		return nil, notFound(a.view, a.Name)
 	}
 	configuration, complaints, err := body.ParseConfiguration(c.Data)
+	subject := "YAML"
+	if a.engine.Release.Since(35) {
+		subject = "patch"
+	}
 	if err != nil {
-		return nil, apierrors.NewBadRequest(fmt.Sprintf("error decoding YAML: %v", err))
+		if cause, malformed := strings.CutPrefix(err.Error(), "error converting YAML to JSON: "); malformed && a.engine.Release.Since(35) {
+			return nil, apierrors.NewBadRequest("error encoding patch: " + cause)
+		}
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("error decoding %s: %v", subject, err))
 	}
 	w := a.tracked(configuration)
 	w.Force = c.Force
@@ -160,7 +172,7 @@ func (c Apply) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 			jsonx.String(object, "metadata", "namespace"), jsonx.String(object, "metadata", "name"), a.clientView.GroupVersionKind(), err)
 	}
 	if len(complaints) > 0 && a.FieldValidation == metav1.FieldValidationStrict {
-		return nil, apierrors.NewBadRequest("error strict decoding YAML: error converting YAML to JSON: " + complaints[0])
+		return nil, apierrors.NewBadRequest("error strict decoding " + subject + ": error converting YAML to JSON: " + complaints[0])
 	}
 	_ = a.complain(complaints, nil) // only warns, as the case above is dealt with
 	if uid := jsonx.String(object, "metadata", "uid"); uid != "" && a.stored == nil {
@@ -203,7 +215,7 @@ func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 }
 
 func (a *attempt) tracked(object kind.Object) *apply.Write {
-	w := &apply.Write{Version: a.view.Version, Subresource: a.Subresource, Manager: a.Manager, Now: a.now, Live: a.admission.OldObject, Object: object}
+	w := &apply.Write{Version: a.view.Version, Subresource: a.Subresource, Manager: a.Manager, Now: a.now, Release: a.engine.Release, Live: a.admission.OldObject, Object: object}
 	if a.clientView != a.view {
 		w.Parent = a.old
 	}

@@ -37,7 +37,7 @@ func (e *Engine) Get(ctx context.Context, ref *admission.Ref, resourceVersion st
 	}
 	entry, err := show(ctx, stored)
 	if err != nil {
-		return nil, err
+		return nil, e.unreadable(ctx, view, stored, err)
 	}
 	result := &Result{Item: Item{Entry: entry, Revision: entry.Revision}, View: view}
 	if ref.Subresource == "scale" && view.Version.Scale != nil {

@@ -143,6 +143,9 @@ func (a *attempt) end() {
 
 func (a *attempt) run(ctx context.Context) (*Result, error) {
 	defer a.end()
+	if a.Change == nil && a.engine.DeletesUnread(a.Delete) {
+		return a.deleteUnread(ctx)
+	}
 	if err := a.readOld(ctx); err != nil {
 		return nil, err
 	}
@@ -177,6 +180,9 @@ func (a *attempt) readOld(ctx context.Context) (err error) {
 		if a.old, err = a.view.Read(ctx, a.stored); err == nil {
 			a.old = a.view.Adopt(ctx, a.stored, a.old, a.engine.Store.Exclusive())
 		}
+	}
+	if err != nil && a.Change == nil {
+		return a.engine.unreadable(ctx, a.view, a.stored, err)
 	}
 	a.admission.OldObject = a.old
 	if err == nil && a.Subresource == "scale" && a.view.Version.Scale != nil {

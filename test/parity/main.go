@@ -1,13 +1,14 @@
 // Command parity records the reference's answers to scripted requests and
 // compares another server's with them.
 //
-//	parity record -reference DIR FILE.yaml...
-//	parity check  -coracle BINARY [-run REGEXP] FILE.yaml...
+//	parity record -reference DIR [-release 1.NN] FILE.yaml...
+//	parity check  -coracle BINARY [-release 1.NN] [-run REGEXP] FILE.yaml...
 //	parity corpus -reference DIR [-coracle BINARY] [-seed N] [-mutants N] [-min PERCENT] FOLDER...
 //	parity kinds  -reference DIR [-coracle BINARY] [-seed N] [-only KIND,...] [-ways WAY,...] [-n N|-empties] [-min FRACTION]
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/test/internal/launch"
 )
 
@@ -51,15 +53,23 @@ func run(args []string) error {
 		return errors.New("answers are recorded from -reference, a whole file at a time")
 	}
 
+	as, err := release.Parse(cmp.Or(target.Release, release.All()[0].String()))
+	if err != nil {
+		return err
+	}
+
 	var all []Case
 	byFile, want := map[string][]Case{}, map[string][]Answer{}
 	for _, file := range flags.Args() {
+		if first, _ := homeOf(file); first.Minor > as.Minor {
+			continue
+		}
 		if byFile[file], err = loadCases(file); err != nil {
 			return err
 		}
 		var answers map[string][]Answer
 		if !recording {
-			if answers, err = loadAnswers(file); err != nil {
+			if answers, err = answersAs(as.Minor, file); err != nil {
 				return err
 			}
 		}
@@ -87,7 +97,7 @@ func run(args []string) error {
 		return report(all, want, got, *floor)
 	}
 	for file, cases := range byFile {
-		err = errors.Join(err, saveAnswers(file, cases, got))
+		err = errors.Join(err, saveAs(as, file, cases, got))
 	}
 	fmt.Printf("recorded %d cases\n", len(all))
 	return err

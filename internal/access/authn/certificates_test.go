@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -14,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -103,9 +105,15 @@ func FuzzImpersonation(f *testing.F) {
 	f.Add("", "crew", "%")
 	f.Fuzz(func(t *testing.T, user, group, key string) {
 		h := http.Header{"Impersonate-User": {user}, "Impersonate-Group": {group}, "Impersonate-Extra-" + key: {"v"}}
-		acting, needs, err := Impersonation(h, &auth.User{Name: "real"})
-		if (err != nil) != (user == "") || err == nil && (acting.Name != user || len(needs) != 3 || needs[1].Name != group || needs[1].User.Name != "real") {
-			t.Errorf("Impersonation(%q) = %v, %v, %v", h, acting, needs, err)
+		ways, err := Impersonation(release.Newest(), h, &auth.User{Name: "real"}, &auth.Request{Verb: "get", Path: "/api"})
+		if (err != nil) != (user == "") || err == nil && len(ways) == 0 {
+			t.Fatalf("Impersonation(%q) = %v, %v", h, ways, err)
+		}
+		for _, way := range ways {
+			checksGroup := func(n Need) bool { return n.Resource == "groups" && n.Name == group && n.User.Name == "real" }
+			if way.Acting.Name != user || !slices.ContainsFunc(way.Needs, checksGroup) {
+				t.Errorf("Impersonation(%q) has the way %v", h, way)
+			}
 		}
 	})
 }

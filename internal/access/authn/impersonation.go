@@ -7,59 +7,86 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
-// Impersonation reads the Impersonate-* headers. It returns the user whom they ask for, and
-// the requests that the real user must be allowed to make. Without such headers there are none.
-func Impersonation(h http.Header, real *auth.User) (acting auth.User, needs []auth.Request, err error) {
-	acting = auth.User{Groups: slices.Clone(h["Impersonate-Group"]), Extra: extraHeaders(h, "Impersonate-Extra-")}
-	if values := h["Impersonate-User"]; len(values) > 0 {
-		acting.Name = values[0]
-	}
-	if values := h["Impersonate-Uid"]; len(values) > 0 {
-		acting.UID = values[0]
-	}
-	if acting.Name == "" {
-		return auth.User{}, nil, withoutUser(&acting)
-	}
+// A Way is one by which a user may come to act as another.
+type Way struct {
+	// Mode names the constraint, such as "user-info". It is empty for the verb impersonate, which has none.
+	Mode   string
+	Acting auth.User
+	// Needs are what the real user must be allowed.
+	Needs []Need
+}
 
+// A Need is a question for the authorizer or, with a Refusal, one that is not even asked.
+type Need struct {
+	auth.Request
+	Refusal string
+}
+
+// Impersonation reads the Impersonate-* headers of a request. Without any there are no ways.
+// The first way that is allowed counts.
+func Impersonation(r release.Release, h http.Header, real *auth.User, request *auth.Request) (ways []Way, err error) {
+	asked := auth.User{
+		Name: h.Get("Impersonate-User"), UID: h.Get("Impersonate-Uid"),
+		Groups: slices.Clone(h["Impersonate-Group"]), Extra: extraHeaders(h, "Impersonate-Extra-"),
+	}
+	if asked.Name == "" {
+		return nil, withoutUser(r, &asked)
+	}
+	if r.Since(36) {
+		ways = constrainedWays(&asked, real, request)
+	}
+	return append(ways, unconstrainedWay(&asked, real)), nil
+}
+
+// unconstrainedWay needs the verb impersonate on each part of the user.
+func unconstrainedWay(asked, real *auth.User) Way {
+	way := Way{Acting: completed(*asked)}
 	need := func(r auth.Request) {
 		r.User, r.Verb = *real, "impersonate"
 		if r.Group != "" {
 			r.Version = "v1"
 		}
-		needs = append(needs, r)
+		way.Needs = append(way.Needs, Need{Request: r})
 	}
-	namespace, name, isServiceAccount := splitServiceAccount(acting.Name)
-	if isServiceAccount {
+	if namespace, name, isServiceAccount := splitServiceAccount(asked.Name); isServiceAccount {
 		need(auth.Request{Resource: "serviceaccounts", Namespace: namespace, Name: name})
 	} else {
-		need(auth.Request{Resource: "users", Name: acting.Name})
+		need(auth.Request{Resource: "users", Name: asked.Name})
 	}
-	for _, group := range acting.Groups {
+	for _, group := range asked.Groups {
 		need(auth.Request{Resource: "groups", Name: group})
 	}
-	for _, key := range slices.Sorted(maps.Keys(acting.Extra)) {
-		for _, value := range acting.Extra[key] {
-			need(auth.Request{Group: "authentication.k8s.io", Resource: "userextras", Subresource: key, Name: value})
+	for _, key := range slices.Sorted(maps.Keys(asked.Extra)) {
+		for _, value := range asked.Extra[key] {
+			need(auth.Request{Group: authenticationGroup, Resource: "userextras", Subresource: key, Name: value})
 		}
 	}
-	if acting.UID != "" {
-		need(auth.Request{Group: "authentication.k8s.io", Resource: "uids", Name: acting.UID})
+	if asked.UID != "" {
+		need(auth.Request{Group: authenticationGroup, Resource: "uids", Name: asked.UID})
 	}
+	return way
+}
 
-	if isServiceAccount && len(acting.Groups) == 0 {
-		acting.Groups = ServiceAccountGroups(namespace)
+// completed adds the groups that follow from a user's name.
+func completed(u auth.User) auth.User {
+	u.Groups = slices.Clip(u.Groups)
+	if namespace, _, isServiceAccount := splitServiceAccount(u.Name); isServiceAccount && len(u.Groups) == 0 {
+		u.Groups = ServiceAccountGroups(namespace)
 	}
-	if acting.Name == Anonymous && !slices.Contains(acting.Groups, Unauthenticated) {
-		acting.Groups = append(acting.Groups, Unauthenticated)
+	if u.Name == Anonymous && !slices.Contains(u.Groups, Unauthenticated) {
+		u.Groups = append(u.Groups, Unauthenticated)
 	}
-	return authenticated(acting), needs, nil
+	return authenticated(u)
 }
 
 // withoutUser returns the reference's error if groups, extra values or a UID are impersonated without a user.
-func withoutUser(u *auth.User) error {
+func withoutUser(r release.Release, u *auth.User) error {
 	var asked []string
 	for _, group := range u.Groups {
 		asked = append(asked, fmt.Sprintf("{Group  %s    }", group))
@@ -75,5 +102,13 @@ func withoutUser(u *auth.User) error {
 	if len(asked) == 0 {
 		return nil
 	}
-	return fmt.Errorf("requested [%s] without impersonating a user", strings.Join(asked, " "))
+	err := fmt.Errorf("requested [%s] without impersonating a user", strings.Join(asked, " "))
+	switch {
+	case r.Since(36):
+		return apierrors.NewBadRequest(fmt.Sprintf(`requested &user.DefaultInfo{Name:"", UID:%q, Groups:%#v, Extra:%#v} without impersonating a user name`,
+			u.UID, u.Groups, u.Extra))
+	case r.Since(35):
+		return apierrors.NewBadRequest(err.Error())
+	}
+	return err
 }

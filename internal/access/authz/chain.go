@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -72,8 +73,8 @@ func (c Chain) Rules(ctx context.Context, u *auth.User, namespace string) (rules
 	return rules, complete, utilerrors.NewAggregate(errs)
 }
 
-// A Builder stands in a server's configuration for an authorizer that needs the server's Store.
-type Builder func(s *store.Store) auth.Authorizer
+// A Builder stands in a server's configuration for an authorizer that needs the server's Store and release.
+type Builder func(s *store.Store, r release.Release) auth.Authorizer
 
 // Authorize fails: a server asks what the Builder returns.
 func (Builder) Authorize(context.Context, *auth.Request) (auth.Decision, error) {

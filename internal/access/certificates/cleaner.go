@@ -53,13 +53,13 @@ func endsOf(csr kind.Object) (ends []time.Time) {
 	if created := timeAt(csr, "metadata", "creationTimestamp"); len(conditions(csr)) == 0 && !created.IsZero() {
 		return []time.Time{created.Add(pendingLife)}
 	}
-	issued := has(csr, approved) && certificate(csr) != ""
+	signed := has(csr, approved) && certificate(csr) != ""
 	for _, c := range conditions(csr) {
-		if c["type"] == denied || c["type"] == failed || c["type"] == approved && issued {
+		if c["type"] == denied || c["type"] == failed || c["type"] == approved && signed {
 			ends = append(ends, timeAt(c, "lastUpdateTime").Add(settledLife))
 		}
 	}
-	if chain, err := certutil.ParseCertsPEM(rule.Of(csr).At("status", "certificate").Bytes()); issued && err == nil {
+	if chain, err := certutil.ParseCertsPEM(rule.Of(csr).At("status", "certificate").Bytes()); signed && err == nil {
 		ends = append(ends, chain[0].NotAfter)
 	}
 	return ends

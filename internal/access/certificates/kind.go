@@ -1,4 +1,4 @@
-// Package certificates declares CertificateSigningRequest, and has the controllers that approve, sign and delete requests.
+// Package certificates declares the kinds of certificates.k8s.io, and has the controllers that approve, sign and delete requests.
 package certificates
 
 import (

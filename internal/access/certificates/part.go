@@ -13,13 +13,13 @@ import (
 
 const signingController = "csrsigning"
 
-// Part brings CertificateSigningRequest, its plugins, and the signer of client certificates. Without a CA nothing is signed.
+// Part brings the kinds, their plugins, and the signer of client certificates. Without a CA nothing is signed.
 func Part(env *part.Env) part.Part {
 	s := &Signer{Env: control.NewEnv(env.Engine, signingController, engine.Admitted), checks: map[string]check{clientSigner: checkClient}}
 	if env.Selection.Has(signingController) {
 		s.ca = env.Signer
 	}
-	return part.Part{Kinds: []kind.Kind{Kind(s)}, Plugins: plugins(), Controllers: []part.Controller{{
+	return part.Part{Kinds: []kind.Kind{Kind(s), trustBundle(), podRequest()}, Plugins: plugins(), Controllers: []part.Controller{{
 		Name: signingController, Resource: resource, New: func(control.Env) control.Controller { return s },
 	}}}
 }

@@ -20,6 +20,7 @@ func plugins() []admit.Plugin {
 	return []admit.Plugin{
 		{Name: "CertificateApproval", Resources: resources, Validate: admitApproval},
 		{Name: "CertificateSigning", Resources: resources, Validate: admitSigning},
+		{Name: "ClusterTrustBundleAttest", Resources: []string{bundlePlural + "." + group}, Validate: admitBundle},
 		{Name: "CertificateSubjectRestriction", Resources: resources, Validate: admitSubject},
 	}
 }
@@ -38,17 +39,20 @@ func admitSigning(ctx context.Context, r *admit.Request) error {
 	return permitted(ctx, r, "sign")
 }
 
-// permitted asks for a verb on the request's signer, or on all the signers of its domain.
 func permitted(ctx context.Context, r *admit.Request, verb string) error {
-	signer := jsonx.String(r.OldObject, "spec", "signerName")
-	domain, _, _ := strings.Cut(signer, "/")
-	for _, name := range []string{signer, domain + "/*"} {
-		d, err := r.Client.Authorize(ctx, &auth.Request{User: r.User, Verb: verb, Group: group, Version: "*", Resource: "signers", Name: name})
-		if err == nil && d.Verdict == auth.Allow {
-			return nil
-		}
+	if signer := jsonx.String(r.OldObject, "spec", "signerName"); !allowed(ctx, r.Client, r.User, verb, signer) {
+		return fmt.Errorf("user not permitted to %s requests with signerName %q", verb, signer)
 	}
-	return apierrors.NewForbidden(r.Resource.GroupResource(), r.Name, fmt.Errorf("user not permitted to %s requests with signerName %q", verb, signer))
+	return nil
+}
+
+// allowed asks for a verb on a signer, or on all the signers of its domain.
+func allowed(ctx context.Context, client admission.Client, user auth.User, verb, signer string) bool {
+	domain, _, _ := strings.Cut(signer, "/")
+	return slices.ContainsFunc([]string{signer, domain + "/*"}, func(name string) bool {
+		d, err := client.Authorize(ctx, &auth.Request{User: user, Verb: verb, Group: group, Version: "*", Resource: "signers", Name: name})
+		return err == nil && d.Verdict == auth.Allow
+	})
 }
 
 // admitSubject refuses a request for a certificate that nothing could restrain or revoke.

@@ -3,10 +3,8 @@ package certificates
 import (
 	"context"
 	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -40,12 +38,12 @@ func validateProgress(csr, old rule.Value, approving bool) {
 			csr.At("status", "conditions").Forbidden(fmt.Sprintf("updates may not add a condition of type %q", conditionType))
 		}
 	}
-	if issued, before := csr.At("status", "certificate"), certificate(old.Map()); issued.Str() != before {
-		if err := checkCertificates(issued.Bytes()); issued.Given() && err != nil {
-			issued.With("<certificate data>").Invalid(err.Error())
+	if chain, before := csr.At("status", "certificate"), certificate(old.Map()); chain.Str() != before {
+		if err := checkCertificates(chain.Bytes()); chain.Given() && err != nil {
+			chain.With("<certificate data>").Invalid(err.Error())
 		}
 		if before != "" {
-			issued.Forbidden("updates may not modify existing certificate content")
+			chain.Forbidden("updates may not modify existing certificate content")
 		}
 	}
 }
@@ -71,40 +69,11 @@ func validateSpec(csr rule.Value) {
 			"key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping")
 		usage.Unique(seen)
 	}
-	validateSignerName(spec.At("signerName"))
+	if signer := spec.At("signerName"); signer.Is("kubernetes.io/legacy-unknown") {
+		signer.Invalid("the legacy signerName is not allowed via this API version")
+	}
+	spec.At("signerName").SignerName()
 	spec.At("expirationSeconds").AtLeast(600, "may not specify a duration less than 600 seconds (10 minutes)")
-}
-
-func validateSignerName(name rule.Value) {
-	const longestDomain, longestName = 253, 571
-	switch domain, path, qualified := strings.Cut(name.Str(), "/"); {
-	case !name.Need():
-	case name.Is("kubernetes.io/legacy-unknown"):
-		name.Invalid("the legacy signerName is not allowed via this API version")
-	case !qualified || strings.Contains(path, "/"):
-		name.Invalid("must be a fully qualified domain and path of the form 'example.com/signer-name'")
-	default:
-		name.With(domain).MaxBytes(longestDomain)
-		validateLabels(name.With(domain), rule.Label)
-		if !strings.Contains(domain, ".") {
-			name.With(domain).Invalid("should be a domain with at least two segments separated by dots")
-		}
-		validateLabels(name.With(path), rule.Subdomain)
-		name.MaxBytes(longestName)
-	}
-}
-
-// validateLabels reports the problems of the first label between dots that has any.
-func validateLabels(text rule.Value, format rule.Format) {
-	for label := range strings.SplitSeq(text.Str(), ".") {
-		problems := format(label)
-		for _, problem := range problems {
-			text.Invalidf("validating label %q: %s", label, problem)
-		}
-		if len(problems) > 0 {
-			return
-		}
-	}
 }
 
 func validateConditions(conditions rule.Value) {
@@ -118,19 +87,28 @@ func validateConditions(conditions rule.Value) {
 			c.At("status").NeedOneOf("False", "True", "Unknown")
 		}
 		if conditionType.Is(approved) && seen[denied] || conditionType.Is(denied) && seen[approved] {
-			conditions.With(conditionType.V).Invalid("Approved and Denied conditions are mutually exclusive")
+			refuseBothDecisions(conditions.With(conditionType.V))
 		}
 		conditionType.Unique(seen)
 	}
 }
 
+func refuseBothDecisions(conditions rule.Value) {
+	if conditions.Until(35) {
+		conditions.Invalid("Approved and Denied conditions are mutually exclusive")
+		return
+	}
+	const one, other = `conditions[{"type": "Approved"}]`, `conditions[{"type": "Denied"}]`
+	conditions.With("{"+one+", "+other+"}").Invalidf("must specify at most one of: `%s`, `%s`", one, other)
+}
+
 func checkCertificates(text []byte) error {
-	block, rest := pem.Decode(text)
-	if block == nil {
+	blocks := pemBlocks(string(text))
+	if len(blocks) == 0 {
 		return errors.New("must contain at least one CERTIFICATE PEM block")
 	}
-	for ; block != nil; block, rest = pem.Decode(rest) {
-		if block.Type != "CERTIFICATE" {
+	for _, block := range blocks {
+		if block.Type != certificateBlock {
 			return fmt.Errorf("only CERTIFICATE PEM blocks are allowed, found %q", block.Type)
 		}
 		if len(block.Headers) > 0 {

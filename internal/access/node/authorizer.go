@@ -16,17 +16,32 @@ import (
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authz"
 	"github.com/coracle-k8s/coracle/internal/base/nodeuser"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-type authorizer struct{ graph *graph }
+type authorizer struct {
+	graph   *graph
+	release release.Release
+}
 
 // NewAuthorizer returns one that never denies. It reads nothing before a node asks.
-func NewAuthorizer(s *store.Store) auth.Authorizer { return authorizer{newGraph(s)} }
+func NewAuthorizer(s *store.Store, r release.Release) auth.Authorizer {
+	return authorizer{newGraph(s), r}
+}
 
-// Authorize implements [auth.Authorizer]. A replica catches up once before it finds that a node does not need an object.
+// Authorize implements [auth.Authorizer].
 func (a authorizer) Authorize(ctx context.Context, r *auth.Request) (auth.Decision, error) {
+	d, err := a.decide(ctx, r)
+	if d.Reason != "" && a.release.Since(35) {
+		d.Reason = "node: " + d.Reason
+	}
+	return d, err
+}
+
+// decide has a replica catch up once before it finds that a node does not need an object.
+func (a authorizer) decide(ctx context.Context, r *auth.Request) (auth.Decision, error) {
 	node, isNode := nodeuser.Node(r.User.Name, r.User.Groups)
 	if !isNode {
 		return auth.Decision{}, nil
@@ -38,7 +53,7 @@ func (a authorizer) Authorize(ctx context.Context, r *auth.Request) (auth.Decisi
 		return auth.Decision{}, nil
 	}
 	resource := schema.GroupResource{Group: r.Group, Resource: r.Resource}.String()
-	switch found := (request{r, node}).rule(resource); {
+	switch found := (request{r, node, a.release}).rule(resource); {
 	case found == always:
 		return auth.Decision{Verdict: auth.Allow}, nil
 	case found != ifNeeded:
@@ -80,7 +95,8 @@ func never(reason string) rule { return rule(reason) }
 // A request is one by a node.
 type request struct {
 	*auth.Request
-	node string
+	node    string
+	release release.Release
 }
 
 func (r request) is(verbs ...string) bool { return slices.Contains(verbs, r.Verb) }
@@ -123,8 +139,38 @@ func (r request) rule(resource string) rule {
 		return r.only("", "create", "update", "patch")
 	case "certificatesigningrequests.certificates.k8s.io":
 		return r.only("", "create", "get", "list", "watch")
+	case "events.events.k8s.io":
+		return r.since(35, r.only("", "create", "update", "patch"))
+	case "clustertrustbundles.certificates.k8s.io":
+		return r.since(37, r.only("", "get", "list", "watch"))
+	case podCertificates:
+		return r.since(37, r.podCertificate())
 	}
 	return never("")
+}
+
+// since returns a rule that only a release and the later ones have.
+func (r request) since(minor int, later rule) rule {
+	if r.release.Since(minor) {
+		return later
+	}
+	return never("")
+}
+
+func (r request) podCertificate() rule {
+	switch {
+	case r.Subresource != "":
+		return never("nodes may not access the status subresource of PodCertificateRequests")
+	case r.is("create"):
+		return always
+	case r.is("get"):
+		return ifNeeded
+	case !r.is("list", "watch"):
+		return never("nodes may not " + r.Verb + " podcertificaterequests")
+	case !r.selectsOwnNode():
+		return never("can only list/watch podcertificaterequests with nodeName field selector")
+	}
+	return always
 }
 
 func (r request) get() rule {

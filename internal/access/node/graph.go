@@ -14,20 +14,21 @@ import (
 
 // The stored resources that the graph has.
 const (
-	nodes          = "nodes"
-	pods           = "pods"
-	secrets        = "secrets"
-	configMaps     = "configmaps"
-	accounts       = "serviceaccounts"
-	volumeClaims   = "persistentvolumeclaims"
-	volumes        = "persistentvolumes"
-	attachments    = "volumeattachments.storage.k8s.io"
-	resourceClaims = "resourceclaims.resource.k8s.io"
-	resourceSlices = "resourceslices.resource.k8s.io"
+	nodes           = "nodes"
+	pods            = "pods"
+	secrets         = "secrets"
+	configMaps      = "configmaps"
+	accounts        = "serviceaccounts"
+	volumeClaims    = "persistentvolumeclaims"
+	volumes         = "persistentvolumes"
+	attachments     = "volumeattachments.storage.k8s.io"
+	resourceClaims  = "resourceclaims.resource.k8s.io"
+	resourceSlices  = "resourceslices.resource.k8s.io"
+	podCertificates = "podcertificaterequests.certificates.k8s.io"
 )
 
-// A graph knows which objects each node needs. It has two levels: a node needs its Pods, attachments and
-// slices, and what those Pods name; a PersistentVolumeClaim needs its volume and that volume's Secrets.
+// A graph knows which objects each node needs. It has two levels: a node needs its Pods, attachments, slices
+// and requests for certificates, and what those Pods name; a PersistentVolumeClaim needs its volume and that volume's Secrets.
 //
 // Each stored object contributes some edges, and tallies keep the sum up to date from the log when a
 // question is asked. So a question costs as much as has changed since the last, and writes cost nothing.
@@ -59,7 +60,7 @@ func (e *edges) add(resource, namespace string, names ...string) {
 func newGraph(s *store.Store) *graph {
 	g := &graph{store: s, tallies: map[string]*tally.Tally[edges]{}, needs: map[storage.Key]map[storage.Key]int{}}
 	for resource, read := range map[string]func(storage.Key, map[string]any) edges{
-		pods: podEdges, volumes: volumeEdges, attachments: edgeFromNode, resourceSlices: edgeFromNode,
+		pods: podEdges, volumes: volumeEdges, attachments: edgeFromNode, resourceSlices: edgeFromNode, podCertificates: edgeFromNode,
 	} {
 		g.tallies[resource] = &tally.Tally[edges]{Resource: resource, Count: g.count, Read: func(e *store.Entry) (edges, error) {
 			object, err := jsonx.DecodeObject(e.Data)

@@ -14,6 +14,7 @@ import (
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -21,6 +22,8 @@ import (
 type Authorizer struct {
 	// Logger, if not nil, is told at the level Debug of each request that is not allowed.
 	Logger *slog.Logger
+	// Release decides the wording of a reason.
+	Release release.Release
 
 	store    *store.Store
 	index    atomic.Pointer[index]
@@ -39,6 +42,9 @@ func (a *Authorizer) Authorize(ctx context.Context, r *auth.Request) (auth.Decis
 	}
 	if a.store.CatchUp(ctx) != v.snapshot {
 		d = a.view().decide(r)
+	}
+	if d.Verdict != auth.Allow && d.Reason != "" && a.Release.Since(35) {
+		d.Reason = "rbac: " + d.Reason
 	}
 	if d.Verdict != auth.Allow && a.Logger != nil && a.Logger.Enabled(ctx, slog.LevelDebug) {
 		a.Logger.DebugContext(ctx, "RBAC: no rule allows the request", "user", r.User.Name, "groups", r.User.Groups, "verb", r.Verb,

@@ -27,6 +27,10 @@ func validateRole(role, _ rule.Value) {
 // validateRule takes a rule with nonResourceURLs to be about those, and any other to be about resources.
 func validateRule(r rule.Value, namespaced bool) {
 	given := func(key string) bool { return r.At(key).Given() }
+	noVerbs := "verbs must contain at least one value"
+	if r.Since(36) {
+		noVerbs = ""
+	}
 	aboutURLs := given("nonResourceURLs")
 	for _, fault := range []struct {
 		found  bool
@@ -34,7 +38,7 @@ func validateRule(r rule.Value, namespaced bool) {
 		key    string
 		detail string
 	}{
-		{!given("verbs"), rule.Value.Required, "verbs", "verbs must contain at least one value"},
+		{!given("verbs"), rule.Value.Required, "verbs", noVerbs},
 		{!aboutURLs && !given("apiGroups"), rule.Value.Required, "apiGroups", "resource rules must supply at least one api group"},
 		{!aboutURLs && !given("resources"), rule.Value.Required, "resources", "resource rules must supply at least one resource"},
 		{aboutURLs && namespaced, rule.Value.Invalid, "nonResourceURLs", "namespaced rules cannot apply to non-resource URLs"},
@@ -75,6 +79,10 @@ func validateBinding(binding, _ rule.Value) {
 
 func validateSameRole(binding, old rule.Value) {
 	if ref := binding.At("roleRef"); !ref.Equal(old.At("roleRef")) {
-		ref.As(`APIGroup="" Kind="" Name=""`).Invalid("cannot change roleRef")
+		detail := "cannot change roleRef"
+		if ref.Since(35) {
+			detail = "field is immutable"
+		}
+		ref.As(`APIGroup="" Kind="" Name=""`).Invalid(detail)
 	}
 }

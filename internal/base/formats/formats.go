@@ -68,6 +68,12 @@ func Lookup(name string) func(string) bool {
 
 // isURI allows several colons in a host, as in "db://a:1,b:2", which Go did up to the reference's version.
 func isURI(s string) bool {
+	_, err := url.ParseRequestURI(withOnePort(s))
+	return err == nil
+}
+
+// withOnePort replaces all colons in a URI's host but the last.
+func withOnePort(s string) string {
 	if scheme, rest, ok := strings.Cut(s, "://"); ok && !strings.ContainsAny(scheme, "/?") {
 		end := strings.IndexAny(rest+"/", "/?")
 		start := strings.LastIndexByte(rest[:end], '@') + 1
@@ -75,8 +81,7 @@ func isURI(s string) bool {
 			s = scheme + "://" + rest[:start] + strings.Replace(host, ":", "-", strings.Count(host, ":")-1) + rest[end:]
 		}
 	}
-	_, err := url.ParseRequestURI(s)
-	return err == nil
+	return s
 }
 
 const (

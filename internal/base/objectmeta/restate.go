@@ -10,7 +10,10 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
-const ownersField = "ownerReferences"
+const (
+	ownersField  = "ownerReferences"
+	badOperation = "must be `Apply` or `Update`"
+)
 
 // Restate returns the errors of an object, which are in the words of 1.34, as a release gives them.
 // Since 1.35 an error in an owner has its index, and with once an error is not repeated.
@@ -27,6 +30,12 @@ func Restate(r release.Release, errs field.ErrorList, once bool) field.ErrorList
 	for _, err := range errs {
 		err := new(*err)
 		err.Detail = words.Replace(err.Detail)
+		if err.Detail == "must be no more than 63 characters" && strings.HasSuffix(strings.ToLower(err.Field), "labels") {
+			err.Detail = "must be no more than 63 bytes"
+		}
+		if err.Detail == badOperation && err.BadValue == "" {
+			err.Type, err.Detail = field.ErrorTypeRequired, "must not be empty"
+		}
 		if strings.HasPrefix(err.Origin, ownersField+"[") {
 			restateOwner(err)
 		}

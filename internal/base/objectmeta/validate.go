@@ -213,7 +213,7 @@ func (r *report) managedFields(entries []any) {
 		entry, _ := item.(map[string]any)
 		at := func(key string) *field.Path { return r.path.Child("managedFields").Index(i).Child(key) }
 		if operation := jsonx.String(entry, "operation"); operation != "Apply" && operation != "Update" {
-			r.add(field.Invalid(at("operation"), operation, "must be `Apply` or `Update`"))
+			r.add(field.Invalid(at("operation"), operation, badOperation))
 		}
 		if fieldsType := jsonx.String(entry, "fieldsType"); fieldsType != "" && fieldsType != "FieldsV1" {
 			r.add(field.Invalid(at("fieldsType"), fieldsType, "must be `FieldsV1`"))

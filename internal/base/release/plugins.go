@@ -11,7 +11,7 @@ func (r Release) PluginOrder() []string {
 		"ExtendedResourceToleration", "DefaultStorageClass",
 		"StorageObjectInUseProtection", "OwnerReferencesPermissionEnforcement", "PersistentVolumeClaimResize", "RuntimeClass",
 		"CertificateApproval", "CertificateSigning", "ClusterTrustBundleAttest", "CertificateSubjectRestriction",
-		"DefaultIngressClass", "DenyServiceExternalIPs", "PodTopologyLabels",
+		"DefaultIngressClass", "DenyServiceExternalIPs", "PodTopologyLabels", "NodeDeclaredFeatureValidator", "PodResizeValidator",
 		"MutatingAdmissionPolicy", "MutatingAdmissionWebhook", "ValidatingAdmissionPolicy", "ValidatingAdmissionWebhook",
 		"ResourceQuota", "AlwaysDeny",
 	}, func(name string) bool { return !r.In(OfPlugin(name)) })
@@ -20,9 +20,9 @@ func (r Release) PluginOrder() []string {
 // OfPlugin returns the releases in which an admission plugin acts.
 func OfPlugin(name string) Span {
 	switch name {
-	case "PodTopologyLabels":
+	case "PodTopologyLabels", "PodResizeValidator":
 		return Since(35)
-	case "MutatingAdmissionPolicy":
+	case "MutatingAdmissionPolicy", "NodeDeclaredFeatureValidator":
 		return Since(36)
 	case "ClusterTrustBundleAttest":
 		return Since(37)

@@ -49,24 +49,6 @@ func denyAll(context.Context, *Request) error {
 	return errors.New("admission control is denying all modifications")
 }
 
-// Mutate runs the mutating phase. Resource is the request's, such as "deployments.apps".
-func (c Chain) Mutate(ctx context.Context, resource string, r *Request) error {
-	r.Phase, r.resource = admission.Mutating, resource
-	return mutate(ctx, c, r)
-}
-
-func mutate(ctx context.Context, plugins []Plugin, r *Request) error {
-	for i := range plugins {
-		if p := &plugins[i]; p.Mutate != nil && p.handles(r.resource) {
-			r.earlier = plugins[:i]
-			if err := p.Mutate(ctx, r); err != nil {
-				return refusal(r, err)
-			}
-		}
-	}
-	return nil
-}
-
 // Validate runs the validating phase.
 func (c Chain) Validate(ctx context.Context, resource string, r *Request) error {
 	r.Phase = admission.Validating

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -38,11 +39,12 @@ type Request struct {
 	Manager string
 	// Conditions are checked right before the commit.
 	Conditions []Condition
+	// View is that of Object and OldObject.
+	View *registry.View
 	// Redefault makes a mutated object's metadata well-formed again, and defaults the object.
 	Redefault func(ctx context.Context, object map[string]any) error
 
-	resource string
-	earlier  []Plugin // than the one that is mutating
+	rounds rounds
 }
 
 // A Condition is a verdict that depends on all objects of a collection, such as that a quota has room.
@@ -64,9 +66,6 @@ func (r *Request) Require(scope storage.Key, check func() error) error {
 	}})
 	return check()
 }
-
-// Reinvoke asks again the mutating plugins that come before the one that calls it.
-func (r *Request) Reinvoke(ctx context.Context) error { return mutate(ctx, r.earlier, r) }
 
 // Adapt returns an embedder's plugin. Its changes may be anything, so the object is made well-formed and defaulted after it.
 func Adapt(named admission.Named) Plugin {

@@ -77,6 +77,9 @@ func (d *definitions) compile(s *summary) (*kind.Kind, error) {
 	}
 	k := new(accepted.declare(groupOf(s.name()), s.spec))
 	k.Traits, k.Convert = traits.Custom(), d.converter(s)
+	if d.release.Since(35) {
+		k.Traits.Unowned = traits.StatusOwnsNoMetadata().Unowned
+	}
 	if k.Singular == "" || k.ListName == "" { // only if someone has edited the status
 		k.Singular, k.ListName = s.wanted.singular, s.wanted.listKind
 	}

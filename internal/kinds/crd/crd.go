@@ -10,13 +10,13 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
-	"github.com/coracle-k8s/coracle/internal/object/table"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -43,6 +43,7 @@ type definitions struct {
 	// Env writes without admission: the webhook of an operator that is being removed must not hold up its removal.
 	control.Env
 	options  Options
+	release  release.Release
 	callouts *callout.Client
 	// updating is full while statuses are worked out, so that a write and the controller do not both do it.
 	updating chan struct{}
@@ -53,7 +54,7 @@ type definitions struct {
 
 func newDefinitions(env *part.Env, o Options) *definitions {
 	return &definitions{
-		Env: control.NewEnv(env.Engine, plural, engine.Trusted), options: o, callouts: env.Callouts,
+		Env: control.NewEnv(env.Engine, plural, engine.Trusted), options: o, release: env.Release, callouts: env.Callouts,
 		updating: make(chan struct{}, 1), compiled: map[string]compiled{},
 	}
 }
@@ -92,8 +93,7 @@ func (d *definitions) kind() kind.Kind {
 }
 
 func ownVersion(name string) kind.Version {
-	created := table.About("When the definition was created, in RFC 3339 form and in UTC.", table.Created())
-	return kind.Version{Name: name, Status: true, Columns: []kind.Column{created}}
+	return kind.Version{Name: name, Status: true, Columns: ownColumns()}
 }
 
 func keyOf(name string) storage.Key {

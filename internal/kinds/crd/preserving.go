@@ -113,18 +113,10 @@ func (d *definitions) validatorOf(root *schema.Schema) validateFunc {
 	}
 	rules := conform.Rules(root)
 	return func(ctx context.Context, r *kind.Request) (errs field.ErrorList) {
-		switch {
-		case r.OldObject == nil:
-			errs = root.Validate(nil, r.Object)
-		case r.Subresource == "status":
-			errs = root.ValidateStatusUpdate(r.Object, r.OldObject)
-		default:
-			errs = root.ValidateUpdate(nil, r.Object, r.OldObject)
-		}
-		if len(errs) > 0 {
+		if errs = conform.BySchema(root, r, r.Subresource == "status"); len(errs) > 0 {
 			return errs
 		}
-		errs, warnings := rules.Validate(ctx, r.Object, r.OldObject)
+		errs, warnings := rules.In(r.Release).Validate(ctx, r.Object, r.OldObject)
 		r.Warnings = append(r.Warnings, warnings...)
 		return errs
 	}

@@ -35,7 +35,7 @@ const maxErrors = 200
 
 func (d *definitions) validate(ctx context.Context, request *kind.Request) field.ErrorList {
 	r := checker{definition: request.Object, old: request.OldObject, beta: request.Version == betaVersion, plain: d.options.Plain}
-	r.report.Limit = maxErrors
+	r.report.Limit, r.report.Release = maxErrors, request.Release
 	if r.beta {
 		if !validateBeta(rule.Root(r.definition, &r.report).At("spec")) {
 			return r.report.Errors

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/conform"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/schema"
@@ -32,29 +33,29 @@ type history struct {
 	parsed func() ([]*schema.Schema, sets.Set[string])
 }
 
-func historyOf(old kind.Object) history {
+func historyOf(in release.Release, old kind.Object) history {
 	h := history{byVersion: map[string]kind.Object{}}
 	for _, version := range jsonx.Maps(old, "spec", "versions") {
 		if root := schemaOf(version); root != nil {
 			h.byVersion[jsonx.String(version, "name")] = root
 		}
 	}
-	h.parsed = sync.OnceValues(func() (roots []*schema.Schema, unknownFormats sets.Set[string]) {
-		unknownFormats = sets.New[string]()
+	h.parsed = sync.OnceValues(func() (roots []*schema.Schema, warnings sets.Set[string]) {
+		warnings = sets.New[string]()
 		for _, root := range h.byVersion {
 			if e, err := parseSchema(root); err == nil {
 				roots = append(roots, e.Root)
-				unknownFormats.Insert(e.UnknownFormats()...)
+				warnings.Insert(e.Warnings(in)...)
 			}
 		}
-		return roots, unknownFormats
+		return roots, warnings
 	})
 	return h
 }
 
 func (r *checker) checkSchemas(ctx context.Context) {
 	r.checkPreserving()
-	before, atTop := historyOf(r.old), common(r.versions, "schema")
+	before, atTop := historyOf(r.spec.Release(), r.old), common(r.versions, "schema")
 	for holder, version := range r.each("schema", "validation") {
 		root := holder.At("openAPIV3Schema")
 		if !root.Set() || r.report.Full() {
@@ -81,13 +82,13 @@ func (r *checker) checkSchema(ctx context.Context, root rule.Value, before histo
 		r.checkLooseSchema(root, e.Root)
 		return
 	}
-	root.Add(e.Check(ctx, root.Path(), func() []*schema.Schema {
+	root.Add(e.Check(ctx, root.Release(), root.Path(), func() []*schema.Schema {
 		roots, _ := before.parsed()
 		return roots
 	}))
-	for _, format := range e.UnknownFormats() {
-		if _, known := before.parsed(); !known.Has(format) {
-			root.Note("unrecognized format %q", format)
+	for _, warning := range e.Warnings(root.Release()) {
+		if _, given := before.parsed(); !given.Has(warning) {
+			root.Note("%s", warning)
 		}
 	}
 }

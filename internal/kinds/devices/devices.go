@@ -16,7 +16,9 @@ import (
 )
 
 // Kinds returns the package's kinds.
-func Kinds() []kind.Kind { return []kind.Kind{class(), slice(), claim(), claimTemplate(), taintRule()} }
+func Kinds() []kind.Kind {
+	return []kind.Kind{class(), slice(), guardStatus(claim()), claimTemplate(), taintRule()}
+}
 
 func named(name, plural string) kind.Kind {
 	return kind.Kind{Group: "resource.k8s.io", Name: name, Plural: plural, UnconditionalUpdate: true, ReturnDeleted: true}

@@ -27,7 +27,7 @@ func validateExpression(text rule.Value, libraries celenv.Libraries) {
 		text.TooLong(maxExpressionBytes)
 		return
 	}
-	program, err := celenv.Compile(text.Str(), celenv.DeviceScope(), libraries)
+	program, err := celenv.Compile(text.Str(), celenv.DeviceScope(text.Release()), text.Release(), libraries)
 	switch failure, _ := errors.AsType[*celenv.CompileError](err); {
 	case failure != nil && failure.Late:
 		text.Internal(err)

@@ -63,6 +63,9 @@ func bind(ctx context.Context, r *kind.Request) (kind.Object, error) {
 		if annotations := b.At("metadata", "annotations"); annotations.Given() {
 			maps.Copy(jsonx.Ensure(pod, "metadata", "annotations"), annotations.Map())
 		}
+		if labels := b.At("metadata", "labels"); labels.Given() && r.Release.Since(35) {
+			maps.Copy(jsonx.Ensure(pod, "metadata", "labels"), labels.Map())
+		}
 		setCondition(pod, r.Now, kind.Object{"type": "PodScheduled", "status": "True"})
 		return nil
 	})

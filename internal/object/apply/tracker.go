@@ -23,6 +23,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // A Tracker serves one kind. New is cheap: merge types are derived at first use.
@@ -47,6 +48,7 @@ type Write struct {
 	Manager     string
 	Force       bool
 	Now         time.Time
+	Release     release.Release
 	// Live is the stored state at Version, with its managedFields, and nil for a creation. It is not changed.
 	Live kind.Object
 	// Object is the new state for Update, decoded and defaulted; for Apply it is the configuration, just parsed.
@@ -83,8 +85,11 @@ func (t *Tracker) Update(ctx context.Context, w *Write) {
 	a := t.begin(ctx, w)
 	owners := a.requested()
 	if len(owners) > 0 || w.Live == nil { // an object without managers stays untracked
-		// As on the reference, an object that cannot be tracked loses its managers.
-		owners, _ = a.update(a.live, w.Object, owners, w.Manager)
+		var err error
+		// An object that cannot be tracked keeps the managers that it had. Until 1.34 it loses them.
+		if owners, err = a.update(a.live, w.Object, owners, w.Manager); err != nil && w.Release.Since(35) {
+			owners, _ = a.stored()
+		}
 	}
 	a.finish(w.Object, owners)
 }

@@ -11,7 +11,7 @@ const cacheBytes = 32 << 20
 
 type cacheKey struct {
 	scope, expression string
-	libraries         Libraries
+	dialect           dialect
 }
 
 type cacheEntry struct {
@@ -26,7 +26,7 @@ func compileCached(key cacheKey, scope *Scope) cacheEntry {
 	if entry, ok := compiled.Get(key); ok {
 		return entry
 	}
-	program, err := compile(key.expression, scope, key.libraries)
+	program, err := compile(key.expression, scope, key.dialect)
 	size := 1024 + len(key.expression)
 	if err != nil {
 		size += len(err.Error())

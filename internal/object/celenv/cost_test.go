@@ -15,6 +15,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -31,7 +32,7 @@ func sampleType() *Type {
 		return &schema.Schema{Type: "array", MaxItems: &n, Items: items}
 	}
 	objectOf := func(p map[string]*schema.Schema) *schema.Schema { return &schema.Schema{Type: "object", Properties: p} }
-	return Types{}.Of(objectOf(map[string]*schema.Schema{
+	return NewTypes(release.All()[0]).Of(objectOf(map[string]*schema.Schema{
 		"n": number, "s": text, "absent": text, "texts": listOf(7, text), "numbers": listOf(11, number),
 		"m":    {Type: "object", MaxProperties: new(int64(5)), AdditionalProperties: text},
 		"rows": listOf(3, objectOf(map[string]*schema.Schema{"s": text, "texts": listOf(13, text), "absent": text})),
@@ -91,7 +92,7 @@ func (schemaSizes) EstimateCallCost(string, string, *checker.AstNode, []checker.
 func TestCostsAreThoseOfCelGo(t *testing.T) {
 	self := sampleType()
 	scope := RuleScope(self, false)
-	base, err := New.environment()
+	base, err := environments[kubernetes33]()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +105,7 @@ func TestCostsAreThoseOfCelGo(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		text := generate(r, 'B', 3)
-		p, err := compile(text, scope, New)
+		p, err := compile(text, scope, kubernetes33)
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
@@ -148,7 +149,7 @@ func TestRunawaysStop(t *testing.T) {
 		fmt.Sprintf("'%%s'.format([[%s0].map(i, x.text)]) == ''", strings.Repeat("0, ", 40)),
 		"lists.range(1000000000000).size() > 0",
 	} {
-		p, err := Compile(text, scope, Stored)
+		p, err := Compile(text, scope, release.All()[0], Stored)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -159,7 +160,7 @@ func TestRunawaysStop(t *testing.T) {
 }
 
 func TestCancellation(t *testing.T) {
-	p, err := Compile("x.all(a, true)", NewScope(Fields{"x": types.DynType}, nil), New)
+	p, err := Compile("x.all(a, true)", NewScope(Fields{"x": types.DynType}, nil), release.All()[0], New)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -178,7 +179,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add("google.protobuf.Int64Value{value: self.n} in dyn([1])")
 	self := sampleType()
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := compile(text, RuleScope(self, false), Stored)
+		p, err := compile(text, RuleScope(self, false), release.All()[0], Stored)
 		if err == nil {
 			_, _, err = p.Eval(t.Context(), variables{Self: self.NativeToValue(sampleValue())})
 		}
@@ -193,7 +194,7 @@ func TestExponentialExpressionsAreRefused(t *testing.T) {
 		"optional.of(1)" + strings.Repeat(".optMap(x, x)", 60): "is too large",
 		"[1]" + strings.Repeat(".map(x, {x: x})", 60):          "computed keys",
 	} {
-		if _, err := Compile(text, NewScope(nil, nil), New); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Compile(text, NewScope(nil, nil), release.All()[0], New); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

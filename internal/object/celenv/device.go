@@ -5,25 +5,35 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/cellib"
 )
 
 // DeviceScope returns the scope of a device selector. It declares the variable device and the macro cel.bind.
-func DeviceScope() *Scope { return deviceScope() }
+func DeviceScope(r release.Release) *Scope {
+	if r.Since(36) {
+		return sharedDeviceScope()
+	}
+	return plainDeviceScope()
+}
 
-var deviceScope = sync.OnceValue(func() *Scope {
+var (
+	plainDeviceScope  = sync.OnceValue(func() *Scope { return deviceScope(Fields{}) })
+	sharedDeviceScope = sync.OnceValue(func() *Scope { return deviceScope(Fields{"allowMultipleAllocations": types.BoolType}) })
+)
+
+// deviceScope completes the fields of a device.
+func deviceScope(fields Fields) *Scope {
 	const name = "kubernetes.DRADevice"
 	byDomain := func(value *types.Type) *types.Type {
 		return types.NewMapType(types.StringType, types.NewMapType(types.StringType, value))
 	}
-	s := NewScope(Fields{"device": types.NewObjectType(name)}, map[string]Fields{name: {
-		"driver":     types.StringType,
-		"attributes": byDomain(types.AnyType),
-		"capacity":   byDomain(types.NewObjectType(cellib.QuantityType)),
-	}})
+	fields["driver"], fields["attributes"] = types.StringType, byDomain(types.AnyType)
+	fields["capacity"] = byDomain(types.NewObjectType(cellib.QuantityType))
+	s := NewScope(Fields{"device": types.NewObjectType(name)}, map[string]Fields{name: fields})
 	s.bounds, s.binds = deviceBounds(), true
 	return s
-})
+}
 
 // deviceBounds gives the sizes that a ResourceSlice allows a device's parts.
 func deviceBounds() *Type {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/cel-go/checker"
 	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/decls"
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
@@ -23,41 +24,25 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/cellib"
 )
 
-// Libraries is a set of functions that an expression may call.
-type Libraries int
-
-const (
-	// New are those of Kubernetes 1.33, to which the reference holds a new
-	// expression so that the cluster can be rolled back.
-	New Libraries = iota
-	// Stored are those of Kubernetes 1.34, for expressions that were accepted before.
-	Stored
-)
-
-// An environment holds the declarations and bindings of a set of libraries.
+// An environment holds the declarations and bindings of a dialect.
 // Each expression gets a thin checker on top of it: extending a cel.Env instead
 // would check every declaration again.
 type environment struct {
+	dialect   dialect
 	cel       *cel.Env
 	parser    *parser.Parser
 	binding   func() (*parser.Parser, error) // the parser that also knows cel.bind
 	declared  *checker.Env
 	functions interpreter.Dispatcher
+	escapeKey *decls.FunctionDecl // bound in functions, but declared only in a scope with literals
 }
 
-var (
-	newEnvironment    = sync.OnceValues(func() (*environment, error) { return buildEnvironment() })
-	storedEnvironment = sync.OnceValues(func() (*environment, error) { return buildEnvironment(ext.Lists(ext.ListsVersion(3))) })
-)
-
-func (l Libraries) environment() (*environment, error) {
-	if l == Stored {
-		return storedEnvironment()
-	}
-	return newEnvironment()
+// environments are built when an expression first needs them.
+var environments = [...]func() (*environment, error){
+	sync.OnceValues(kubernetes33.build), sync.OnceValues(kubernetes34.build), sync.OnceValues(kubernetes35.build),
 }
 
-func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
+func (d dialect) build() (*environment, error) {
 	options := append([]cel.EnvOption{
 		cel.StdLib(),
 		cel.DefaultUTCTimeZone(true),
@@ -67,7 +52,11 @@ func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
 		ext.Strings(ext.StringsVersion(2)),
 		ext.Sets(ext.SetsVersion(0)),
 		ext.TwoVarComprehensions(ext.TwoVarComprehensionsVersion(0)),
-	}, append(cellib.Options(), more...)...)
+		durationOfInt(),
+	}, cellib.Options()...)
+	if d >= kubernetes34 {
+		options = append(options, ext.Lists(ext.ListsVersion(3)))
+	}
 	base, err := cel.NewCustomEnv(options...)
 	if err != nil {
 		return nil, err
@@ -76,8 +65,8 @@ func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &environment{cel: base, declared: declared, functions: interpreter.NewDispatcher()}
-	if e.parser, err = newParser(base.Macros()); err != nil {
+	e := &environment{dialect: d, cel: base, declared: declared, functions: interpreter.NewDispatcher()}
+	if e.parser, err = d.newParser(base.Macros()); err != nil {
 		return nil, err
 	}
 	e.binding = sync.OnceValues(func() (*parser.Parser, error) {
@@ -85,8 +74,11 @@ func buildEnvironment(more ...cel.EnvOption) (*environment, error) {
 		if err != nil {
 			return nil, err
 		}
-		return newParser(slices.Concat(base.Macros(), bindings.Macros()))
+		return d.newParser(slices.Concat(base.Macros(), bindings.Macros()))
 	})
+	if e.escapeKey, err = escapeKeyFunction(); err != nil {
+		return nil, err
+	}
 	return e, e.declare()
 }
 
@@ -95,11 +87,12 @@ func (e *environment) declare() error {
 		return err
 	}
 	for name, function := range e.cel.Functions() {
+		if name == overloads.TypeConvertDuration && e.dialect >= kubernetes35 {
+			function = function.Subset(decls.ExcludeOverloads(intToDuration))
+		}
 		bindings, err := function.Bindings()
 		for _, b := range bindings {
-			if b.Operator == overloads.StringToTimestamp {
-				b.Unary = timestampOf
-			}
+			e.dialect.pin(name, b)
 		}
 		if err == nil {
 			err = e.functions.Add(bindings...)
@@ -111,7 +104,11 @@ func (e *environment) declare() error {
 			return fmt.Errorf("declaring %s: %w", name, err)
 		}
 	}
-	return nil
+	bindings, err := e.escapeKey.Bindings()
+	if err != nil {
+		return err
+	}
+	return e.functions.Add(bindings...)
 }
 
 // check parses an expression, resolves its names and types, and validates its literals.
@@ -128,6 +125,11 @@ func (e *environment) check(expression string, scope *Scope) (*ast.AST, error) {
 	}
 	if err := env.AddIdents(scope.declarations()...); err != nil {
 		return nil, err
+	}
+	if scope.literals {
+		if err := env.AddFunctions(e.escapeKey); err != nil {
+			return nil, err
+		}
 	}
 	checked, errs := checker.Check(parsed, source, env)
 	if err := cel.NewIssues(errs).Err(); err != nil {

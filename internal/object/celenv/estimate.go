@@ -49,6 +49,7 @@ type term struct {
 }
 
 type estimator struct {
+	dialect dialect
 	checked *ast.AST
 	self    *Type
 	locals  map[string]term
@@ -56,8 +57,8 @@ type estimator struct {
 }
 
 // estimate returns an expression's greatest cost, and the paths from self whose bounds it asked for.
-func estimate(checked *ast.AST, self *Type) (uint64, [][]string) {
-	x := &estimator{checked: checked, self: self, locals: map[string]term{}}
+func estimate(checked *ast.AST, self *Type, d dialect) (uint64, [][]string) {
+	x := &estimator{dialect: d, checked: checked, self: self, locals: map[string]term{}}
 	cost := x.visit(checked.Expr()).cost
 	slices.SortFunc(x.sized, slices.Compare)
 	return cost, slices.CompactFunc(x.sized, slices.Equal)

@@ -48,6 +48,9 @@ func (x *estimator) overload(t *term, function, overload string, v []*term) (uin
 }
 
 func (x *estimator) quoteStandard(_, overload string, v []*term) *quote {
+	if overload == overloads.Matches && x.dialect >= kubernetes35 {
+		overload = overloads.MatchesString
+	}
 	switch overload {
 	case overloads.ExtFormatString:
 		return &quote{cost: scan(x.most(v[0]))}

@@ -3,6 +3,7 @@ package celenv
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -25,8 +26,13 @@ func (t *Type) newList(items []any) *list {
 
 func (l *list) keyed() bool { return l.t.Schema.ListType == "set" || l.t.Schema.ListType == "map" }
 
+func (l *list) formatted() bool { return l.t.elem.kind >= bytesKind && l.t.elem.kind <= dateTimeKind }
+
 // identity returns what tells an item from the others in a set or a map.
 func (l *list) identity(item any) any {
+	if l.t.exact && l.formatted() {
+		item = l.t.elem.NativeToValue(item)
+	}
 	if v, ok := item.(ref.Val); ok {
 		item = v.Value()
 	}
@@ -38,6 +44,8 @@ func (l *list) identity(item any) any {
 		return v
 	case map[string]any, []any:
 		return [1]string{string(jsonx.Append(nil, v))}
+	case time.Time:
+		return v.UTC()
 	default:
 		return [1]string{fmt.Sprint(v)}
 	}
@@ -85,6 +93,9 @@ func (l *list) Equal(other ref.Val) ref.Val {
 			if i, ok = positions[l.identity(item)]; !ok {
 				return types.False
 			}
+			if l.t.exact {
+				delete(positions, l.identity(item))
+			}
 			if l.t.Schema.ListType == "set" {
 				continue
 			}
@@ -98,7 +109,7 @@ func (l *list) Equal(other ref.Val) ref.Val {
 
 func (l *list) Add(other ref.Val) ref.Val {
 	o, ok := other.(traits.Lister)
-	formatted := l.t.elem.kind >= bytesKind && l.t.elem.kind <= dateTimeKind
+	formatted := l.formatted() && !l.t.exact
 	if !ok || !l.keyed() && !formatted {
 		return l.Lister.Add(other)
 	}

@@ -32,6 +32,7 @@ const (
 
 type rewriter struct {
 	ast.ExprFactory
+	dialect   dialect
 	checked   *ast.AST
 	functions interpreter.Dispatcher
 	nextID    int64
@@ -55,7 +56,7 @@ func (p part) total() uint64 { return p.cost + p.read }
 // plan gives p its executable form. It uses up checked.
 func (e *environment) plan(p *Program, checked *ast.AST) error {
 	r := &rewriter{
-		ExprFactory: ast.NewExprFactory(), checked: checked,
+		ExprFactory: ast.NewExprFactory(), dialect: e.dialect, checked: checked,
 		functions: interpreter.ExtendDispatcher(e.functions), nextID: ast.MaxID(checked) + 1,
 	}
 	root := r.rewrite(checked.Expr())
@@ -63,7 +64,7 @@ func (e *environment) plan(p *Program, checked *ast.AST) error {
 		return r.err
 	}
 	metered := ast.NewCheckedAST(ast.NewAST(root.Expr, checked.SourceInfo()), checked.TypeMap(), checked.ReferenceMap())
-	provider, adapter := e.cel.CELTypeProvider(), types.DefaultTypeAdapter
+	provider, adapter := literalProvider{e.cel.CELTypeProvider()}, types.DefaultTypeAdapter
 	attributes := interpreter.NewAttributeFactory(e.cel.Container, adapter, provider)
 	plan, err := interpreter.NewInterpreter(r.functions, e.cel.Container, provider, adapter, attributes).
 		NewInterpretable(metered, interpreter.Optimize())
@@ -200,10 +201,14 @@ func (r *rewriter) newID() int64 {
 
 // either rewrites the functions "or" and "orValue", whose second operand runs only if the first is empty.
 func (r *rewriter) either(function string, first, second part) part {
+	strict := r.dialect >= kubernetes35
 	present := r.hook(first.Expr, func(m *meter, v ref.Val) ref.Val {
 		o, ok := v.(*types.Optional)
 		if !ok {
 			m.held = v // an error, or a dynamic value that is passed on
+			if strict {
+				m.held = types.MaybeNoSuchOverloadErr(v)
+			}
 			return types.True
 		}
 		m.held = o

@@ -55,7 +55,7 @@ func (r *rewriter) strictCall(e ast.Expr, function string, parts []part) part {
 	if ids := r.checked.GetOverloadIDs(e.ID()); len(ids) == 1 {
 		overload = ids[0]
 	}
-	price := priceOf(function, overload)
+	price := r.dialect.priceOf(function, overload)
 	if price == nil && readsAll(function, overload, operands) {
 		price = func([]ref.Val) uint64 { return 1 }
 	}

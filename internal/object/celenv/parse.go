@@ -19,8 +19,8 @@ const (
 )
 
 // newParser states each choice on which cel-go's versions differ.
-func newParser(macros []parser.Macro) (*parser.Parser, error) {
-	return parser.NewParser(parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(false),
+func (d dialect) newParser(macros []parser.Macro) (*parser.Parser, error) {
+	return parser.NewParser(parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(d >= kubernetes35),
 		parser.Macros(macros...), parser.Macros(optionalMacro("optMap", true), optionalMacro("optFlatMap", false)))
 }
 

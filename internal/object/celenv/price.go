@@ -62,7 +62,10 @@ type price func(operands []ref.Val) uint64
 
 // priceOf returns nil for a call that always costs 1. The overload is empty
 // where an operand is dynamic, and CEL's own functions then cost 1 too.
-func priceOf(function, overload string) price {
+func (d dialect) priceOf(function, overload string) price {
+	if p := revisedPriceOf(function, overload); p != nil && d >= kubernetes35 {
+		return p
+	}
 	switch overload {
 	case overloads.StartsWithString, overloads.EndsWithString, overloads.StringToBytes, overloads.BytesToString, overloads.ExtQuoteString:
 		return scanning(1)
@@ -86,6 +89,24 @@ func priceOf(function, overload string) price {
 		return p
 	}
 	return libraryPriceOf(function, overload)
+}
+
+// revisedPriceOf has the prices that are other ones from kubernetes35 on.
+func revisedPriceOf(function, overload string) price {
+	switch {
+	case overload == overloads.StartsWithString, overload == overloads.EndsWithString:
+		return func(v []ref.Val) uint64 { return scan(sizeOf(v[1])) }
+	case overload == overloads.Matches:
+		return searching
+	case function == "lists.range":
+		return func(v []ref.Val) uint64 {
+			if count(v[0]) > maxRange { // it fails
+				return newList(1)
+			}
+			return newList(count(v[0]))
+		}
+	}
+	return nil
 }
 
 // compares reports whether an overload reads two sized values until they differ.

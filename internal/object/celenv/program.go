@@ -8,6 +8,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 // CallLimit is the most that one evaluation may cost.
@@ -49,22 +51,23 @@ func (e *CompileError) Error() string {
 }
 
 // Compile returns an expression's program or a [*CompileError], both from the process's cache if it can.
-func Compile(expression string, scope *Scope, libraries Libraries) (*Program, error) {
-	entry := compileCached(cacheKey{scope.key, expression, New}, scope)
-	if entry.err != nil && libraries == Stored {
+func Compile(expression string, scope *Scope, r release.Release, libraries Libraries) (*Program, error) {
+	least := dialectOf(r, New)
+	entry := compileCached(cacheKey{scope.key, expression, least}, scope)
+	if most := dialectOf(r, libraries); entry.err != nil && most != least {
 		// The few expressions that need more libraries are the only ones to pay for them.
-		entry = compileCached(cacheKey{scope.key, expression, Stored}, scope)
+		entry = compileCached(cacheKey{scope.key, expression, most}, scope)
 	}
 	return entry.program, entry.err
 }
 
-func compile(expression string, scope *Scope, libraries Libraries) (p *Program, err error) {
+func compile(expression string, scope *Scope, d dialect) (p *Program, err error) {
 	defer func() {
 		if r := recover(); r != nil { // cel-go's checker panics on some types that it cannot name
 			p, err = nil, &CompileError{Detail: fmt.Sprint("internal error: ", r)}
 		}
 	}()
-	env, err := libraries.environment()
+	env, err := environments[d]()
 	if err != nil {
 		return nil, &CompileError{Detail: err.Error()}
 	}
@@ -77,7 +80,7 @@ func compile(expression string, scope *Scope, libraries Libraries) (p *Program, 
 		p.UsesOldSelf = p.UsesOldSelf || reference.Name == OldSelf
 	}
 	if scope.bounds != nil {
-		p.Estimate, p.sized = estimate(checked, scope.bounds)
+		p.Estimate, p.sized = estimate(checked, scope.bounds, d)
 	}
 	if err := env.plan(p, checked); err != nil {
 		return nil, &CompileError{Late: true, Detail: err.Error()}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/cel-go/common/types"
+
+	"github.com/coracle-k8s/coracle/internal/base/release"
 )
 
 func TestCollectionsThatHoldThemselvesManyTimesAreNotRead(t *testing.T) {
@@ -17,7 +19,7 @@ func TestCollectionsThatHoldThemselvesManyTimesAreNotRead(t *testing.T) {
 	self := sampleType()
 	vars := variables{Self: self.NativeToValue(sampleValue())}
 	eval := func(expression string) (any, error) {
-		p, err := Compile(expression, RuleScope(self, false), Stored)
+		p, err := Compile(expression, RuleScope(self, false), release.All()[0], Stored)
 		if err != nil {
 			t.Fatal(err)
 		}

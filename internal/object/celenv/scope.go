@@ -31,8 +31,9 @@ type Scope struct {
 	self            *Type // in the scope of a rule
 	optionalOldSelf bool
 
-	bounds *Type // the sizes within the variables, in a scope whose expressions are priced
-	binds  bool  // whether cel.bind is a macro
+	bounds   *Type // the sizes within the variables, in a scope whose expressions are priced
+	binds    bool  // whether cel.bind is a macro
+	literals bool  // see WithLiterals
 }
 
 // RuleScope declares self and oldSelf. The type must be [Type.Visible].
@@ -97,6 +98,9 @@ func (s *Scope) declarations() []*decls.VariableDecl {
 func (s *Scope) object(name string) func(field string) *types.Type {
 	if fields, ok := s.objects[name]; ok {
 		return func(field string) *types.Type { return fields[field] }
+	}
+	if s.literals && literalFields(name) != nil {
+		return literalFields(name)
 	}
 	rootName, _, _ := strings.Cut(name, ".")
 	root := s.resources[rootName]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -42,6 +43,9 @@ type Type struct {
 	properties map[string]*Type  // of an object, by their names in JSON
 	names      map[string]string // the properties' names in JSON, by identifier
 
+	// exact says that a list compares and adds items by their values, and pairs each of them once, as it does since 1.35.
+	exact bool
+
 	keys       *Type // of a map whose keys have a bound
 	selectable bool  // whether a map's values keep their bound when they are selected like fields
 
@@ -51,15 +55,21 @@ type Type struct {
 }
 
 // Types makes the types of one schema's nodes, each only once.
-type Types map[*schema.Schema]*Type
+type Types struct {
+	release release.Release
+	made    map[*schema.Schema]*Type
+}
+
+// NewTypes returns the Types of a release, which decides the sizes of names.
+func NewTypes(r release.Release) Types { return Types{r, map[*schema.Schema]*Type{}} }
 
 // Of returns the type of a node. The root of a resource has apiVersion, kind,
 // metadata.name and metadata.generateName, whatever its schema says.
 func (known Types) Of(s *schema.Schema, resource bool) *Type {
-	if t := known[s]; t != nil && !resource {
+	if t := known.made[s]; t != nil && !resource {
 		return t
 	}
-	t := &Type{Schema: s}
+	t := &Type{Schema: s, exact: known.release.Since(35)}
 	switch {
 	case s.IntOrString:
 		t.kind, t.minBytes, t.maxSize = intOrStringKind, 1, maxRequestBytes-2
@@ -85,7 +95,7 @@ func (known Types) Of(s *schema.Schema, resource bool) *Type {
 	}
 	t.sign()
 	if !resource {
-		known[s] = t
+		known.made[s] = t
 	}
 	return t
 }
@@ -124,7 +134,7 @@ func (t *Type) fillString() {
 func (known Types) fillObject(t *Type, resource bool) {
 	properties := t.Schema.Properties
 	if resource {
-		properties = withIdentity(properties)
+		properties = known.withIdentity(properties)
 	}
 	t.kind, t.minBytes = objectKind, 2
 	t.properties, t.names = make(map[string]*Type, len(properties)), make(map[string]string, len(properties))
@@ -142,8 +152,8 @@ func (known Types) fillObject(t *Type, resource bool) {
 }
 
 // withIdentity adds the fields that identify a resource. A schema that declares only
-// some of them loses the bounds of those, as it does on the reference.
-func withIdentity(properties map[string]*schema.Schema) map[string]*schema.Schema {
+// some of them loses the bounds of those, as it does on the reference. Since 1.35 the names keep a bound.
+func (known Types) withIdentity(properties map[string]*schema.Schema) map[string]*schema.Schema {
 	texts := func(in map[string]*schema.Schema, a, b string) bool {
 		return in[a] != nil && in[a].Type == "string" && in[b] != nil && in[b].Type == "string"
 	}
@@ -155,7 +165,16 @@ func withIdentity(properties map[string]*schema.Schema) map[string]*schema.Schem
 	all := make(map[string]*schema.Schema, len(properties)+3)
 	maps.Copy(all, properties)
 	all["apiVersion"], all["kind"] = text, text
-	all["metadata"] = &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{"name": text, "generateName": text}}
+	name := func(key string, longest int64) *schema.Schema {
+		if known.release.Until(34) {
+			return text
+		}
+		if m := properties["metadata"]; m != nil && m.Properties[key] != nil && m.Properties[key].MaxLength != nil {
+			longest = min(longest, *m.Properties[key].MaxLength)
+		}
+		return &schema.Schema{Type: "string", MaxLength: &longest}
+	}
+	all["metadata"] = &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{"name": name("name", 253), "generateName": name("generateName", 252)}}
 	return all
 }
 

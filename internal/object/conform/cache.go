@@ -2,9 +2,7 @@ package conform
 
 import (
 	"crypto/sha256"
-	"sync"
 
-	"github.com/coracle-k8s/coracle/cel"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/schema"
@@ -39,21 +37,17 @@ func Parse(text []byte) (*Entry, error) {
 		}
 		e = byHash.Add(hash, &Entry{
 			Root: root, hash: hash,
-			formats: sync.OnceValue(func() []string { return unknownFormats(root) }),
-			rules:   sync.OnceValue(func() *cel.Rules { return cel.Compile(root) }),
+			rules: &Rulebook{root: root},
 		}, weight)
 	}
 	return byRoot.Add(e.Root, e, weight), nil
 }
 
-// Rules returns a schema's compiled rules, or nil if it has none. They are shared if the schema is an Entry's.
-func Rules(root *schema.Schema) *cel.Rules {
-	if root == nil {
-		return nil
-	}
+// Rules returns the rules of a schema, which may be nil. They are shared if the schema is an Entry's.
+func Rules(root *schema.Schema) *Rulebook {
 	if e, ok := byRoot.Get(root); ok {
 		byHash.Get(e.hash)
-		return e.rules()
+		return e.rules
 	}
-	return cel.Compile(root)
+	return &Rulebook{root: root}
 }

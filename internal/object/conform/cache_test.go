@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
@@ -23,7 +24,7 @@ func mustParse(t *testing.T, text string) *Entry {
 func TestEqualTextsShareSchemaAndRules(t *testing.T) {
 	const text = `{"type":"object","x-kubernetes-validations":[{"rule":"true"}]}`
 	a, b := mustParse(t, text), mustParse(t, text)
-	if a.Root != b.Root || Rules(a.Root) == nil || Rules(a.Root) != Rules(b.Root) {
+	if a.Root != b.Root || Rules(a.Root).In(release.Default()) == nil || Rules(a.Root) != Rules(b.Root) {
 		t.Error("two parses of one text do not share their schema and rules")
 	}
 }
@@ -46,7 +47,7 @@ func TestTheLeastRecentIsForgotten(t *testing.T) {
 func TestARefusalHasThePathOfEachCall(t *testing.T) {
 	e := mustParse(t, `{"type":"string"}`)
 	for _, at := range []string{"first", "second"} {
-		errs := e.Check(t.Context(), field.NewPath(at), func() []*schema.Schema { return nil })
+		errs := e.Check(t.Context(), release.Default(), field.NewPath(at), func() []*schema.Schema { return nil })
 		if len(errs) != 1 || errs[0].Field != at+".type" {
 			t.Errorf("Check at %s = %v", at, errs)
 		}
@@ -56,7 +57,7 @@ func TestARefusalHasThePathOfEachCall(t *testing.T) {
 func TestUnknownFormats(t *testing.T) {
 	e := mustParse(t, `{"properties":{"a":{"type":"string","format":"z"},"b":{"items":{"type":"string","format":"y"}},
 		"c":{"type":"string","format":"z"},"d":{"type":"string","format":"date"},"e":{"type":"integer","format":"x"}}}`)
-	if got, want := e.UnknownFormats(), []string{"y", "z"}; !slices.Equal(got, want) {
-		t.Errorf("UnknownFormats() = %v, want %v", got, want)
+	if got, want := e.Warnings(release.All()[0]), []string{`unrecognized format "y"`, `unrecognized format "z"`}; !slices.Equal(got, want) {
+		t.Errorf("Warnings() = %v, want %v", got, want)
 	}
 }

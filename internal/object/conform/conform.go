@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/cel"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -44,7 +43,7 @@ func (byCodec) Validate(_ context.Context, _ *kind.Request, before field.ErrorLi
 // bySchema is the Form of a version without a Codec.
 type bySchema struct {
 	schema func() *schema.Schema // nil result: any field is kept
-	rules  func() *cel.Rules     // nil result: there are none
+	rules  func() *Rulebook
 	scale  *kind.Scale
 	status bool
 }
@@ -61,7 +60,7 @@ func New(v *kind.Version) Form {
 		}
 		return v.Schema()
 	})
-	c.rules = sync.OnceValue(func() *cel.Rules { return Rules(c.schema()) })
+	c.rules = sync.OnceValue(func() *Rulebook { return Rules(c.schema()) })
 	return c
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/schema"
 )
 
 // Validate checks r.Object as the reference checks a custom resource on create, update or a write to status:
@@ -19,7 +20,7 @@ import (
 // before holds the errors of the object's metadata, which it returns first, and which can keep rules from running.
 func (c *bySchema) Validate(ctx context.Context, r *kind.Request, before field.ErrorList) field.ErrorList {
 	onStatus := c.status && r.Subresource == "status"
-	errs := append(slices.Clip(before), c.validateSchema(r, onStatus)...)
+	errs := append(slices.Clip(before), BySchema(c.schema(), r, onStatus)...)
 	errs = append(errs, validateScale(c.scale, r.Object, onStatus)...)
 	errs = append(errs, c.validateRules(ctx, r, errs)...)
 	if !onStatus && len(errs) == 0 {
@@ -28,21 +29,22 @@ func (c *bySchema) Validate(ctx context.Context, r *kind.Request, before field.E
 	return errs
 }
 
-func (c *bySchema) validateSchema(r *kind.Request, onStatus bool) field.ErrorList {
-	switch root := c.schema(); {
+// BySchema checks a write's object against the keywords of a schema, which may be nil.
+func BySchema(root *schema.Schema, r *kind.Request, onStatus bool) field.ErrorList {
+	switch in := schema.Release(r.Release); {
 	case root == nil:
 		return nil
 	case r.OldObject == nil:
-		return root.Validate(nil, r.Object)
+		return in.Validate(root, nil, r.Object)
 	case onStatus:
-		return root.ValidateStatusUpdate(r.Object, r.OldObject)
+		return in.ValidateStatusUpdate(root, r.Object, r.OldObject)
 	default:
-		return root.ValidateUpdate(nil, r.Object, r.OldObject)
+		return in.ValidateUpdate(root, nil, r.Object, r.OldObject)
 	}
 }
 
 func (c *bySchema) validateRules(ctx context.Context, r *kind.Request, found field.ErrorList) field.ErrorList {
-	rules := c.rules()
+	rules := c.rules().In(r.Release)
 	if rules == nil {
 		return nil
 	}

@@ -95,8 +95,10 @@ func (d *document) explain(op operation) error {
 		return errors.New("Unexpected kind: " + op.name)
 	case op.name == "move" || op.name == "copy":
 		return fmt.Errorf("%s operation from %s to %s does not apply", op.name, op.from, op.path)
+	case op.name == "test" && missing && !op.whole:
+		return fmt.Errorf("test operation does not apply: is missing path: %s: missing value", op.path)
 	case op.name == "test":
-		return fmt.Errorf("testing value %s failed: test failed", op.path)
+		return fmt.Errorf("testing value %s failed: %w", op.path, ErrTestFailed)
 	case op.name == "replace" && missing:
 		return fmt.Errorf("replace operation does not apply: doc is missing path: %s: missing value", op.path)
 	case op.name == "replace":

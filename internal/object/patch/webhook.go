@@ -6,7 +6,10 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
-// Operations are the JSON patch of an admission webhook. Unlike a client's, its errors say what went wrong.
+// ErrTestFailed is in the error of a patch whose operation "test" does not hold.
+var ErrTestFailed = errors.New("test failed")
+
+// Operations are the JSON patch of an admission webhook or policy. Unlike a client's, its errors say what went wrong.
 type Operations struct{ list []operation }
 
 // ParseOperations reads a webhook's patch.
@@ -15,6 +18,11 @@ func ParseOperations(text []byte) (*Operations, error) {
 	if err != nil {
 		return nil, err
 	}
+	return OperationsOf(value)
+}
+
+// OperationsOf reads a patch that is a JSON value.
+func OperationsOf(value any) (*Operations, error) {
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		return nil, errors.New(wrongType(value, "value of type jsonpatch.Patch"))

@@ -70,6 +70,9 @@ func (v Value) Since(minor int) bool { return v.report.Release.Since(minor) }
 // Until is [Value.Since] for a release and the earlier ones.
 func (v Value) Until(minor int) bool { return v.report.Release.Until(minor) }
 
+// Release returns the release whose rules apply.
+func (v Value) Release() release.Release { return v.report.Release }
+
 // Path returns the place's path.
 func (v Value) Path() *field.Path {
 	if v.key == "" {

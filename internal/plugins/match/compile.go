@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/internal/object/cellib"
 )
@@ -21,6 +22,8 @@ const (
 	Bool
 	String
 	StringOrNull
+	Configuration // an Object
+	Patch         // a list of JSONPatch
 )
 
 func (r Result) check(got *types.Type) error {
@@ -31,6 +34,10 @@ func (r Result) check(got *types.Type) error {
 		return fmt.Errorf("must evaluate to string but got %v", got)
 	case r == StringOrNull && k != types.StringKind && k != types.NullTypeKind:
 		return fmt.Errorf("must evaluate to one of [string null_type] but got %v", got)
+	case r == Configuration && got.TypeName() != celenv.ObjectType:
+		return fmt.Errorf("must evaluate to Object but got %v", got)
+	case r == Patch && (k != types.ListKind || got.Parameters()[0].TypeName() != celenv.PatchType):
+		return fmt.Errorf("must evaluate to list(JSONPatch) but got %v", got)
 	}
 	return nil
 }
@@ -44,6 +51,7 @@ type Expression struct {
 
 // A Compiler compiles the expressions of one webhook or policy.
 type Compiler struct {
+	Release release.Release
 	// Params declares the variable params.
 	Params bool
 	// Stored reports whether an expression was accepted before, and so may use newer libraries. Nil means all were.
@@ -58,7 +66,9 @@ type Compiler struct {
 
 // WithVariables declares the variable variables, to which [Compiler.Define] adds fields.
 func (c *Compiler) WithVariables() *Compiler {
-	return &Compiler{Params: c.Params, Stored: c.Stored, Resources: c.Resources, variables: map[string]*Expression{}, types: celenv.Fields{}}
+	with := *c
+	with.variables, with.types, with.scopes = map[string]*Expression{}, celenv.Fields{}, [2]*celenv.Scope{}
+	return &with
 }
 
 // Define compiles a variable, and makes it known to the expressions that are compiled after it.
@@ -96,7 +106,11 @@ func (c *Compiler) Compile(text string, result Result) *Expression {
 	if c.Stored != nil && !c.Stored(text) {
 		libraries = celenv.New
 	}
-	program, err := celenv.Compile(text, c.scope(result != String), libraries)
+	scope := c.scope(result != String)
+	if result == Configuration || result == Patch {
+		scope = scope.WithLiterals()
+	}
+	program, err := celenv.Compile(text, scope, c.Release, libraries)
 	if err == nil {
 		err = result.check(program.Result)
 	}

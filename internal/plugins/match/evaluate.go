@@ -36,6 +36,32 @@ func (c *Compiler) Evaluate(ctx context.Context, in Input, budget uint64) *Evalu
 
 // Eval returns a bool, a string or nil, by the [Result] that x was compiled for.
 func (e *Evaluation) Eval(x *Expression) (any, error) {
+	result, err := e.value(x)
+	if err != nil || result == types.NullValue {
+		return nil, err
+	}
+	return result.Value(), nil
+}
+
+// Configuration returns the object that an expression for a [Configuration] gives.
+func (e *Evaluation) Configuration(x *Expression) (map[string]any, error) {
+	result, err := e.value(x)
+	if err != nil {
+		return nil, err
+	}
+	return celenv.ConfigurationOf(result)
+}
+
+// Patch returns the operations that an expression for a [Patch] gives.
+func (e *Evaluation) Patch(x *Expression) ([]any, error) {
+	result, err := e.value(x)
+	if err != nil {
+		return nil, err
+	}
+	return celenv.PatchOf(result)
+}
+
+func (e *Evaluation) value(x *Expression) (ref.Val, error) {
 	if x.Err != nil {
 		return nil, fmt.Errorf("compilation error: %w", x.Err)
 	}
@@ -45,10 +71,8 @@ func (e *Evaluation) Eval(x *Expression) (any, error) {
 		return nil, ErrBudget
 	case err != nil:
 		return nil, fmt.Errorf("expression '%s' resulted in error: %w", x.Text, err)
-	case result == types.NullValue:
-		return nil, nil
 	}
-	return result.Value(), nil
+	return result, nil
 }
 
 func (e *Evaluation) run(x *Expression) (ref.Val, error) {

@@ -87,6 +87,21 @@ type Matcher struct {
 // None of them sees it, so that a broken one can always be removed.
 func Exempt(r *admission.Request) bool { return r.Resource.Group == Group }
 
+// Reviews are the resources by which one asks who somebody is, or what they may do.
+func Reviews() []schema.GroupResource {
+	const who, what = "authentication.k8s.io", "authorization.k8s.io"
+	return []schema.GroupResource{
+		{Group: who, Resource: "selfsubjectreviews"}, {Group: who, Resource: "tokenreviews"},
+		{Group: what, Resource: "localsubjectaccessreviews"}, {Group: what, Resource: "selfsubjectaccessreviews"},
+		{Group: what, Resource: "selfsubjectrulesreviews"}, {Group: what, Resource: "subjectaccessreviews"},
+	}
+}
+
+// IsReview reports whether a request is for one of the [Reviews].
+func IsReview(r *admission.Request) bool {
+	return slices.Contains(Reviews(), r.Resource.GroupResource())
+}
+
 // Match returns the resource as which the request meets the criteria, if it does.
 // Without any Rules it does not: a binding without them should be given one of all "*".
 func (m *Matcher) Match(c *Criteria) (as schema.GroupVersionResource, ok bool, err error) {

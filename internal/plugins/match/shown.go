@@ -8,7 +8,9 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/object/apply"
 )
 
 // A Shown is a request at the version that a webhook or a policy matched.
@@ -63,14 +65,27 @@ func convert(ctx context.Context, resource *registry.Resource, object map[string
 	return c.Objects[0], nil
 }
 
-// Adopt makes a mutated object of a Shown's version the request's.
-func (m *Matcher) Adopt(ctx context.Context, s *Shown, object map[string]any) (err error) {
+// Adopt defaults a mutated copy of the Shown's object and, if it then differs, makes it the request's.
+func (s *Shown) Adopt(ctx context.Context, r *admit.Request, object map[string]any) (err error) {
+	redefault := r.Redefault
 	if s.View != nil {
-		if object, err = convert(ctx, s.View.Resource, object, m.Request.Kind.GroupVersion().String()); err != nil {
+		redefault = s.View.Redefault
+	}
+	if err := redefault(ctx, object); err != nil || jsonx.Equal(object, s.Object) {
+		return err
+	}
+	r.Changed()
+	r.Warnings = append(r.Warnings, apply.AfterAdmission(object, jsonx.List(s.Object, "metadata", "managedFields")))
+	s.Object = object
+	if s.View != nil {
+		if object, err = convert(ctx, s.View.Resource, object, r.Kind.GroupVersion().String()); err != nil {
+			return err
+		}
+		if err := r.Redefault(ctx, object); err != nil {
 			return err
 		}
 	}
-	m.Request.Object = object
+	r.Object = object
 	return nil
 }
 

@@ -56,6 +56,8 @@ func restrict(ctx context.Context, r *admit.Request) error {
 		return w.resourceSlice()
 	case "certificatesigningrequests.certificates.k8s.io":
 		return w.certificateRequest()
+	case "podcertificaterequests.certificates.k8s.io":
+		return w.podCertificate(ctx)
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func Part(env *part.Env, patience Patience) part.Part {
 		{Name: "ServiceAccount", Resources: pods, Mutate: onCreate(accounts{env.Source}.use), Validate: checkAccountUse},
 		{Name: "TaintNodesByCondition", Resources: []string{"nodes"}, Mutate: onCreate(taintNotReady)},
 		{Name: "AlwaysPullImages", Off: true, Resources: pods, Mutate: alwaysPull, Validate: checkAlwaysPull},
-		{Name: "PodSecurity", Resources: podsecurity.Resources(), Validate: podsecurity.Admit},
+		{Name: "PodSecurity", Resources: podsecurity.Resources(), Validate: podsecurity.Step(env.Release)},
 		{Name: "Priority", Resources: []string{"pods", "priorityclasses.scheduling.k8s.io"}, Mutate: setPriority, Validate: checkDefaultPriority},
 		{Name: "DefaultTolerationSeconds", Resources: pods, Mutate: patience.tolerate},
 		{Name: "DefaultStorageClass", Resources: claims, Mutate: onCreate(defaultStorageClass)},
@@ -38,6 +38,9 @@ func Part(env *part.Env, patience Patience) part.Part {
 		{Name: "PersistentVolumeClaimResize", Resources: claims, Validate: checkResize},
 		{Name: "RuntimeClass", Resources: pods, Mutate: onCreate(useRuntimeClass), Validate: onCreate(checkOverhead)},
 		{Name: "DefaultIngressClass", Resources: []string{"ingresses.networking.k8s.io"}, Mutate: onCreate(defaultIngressClass)},
+		{Name: "PodTopologyLabels", Resources: pods, Mutate: copyTopology},
+		{Name: "NodeDeclaredFeatureValidator", Resources: pods, Validate: onResize(checkDeclaredFeatures)},
+		{Name: "PodResizeValidator", Resources: pods, Validate: onResize(checkNodeFits)},
 	}}
 }
 

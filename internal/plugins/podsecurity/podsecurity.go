@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 )
@@ -26,8 +27,12 @@ func Resources() []string {
 	}
 }
 
-// Admit refuses pods, warns of templates, and checks the labels of namespaces.
-func Admit(ctx context.Context, r *admit.Request) error {
+// Step refuses pods, warns of templates, and checks the labels of namespaces, by the standards that a release knows.
+func Step(r release.Release) admit.Step { return plugin{newest: r.Minor}.admit }
+
+type plugin struct{ newest int }
+
+func (p plugin) admit(ctx context.Context, r *admit.Request) error {
 	isPod := r.Resource.Resource == "pods"
 	switch {
 	case r.Operation != admission.Create && r.Operation != admission.Update:
@@ -35,7 +40,7 @@ func Admit(ctx context.Context, r *admit.Request) error {
 	case r.Subresource != "" && (!isPod || r.Subresource != "ephemeralcontainers" && r.Subresource != "resize"):
 		return nil
 	case r.Resource.Resource == "namespaces":
-		return admitNamespace(ctx, r)
+		return p.admitNamespace(ctx, r)
 	case isPod && r.Operation == admission.Update && slices.Equal(imagesOf(r.Object), imagesOf(r.OldObject)):
 		return nil // nothing else that the standards are about can change
 	}
@@ -50,14 +55,14 @@ func Admit(ctx context.Context, r *admit.Request) error {
 	}
 	if isPod {
 		annotate(r, "enforce-policy", policy.enforce.String())
-		if found := policy.enforce.check(pod); found != nil {
+		if found := policy.enforce.check(pod, p.newest); found != nil {
 			return fmt.Errorf("violates PodSecurity %q: %s", policy.enforce, found.details())
 		}
 	}
-	if found := policy.audit.check(pod); found != nil {
+	if found := policy.audit.check(pod, p.newest); found != nil {
 		annotate(r, "audit-violations", fmt.Sprintf("would violate PodSecurity %q: %s", policy.audit, found.details()))
 	}
-	if found := policy.warn.check(pod); found != nil {
+	if found := policy.warn.check(pod, p.newest); found != nil {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("would violate PodSecurity %q: %s", policy.warn, found.details()))
 	}
 	return nil
@@ -89,7 +94,7 @@ func imagesOf(pod object) (images []string) {
 	return images
 }
 
-func admitNamespace(ctx context.Context, r *admit.Request) error {
+func (p plugin) admitNamespace(ctx context.Context, r *admit.Request) error {
 	policy, errs := policyOf(r.Object)
 	old, oldErrs := policyOf(r.OldObject)
 	if len(errs) > 0 && fmt.Sprint(errs) != fmt.Sprint(oldErrs) {
@@ -108,7 +113,7 @@ func admitNamespace(ctx context.Context, r *admit.Request) error {
 	}
 	names := map[string][]string{} // by what is wrong
 	for _, pod := range pods {
-		if found := policy.enforce.check(pod); found != nil {
+		if found := policy.enforce.check(pod, p.newest); found != nil {
 			names[found.reasons()] = append(names[found.reasons()], jsonx.String(pod, "metadata", "name"))
 		}
 	}

@@ -92,12 +92,14 @@ func (found violations) join(text func(violation) string) string {
 	return strings.Join(texts, ", ")
 }
 
-// check returns nil for a pod or a template that meets the standard.
-func (s standard) check(pod object) violations {
+// check returns nil for a pod or a template that meets the standard. A version after the newest means that one.
+func (s standard) check(pod object, newest int) violations {
 	if s.level == privileged {
 		return nil
 	}
+	s.version = min(s.version, newest)
 	p := newSubject(pod, s.version)
+	hostUsers := s.version < 35 || p.spec["hostUsers"] != false
 	strict := func(since int) bool { return s.level == restricted && s.version >= since }
 	linux := s.version < 25 || jsonx.String(p.spec, "os", "name") != "windows"
 	for _, c := range []struct {
@@ -111,7 +113,7 @@ func (s standard) check(pod object) violations {
 		{true, p.hostPorts},
 		{s.version >= 34, p.hostProbes},
 		{true, p.privileged},
-		{true, p.procMount},
+		{hostUsers && !strict(35), p.procMount},
 		{true, p.seLinux},
 		{s.version < 19, p.annotatedSeccomp},
 		{!strict(19) && s.version >= 19, p.unconfinedSeccomp},
@@ -119,9 +121,10 @@ func (s standard) check(pod object) violations {
 		{true, p.hostProcess},
 		{strict(8) && linux, p.escalation},
 		{strict(22) && linux, p.droppedCapabilities},
+		{strict(35), p.procMount},
 		{strict(0), p.volumeTypes},
-		{strict(0), p.nonRoot},
-		{strict(23), p.rootUser},
+		{strict(0) && hostUsers, p.nonRoot},
+		{strict(23) && hostUsers, p.rootUser},
 		{strict(19) && linux, p.confinedSeccomp},
 	} {
 		if c.applies {

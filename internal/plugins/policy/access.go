@@ -16,10 +16,11 @@ import (
 
 // withAccessChecks makes whoever points a valid policy or binding at some objects need
 // the right to read them, since a policy can show its parameters in a message.
-func (p *plugin) withAccessChecks(kinds []kind.Kind) []kind.Kind {
+func (p *plugin) withAccessChecks(policy, binding kind.Kind) []kind.Kind {
+	kinds := []kind.Kind{policy, binding}
 	for i, k := range kinds {
 		check := p.checkBinding
-		if k.Name == policyKind {
+		if k.Name == p.kind {
 			check = p.checkPolicy
 		}
 		kinds[i].Validate = func(ctx context.Context, r *kind.Request) field.ErrorList {
@@ -56,7 +57,7 @@ func (p *plugin) checkBinding(ctx context.Context, r *kind.Request) field.ErrorL
 		ask.Verb = "list"
 	}
 	name := jsonx.String(r.Object, "spec", "policyName")
-	policy, err := r.Client.Get(ctx, admission.Ref{Group: match.Group, Resource: policyPlural, Name: name})
+	policy, err := r.Client.Get(ctx, admission.Ref{Group: match.Group, Resource: p.plural, Name: name})
 	switch {
 	case p.mayRead(ctx, r, jsonx.Map(policy, "spec", "paramKind"), ask):
 		return nil
@@ -64,7 +65,11 @@ func (p *plugin) checkBinding(ctx context.Context, r *kind.Request) field.ErrorL
 		return forbidden("paramRef", "unable to get policy %s to determine minimum required permissions and "+
 			"user %s does not have %q permission for all groups, versions and resources", name, showUser(r.User), ask.Verb)
 	}
-	return forbidden("paramRef", "user %s does not have %q permission on the object referenced by paramRef", showUser(r.User), ask.Verb)
+	user, verb := showUser(r.User), ask.Verb
+	if p.family == mutating() { // the reference mixes them up
+		user, verb = verb, user
+	}
+	return forbidden("paramRef", "user %s does not have %q permission on the object referenced by paramRef", user, verb)
 }
 
 // mayRead completes a question with the resource of a paramKind, and asks it for the request's user.

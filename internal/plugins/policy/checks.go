@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
@@ -23,6 +24,7 @@ type checks struct {
 	conditions  match.Conditions
 	validations []validation
 	annotations []annotation
+	mutations   []mutation
 }
 
 type validation struct {
@@ -36,8 +38,8 @@ type annotation struct {
 	value *match.Expression
 }
 
-func compile(spec map[string]any) *checks {
-	plain := &match.Compiler{Params: spec["paramKind"] != nil}
+func compile(r release.Release, spec map[string]any) *checks {
+	plain := &match.Compiler{Release: r, Params: spec["paramKind"] != nil}
 	c := &checks{conditions: plain.Conditions(jsonx.Maps(spec, "matchConditions")), compiler: plain.WithVariables()}
 	for _, v := range jsonx.Maps(spec, "variables") {
 		c.compiler.Define(jsonx.String(v, "name"), jsonx.String(v, "expression"))
@@ -56,7 +58,17 @@ func compile(spec map[string]any) *checks {
 	for _, a := range jsonx.Maps(spec, "auditAnnotations") {
 		c.annotations = append(c.annotations, annotation{jsonx.String(a, "key"), c.compiler.Compile(jsonx.String(a, "valueExpression"), match.StringOrNull)})
 	}
+	for _, m := range jsonx.Maps(spec, "mutations") {
+		field, result := formOf(jsonx.String(m, "patchType"))
+		c.mutations = append(c.mutations, mutation{result, c.compiler.Compile(jsonx.String(m, field, "expression"), result)})
+	}
 	return c
+}
+
+// applies reports whether the policy's matchConditions hold.
+func (c *checks) applies(ctx context.Context, in match.Input) (bool, error) {
+	in.Namespace = nil // conditions do not see it
+	return c.conditions.Match(ctx, in)
 }
 
 // A failure is a validation that is false, or broken: without an answer.
@@ -79,9 +91,7 @@ func brokenBy(err error) outcome {
 }
 
 func (c *checks) run(ctx context.Context, in match.Input) (o outcome) {
-	early := in
-	early.Namespace = nil // conditions do not see it
-	if matches, err := c.conditions.Match(ctx, early); err != nil {
+	if matches, err := c.applies(ctx, in); err != nil {
 		return brokenBy(err)
 	} else if !matches {
 		return o

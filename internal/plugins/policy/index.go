@@ -8,14 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
-)
-
-const (
-	storedPolicies = policyPlural + "." + match.Group
-	storedBindings = bindingPlural + "." + match.Group
 )
 
 // An index holds the policies that have bindings, by name, as of one state of the two resources.
@@ -33,7 +29,9 @@ type policy struct {
 	name     string
 	criteria match.Criteria
 	// lenient lets a request pass if the policy cannot be evaluated.
-	lenient   bool
+	lenient bool
+	// reinvoke asks a mutating policy again in a second round.
+	reinvoke  bool
 	paramKind *schema.GroupVersionKind
 	checks    func() *checks // compiled when a request first matches
 }
@@ -53,24 +51,24 @@ type paramRef struct {
 
 // current returns the index of a snapshot. Two requests may both build it; neither waits for the other.
 func (p *plugin) current(s *store.Snapshot) (*index, error) {
-	changed := [2]int64{s.Changed(storedPolicies), s.Changed(storedBindings)}
+	changed := [2]int64{s.Changed(p.storedPolicies()), s.Changed(p.storedBindings())}
 	if x := p.index.Load(); x != nil && x.changed == changed {
 		return x, nil
 	}
 	bindings := map[string][]*binding{}
-	for e := range s.Range(storedBindings, "", storage.Key{}) {
-		b, err := remembered(e, readBinding)
+	for e := range s.Range(p.storedBindings(), "", storage.Key{}) {
+		b, err := remembered(e, p.release, readBinding)
 		if err != nil {
 			return nil, err
 		}
 		bindings[b.policy] = append(bindings[b.policy], b)
 	}
 	x := &index{changed: changed}
-	for e := range s.Range(storedPolicies, "", storage.Key{}) {
+	for e := range s.Range(p.storedPolicies(), "", storage.Key{}) {
 		if len(bindings[e.Key.Name]) == 0 {
 			continue
 		}
-		definition, err := remembered(e, readPolicy)
+		definition, err := remembered(e, p.release, p.readPolicy)
 		if err != nil {
 			return nil, err
 		}
@@ -80,11 +78,11 @@ func (p *plugin) current(s *store.Snapshot) (*index, error) {
 	return x, nil
 }
 
-type memoKey[T any] struct{}
+type memoKey[T any] struct{ minor int }
 
 // remembered reads an entry's spec once, so that a change to one policy does not compile the others again.
-func remembered[T any](e *store.Entry, read func(name string, spec map[string]any) T) (T, error) {
-	return store.Memo(e, memoKey[T]{}, func() (none T, err error) {
+func remembered[T any](e *store.Entry, r release.Release, read func(name string, spec map[string]any) T) (T, error) {
+	return store.Memo(e, memoKey[T]{r.Minor}, func() (none T, err error) {
 		object, err := jsonx.DecodeObject(e.Data)
 		if err != nil {
 			return none, fmt.Errorf("reading %s %q: %w", e.Key.Resource, e.Key.Name, err)
@@ -93,15 +91,15 @@ func remembered[T any](e *store.Entry, read func(name string, spec map[string]an
 	})
 }
 
-func readPolicy(name string, spec map[string]any) *policy {
-	p := &policy{
+func (p *plugin) readPolicy(name string, spec map[string]any) *policy {
+	read := &policy{
 		name: name, criteria: match.CriteriaOf(jsonx.Map(spec, "matchConstraints")), lenient: spec["failurePolicy"] == "Ignore",
-		checks: sync.OnceValue(func() *checks { return compile(spec) }),
+		reinvoke: spec["reinvocationPolicy"] == "IfNeeded", checks: sync.OnceValue(func() *checks { return compile(p.release, spec) }),
 	}
 	if params := jsonx.Map(spec, "paramKind"); params != nil {
-		p.paramKind = new(schema.FromAPIVersionAndKind(jsonx.String(params, "apiVersion"), jsonx.String(params, "kind")))
+		read.paramKind = new(schema.FromAPIVersionAndKind(jsonx.String(params, "apiVersion"), jsonx.String(params, "kind")))
 	}
-	return p
+	return read
 }
 
 func readBinding(name string, spec map[string]any) *binding {

@@ -1,4 +1,4 @@
-// Package policy serves ValidatingAdmissionPolicies and their bindings, and puts them in force.
+// Package policy serves validating and mutating admission policies and their bindings, and puts them in force.
 package policy
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -16,33 +17,53 @@ import (
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
-const (
-	policyKind    = "ValidatingAdmissionPolicy"
-	policyPlural  = "validatingadmissionpolicies"
-	bindingPlural = "validatingadmissionpolicybindings"
-)
+// A family is a kind of policy, and the kind of its bindings.
+type family struct{ kind, plural, bindingPlural string }
 
-// Kinds declares ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding.
-func Kinds() []kind.Kind {
-	kinds := []kind.Kind{
-		match.Kind(policyKind, policyPlural, kind.Version{
-			Status: true,
-			Columns: []kind.Column{
-				table.About("How many validations it has.", table.Size("Validations", "spec", "validations")),
-				table.About("The kind of its parameters.", table.Of("ParamKind", showParamKind)),
-				table.Age(),
-			},
-		}, declare.Rules{Default: defaultPolicy, Validate: validatePolicy, ValidateStatus: validateStatus, StatusKeeps: declare.AllMetadata()}),
-		match.Kind(policyKind+"Binding", bindingPlural, kind.Version{
-			Columns: []kind.Column{
-				table.About("The policy that it puts in force.", table.Text("PolicyName", "", "spec", "policyName")),
-				table.About("The parameters that it gives the policy.", table.Of("ParamRef", showParamRef)),
-				table.Age(),
-			},
-		}, declare.Rules{Default: func(o kind.Object) { match.Default(jsonx.Map(o, "spec", "matchResources")) }, Validate: validateBinding}),
+func validating() family {
+	return family{"ValidatingAdmissionPolicy", "validatingadmissionpolicies", "validatingadmissionpolicybindings"}
+}
+
+func mutating() family {
+	return family{"MutatingAdmissionPolicy", "mutatingadmissionpolicies", "mutatingadmissionpolicybindings"}
+}
+
+func (f family) storedPolicies() string { return f.plural + "." + match.Group }
+func (f family) storedBindings() string { return f.bindingPlural + "." + match.Group }
+
+func validatingKinds() (policy, binding kind.Kind) {
+	f := validating()
+	policy = match.Kind(f.kind, f.plural, kind.Version{Status: true, Columns: policyColumns("Validations", "validations")},
+		declare.Rules{Default: defaultPolicy, Validate: validateValidating, ValidateStatus: validateStatus, StatusKeeps: declare.AllMetadata()})
+	policy.Traits.Unowned = traits.StatusOwnsNoMetadata().Unowned
+	return policy, f.bindingKind(validateValidatingBinding)
+}
+
+func mutatingKinds() (policy, binding kind.Kind) {
+	f := mutating()
+	policy = match.Kind(f.kind, f.plural, kind.Version{Columns: policyColumns("Mutations", "mutations")},
+		declare.Rules{Default: defaultPolicy, Validate: validateMutating})
+	binding = f.bindingKind(validateMutatingBinding)
+	policy.Releases, binding.Releases = release.Since(36), release.Since(36)
+	return policy, binding
+}
+
+func policyColumns(title, list string) []kind.Column {
+	return []kind.Column{
+		table.About("How many "+list+" it has.", table.Size(title, "spec", list)),
+		table.About("The kind of its parameters.", table.Of("ParamKind", showParamKind)),
+		table.Age(),
 	}
-	kinds[0].Traits.Unowned = traits.StatusOwnsNoMetadata().Unowned
-	return kinds
+}
+
+func (f family) bindingKind(validate func(binding, old rule.Value)) kind.Kind {
+	return match.Kind(f.kind+"Binding", f.bindingPlural, kind.Version{
+		Columns: []kind.Column{
+			table.About("The policy that it puts in force.", table.Text("PolicyName", "", "spec", "policyName")),
+			table.About("The parameters that it gives the policy.", table.Of("ParamRef", showParamRef)),
+			table.Age(),
+		},
+	}, declare.Rules{Default: func(o kind.Object) { match.Default(jsonx.Map(o, "spec", "matchResources")) }, Validate: validate})
 }
 
 func defaultPolicy(o kind.Object) {

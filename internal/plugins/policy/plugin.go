@@ -1,11 +1,20 @@
 package policy
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/coracle-k8s/coracle/admission"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -13,14 +22,20 @@ import (
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
-// Part brings the policies and their bindings, and the plugin that puts them in force.
+// Part brings the policies and their bindings, and the plugins that put them in force.
 func Part(env *part.Env) part.Part {
-	p := &plugin{store: env.Store, registry: env.Registry}
-	validate := func(ctx context.Context, r *admit.Request) error { return p.validate(ctx, &r.Request) }
-	return part.Part{Kinds: p.withAccessChecks(Kinds()), Plugins: []admit.Plugin{{Name: "ValidatingAdmissionPolicy", Validate: validate}}}
+	v := &plugin{family: validating(), release: env.Release, store: env.Store, registry: env.Registry}
+	m := &plugin{family: mutating(), release: env.Release, store: env.Store, registry: env.Registry}
+	return part.Part{
+		Kinds:   append(v.withAccessChecks(validatingKinds()), m.withAccessChecks(mutatingKinds())...),
+		Plugins: []admit.Plugin{{Name: v.kind, Validate: v.validate}, {Name: m.kind, Mutate: m.mutate}},
+	}
 }
 
+// A plugin puts the policies of one family in force.
 type plugin struct {
+	family
+	release  release.Release
 	store    *store.Store
 	registry *registry.Registry
 	index    atomic.Pointer[index]
@@ -29,68 +44,88 @@ type plugin struct {
 // exempt reports whether no policy may see a request: one about policies, so
 // that a broken one can be removed, or a review, on which authorization depends.
 func exempt(r *admission.Request) bool {
-	switch r.Resource.Group {
-	case match.Group:
-		return r.Resource.Resource == policyPlural || r.Resource.Resource == bindingPlural
-	case "authentication.k8s.io", "authorization.k8s.io":
-		return true
+	if r.Resource.Group != match.Group {
+		return match.IsReview(r)
 	}
-	return false
+	v, m := validating(), mutating()
+	return slices.Contains([]string{v.plural, v.bindingPlural, m.plural, m.bindingPlural}, r.Resource.Resource)
 }
 
-func (p *plugin) validate(ctx context.Context, r *admission.Request) error {
-	if exempt(r) {
-		return nil
-	}
+// An invocation is a policy with one of its bindings and one of its parameters.
+type invocation struct {
+	*policy
+	binding *binding // nil if the policy itself is at fault
+	as      schema.GroupVersionResource
+	params  map[string]any
+	// err says why the policy cannot be evaluated.
+	err error
+}
+
+// invocations returns those that match a request, in the order of the policies' and the bindings' names.
+func (p *plugin) invocations(ctx context.Context, r *admission.Request) (m *match.Matcher, all []invocation, err error) {
 	snapshot := p.store.Snapshot()
 	x, err := p.current(snapshot)
-	if err != nil || len(x.bound) == 0 {
-		return err
+	if err != nil || len(x.bound) == 0 || exempt(r) {
+		return nil, nil, err
 	}
-	m, v := &match.Matcher{Request: r, Snapshot: snapshot, Registry: p.registry}, &verdict{request: r}
+	m = &match.Matcher{Request: r, Snapshot: snapshot, Registry: p.registry}
 	for _, b := range x.bound {
-		if err := apply(ctx, m, b, v); err != nil && !b.lenient {
-			v.deny(b.policy, nil, failure{message: "failed to configure policy: " + err.Error()})
-		}
+		all = append(all, b.invocations(ctx, m)...)
 	}
-	if err := ctx.Err(); err != nil {
-		return fmt.Errorf("evaluating admission policies: %w", err) // a lenient policy that was cut short has not passed
-	}
-	return v.conclude()
+	return m, all, nil
 }
 
-// apply evaluates a policy for each of its bindings that matches.
-func apply(ctx context.Context, m *match.Matcher, p bound, v *verdict) error {
+func (p bound) invocations(ctx context.Context, m *match.Matcher) (all []invocation) {
+	var view *registry.View
 	as, matches, err := m.Match(&p.criteria)
-	if err != nil || !matches {
-		return err
+	if matches {
+		view, err = paramView(m, p.policy)
 	}
-	view, err := paramView(m, p.policy)
 	if err != nil {
-		return err
-	}
-	var in match.Input
-	evaluate := func(b *binding) error {
-		if _, matches, err := m.Match(&b.criteria); err != nil || !matches {
-			return err
-		}
-		params, err := b.params.collect(ctx, m, view)
-		if err == nil && in.Request == nil && len(params) > 0 {
-			if in.Namespace, err = namespaceObject(m); err == nil {
-				in.Request, err = m.Show(ctx, as)
-			}
-		}
-		for i := 0; i < len(params) && err == nil; i++ {
-			in.Params = params[i]
-			v.record(p.policy, b, p.checks().run(ctx, in))
-			err = ctx.Err()
-		}
-		return err
+		return []invocation{{policy: p.policy, err: fmt.Errorf("failed to configure policy: %w", err)}}
+	} else if !matches {
+		return nil
 	}
 	for _, b := range p.bindings {
-		if err := evaluate(b); err != nil && !p.lenient {
-			v.deny(p.policy, b, failure{message: "failed to configure binding: " + err.Error()})
+		var params []map[string]any
+		_, matches, err := m.Match(&b.criteria)
+		if matches {
+			params, err = b.params.collect(ctx, m, view)
+		}
+		if err != nil {
+			all = append(all, invocation{policy: p.policy, binding: b, err: bindingError(err)})
+		}
+		for _, one := range params {
+			all = append(all, invocation{policy: p.policy, binding: b, as: as, params: one})
 		}
 	}
+	return all
+}
+
+func bindingError(err error) error { return fmt.Errorf("failed to configure binding: %w", err) }
+
+// inputOf returns what expressions see of a request as a resource, but for the parameters.
+func inputOf(ctx context.Context, m *match.Matcher, as schema.GroupVersionResource) (in match.Input, err error) {
+	if in.Namespace, err = namespaceObject(m); err == nil {
+		in.Request, err = m.Show(ctx, as)
+	}
+	return in, err
+}
+
+// interrupted returns an error if the request has ended: a lenient policy that was cut short has not passed.
+func interrupted(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return fmt.Errorf("evaluating admission policies: %w", err)
+	}
 	return nil
+}
+
+// refusal returns a 403 that has each of the messages as a cause.
+func refusal(r *admission.Request, messages ...string) *apierrors.StatusError {
+	name := cmp.Or(r.Name, jsonx.String(r.Object, "metadata", "name"), jsonx.String(r.Object, "metadata", "generateName"), "Unknown")
+	err := apierrors.NewForbidden(r.Resource.GroupResource(), name, errors.New(messages[0]))
+	for _, message := range messages {
+		err.ErrStatus.Details.Causes = append(err.ErrStatus.Details.Causes, metav1.StatusCause{Message: message})
+	}
+	return err
 }

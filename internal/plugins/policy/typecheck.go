@@ -11,6 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
@@ -24,16 +25,21 @@ import (
 const maxWarningBytes = 256 << 10
 
 // StatusController brings the controller that writes each policy's status.typeChecking, once for each generation.
-func StatusController(*part.Env) part.Part {
+func StatusController(server *part.Env) part.Part {
 	return part.Part{Controllers: []part.Controller{{
-		Name: "validatingadmissionpolicy-status-controller", Resource: storedPolicies,
-		New: func(env control.Env) control.Controller { return typeChecker{env} },
+		Name: "validatingadmissionpolicy-status-controller", Resource: validating().storedPolicies(),
+		New: func(env control.Env) control.Controller { return typeChecker{env, server.Release} },
 	}}}
 }
 
-type typeChecker struct{ control.Env }
+type typeChecker struct {
+	control.Env
+	release release.Release
+}
 
-func (typeChecker) Reset(s *store.Snapshot, q *control.Queue) { q.AddAll(s, storedPolicies) }
+func (typeChecker) Reset(s *store.Snapshot, q *control.Queue) {
+	q.AddAll(s, validating().storedPolicies())
+}
 
 func (typeChecker) Observe(change store.Change, q *control.Queue) { q.Add(control.KeyOf(change)) }
 
@@ -49,7 +55,7 @@ func (c typeChecker) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) 
 	}
 	return func(ctx context.Context) error {
 		spec, typeChecking := jsonx.Map(policy, "spec"), kind.Object{}
-		if warnings := typeWarnings(ctx, spec, typedCompilers(c.Registry.Catalog(s), spec)); len(warnings) > 0 {
+		if warnings := typeWarnings(ctx, spec, typedCompilers(c.release, c.Registry.Catalog(s), spec)); len(warnings) > 0 {
 			typeChecking["expressionWarnings"] = warnings
 		}
 		if err := ctx.Err(); err != nil {
@@ -58,7 +64,7 @@ func (c typeChecker) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) 
 		ref := control.RefTo(key)
 		ref.Subresource = "status"
 		return c.Client.Apply(ctx, ref, "validatingadmissionpolicy-status", kind.Object{
-			"apiVersion": match.Group + "/v1", "kind": policyKind,
+			"apiVersion": match.Group + "/v1", "kind": validating().kind,
 			"metadata": kind.Object{"name": key.Name, "resourceVersion": strconv.FormatInt(e.Revision, 10)},
 			"status":   kind.Object{"observedGeneration": generation, "typeChecking": typeChecking},
 		})
@@ -71,21 +77,21 @@ type typedCompiler struct {
 	*match.Compiler
 }
 
-func typedCompilers(catalog *registry.Catalog, spec kind.Object) (compilers []typedCompiler) {
+func typedCompilers(r release.Release, catalog *registry.Catalog, spec kind.Object) (compilers []typedCompiler) {
 	served := servedKinds(catalog)
 	var params *celenv.Resource
 	for _, k := range served {
 		if k.gvk == schema.FromAPIVersionAndKind(jsonx.String(spec, "paramKind", "apiVersion"), jsonx.String(spec, "paramKind", "kind")) {
-			params = k.declare("2")
+			params = k.declare(r, "2")
 		}
 	}
 	for _, k := range checkedKinds(served, match.CriteriaOf(jsonx.Map(spec, "matchConstraints")).Rules) {
-		resources := map[string]*celenv.Resource{"object": k.declare("1")}
+		resources := map[string]*celenv.Resource{"object": k.declare(r, "1")}
 		resources["oldObject"] = resources["object"]
 		if params != nil {
 			resources["params"] = params
 		}
-		c := (&match.Compiler{Resources: resources}).WithVariables()
+		c := (&match.Compiler{Release: r, Resources: resources}).WithVariables()
 		for _, v := range jsonx.Maps(spec, "variables") {
 			c.Define(jsonx.String(v, "name"), jsonx.String(v, "expression"))
 		}

@@ -9,6 +9,7 @@ import (
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/engine/registry"
 	"github.com/coracle-k8s/coracle/internal/object/celenv"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
@@ -79,7 +80,7 @@ func kindsNamedBy(r match.Rule, served []servedKind) map[string][]servedKind {
 }
 
 // declare returns the kind's type, as its OpenAPI document shows it. The number tells it from other types of the same name.
-func (k servedKind) declare(number string) *celenv.Resource {
+func (k servedKind) declare(r release.Release, number string) *celenv.Resource {
 	root := &schema.Schema{Type: "object"}
 	if t := codec.TypeOf(k.version.Codec); t != nil {
 		root = builtInSchema(t, nil)
@@ -89,7 +90,7 @@ func (k servedKind) declare(number string) *celenv.Resource {
 		}
 		root = customSchema(root, true, builtInSchema(codec.Named("meta.v1.ObjectMeta"), nil))
 	}
-	return &celenv.Resource{Name: k.gvk.Kind + number, Type: celenv.Types{}.Of(root, true)}
+	return &celenv.Resource{Name: k.gvk.Kind + number, Type: celenv.NewTypes(r).Of(root, true)}
 }
 
 // builtInSchema returns the schema of a type inside some others. A quantity has no

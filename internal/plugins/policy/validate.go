@@ -16,7 +16,8 @@ const (
 	maxValueExpressionBytes = 5 << 10
 )
 
-func validatePolicy(policy, old rule.Value) {
+// validatePolicy checks what the policies of both families have, and returns the compiler for their other expressions.
+func validatePolicy(policy, old rule.Value) *match.Compiler {
 	spec := policy.At("spec")
 	spec.At("failurePolicy").OneOf("Fail", "Ignore")
 	if params := spec.At("paramKind"); params.Set() {
@@ -28,14 +29,19 @@ func validatePolicy(policy, old rule.Value) {
 		constraints.At("resourceRules").Need()
 	}
 
-	c := &match.Compiler{Params: spec.Has("paramKind"), Stored: match.HeldBy(old.Map())}
+	c := &match.Compiler{Release: policy.Release(), Params: spec.Has("paramKind"), Stored: match.HeldBy(old.Map())}
 	c.CheckConditions(spec.At("matchConditions"))
-	if spec.At("variables").Given() {
+	if spec.At("variables").Given() || spec.At("mutations").Given() {
 		c = c.WithVariables()
 	}
 	for variable := range spec.At("variables").Items() {
 		validateVariable(c, variable)
 	}
+	return c
+}
+
+func validateValidating(policy, old rule.Value) {
+	c, spec := validatePolicy(policy, old), policy.At("spec")
 	validations, annotations := spec.At("validations"), spec.At("auditAnnotations")
 	if !validations.Given() && !annotations.Given() {
 		const detail = "validations or auditAnnotations must contain at least one item"

@@ -2,15 +2,23 @@ package policy
 
 import "github.com/coracle-k8s/coracle/internal/object/rule"
 
-func validateBinding(binding, _ rule.Value) {
-	spec := binding.At("spec")
+func validateBinding(spec rule.Value) {
 	spec.At("policyName").Must(rule.Subdomain)
 	if spec.Has("paramRef") {
 		validateParamRef(spec.At("paramRef"))
 	}
 	validateMatch(spec.At("matchResources"))
+}
+
+func validateValidatingBinding(binding, _ rule.Value) {
+	spec := binding.At("spec")
+	validateBinding(spec)
 	actions, seen := spec.At("validationActions"), rule.Seen{}
-	actions.NeedFor("at least one validation action is required")
+	if actions.Since(36) {
+		actions.Need()
+	} else {
+		actions.NeedFor("at least one validation action is required")
+	}
 	for action := range actions.Items() {
 		action.OneOf("Audit", "Deny", "Warn")
 		action.Unique(seen)

@@ -1,24 +1,50 @@
 package policy
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine/admit"
+	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
 
 const (
 	failuresAnnotation = "validation.policy.admission.k8s.io/validation_failure"
 	maxAudited         = 50
 )
+
+func (p *plugin) validate(ctx context.Context, r *admit.Request) error {
+	m, all, err := p.invocations(ctx, &r.Request)
+	if len(all) == 0 {
+		return err
+	}
+	v := &verdict{request: &r.Request}
+	var in match.Input
+	for _, call := range all {
+		if call.err == nil && (in.Request == nil || in.Request.Resource != call.as) {
+			if in, err = inputOf(ctx, m, call.as); err != nil {
+				call.err = bindingError(err)
+			}
+		}
+		if call.err == nil {
+			in.Params = call.params
+			v.record(call.policy, call.binding, call.checks().run(ctx, in))
+		} else if !call.lenient {
+			v.deny(call.policy, call.binding, failure{message: call.err.Error()})
+		}
+		if err := interrupted(ctx); err != nil {
+			return err
+		}
+	}
+	return v.conclude()
+}
 
 // A verdict gathers what the policies say about one request. All are asked even
 // after one has refused, since the others may warn or audit.
@@ -96,10 +122,8 @@ func (v *verdict) conclude() error {
 	if v.denial == nil {
 		return nil
 	}
-	name := cmp.Or(r.Name, jsonx.String(r.Object, "metadata", "name"), jsonx.String(r.Object, "metadata", "generateName"), "Unknown")
-	err := apierrors.NewForbidden(r.Resource.GroupResource(), name, errors.New(v.denial.message))
+	err := refusal(r, v.denial.message)
 	status := &err.ErrStatus
-	status.Details.Causes = []metav1.StatusCause{{Message: v.denial.message}}
 	switch v.denial.reason {
 	case metav1.StatusReasonForbidden:
 	case metav1.StatusReasonRequestEntityTooLarge:

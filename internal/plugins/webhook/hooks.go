@@ -57,6 +57,9 @@ type caller struct {
 	index    atomic.Pointer[index]
 }
 
+// reviewsExemptSince is the first release in which no webhook sees a review.
+const reviewsExemptSince = 37
+
 // An index is the hooks of a snapshot, in the order of their configurations' names.
 type index struct {
 	changed int64
@@ -66,14 +69,14 @@ type index struct {
 // hooksFor returns the hooks that might see a request, and what tells which do.
 func (c *caller) hooksFor(r *admission.Request) ([]*hook, *match.Matcher, error) {
 	snapshot := c.Store.Snapshot()
-	if snapshot.Count(c.resource) == 0 || match.Exempt(r) {
+	if snapshot.Count(c.resource) == 0 || match.Exempt(r) || match.IsReview(r) && c.Release.Since(reviewsExemptSince) {
 		return nil, nil, nil
 	}
 	x := c.index.Load()
 	if changed := snapshot.Changed(c.resource); x == nil || x.changed != changed {
 		x = &index{changed: changed}
 		for entry := range snapshot.Range(c.resource, "", storage.Key{}) {
-			hooks, err := store.Memo(entry, c.resource, func() ([]*hook, error) { return hooksOf(entry) })
+			hooks, err := store.Memo(entry, hooksKey{c.Release.Minor}, func() ([]*hook, error) { return c.hooksOf(entry) })
 			if err != nil {
 				return nil, nil, apierrors.NewInternalError(err)
 			}
@@ -84,14 +87,16 @@ func (c *caller) hooksFor(r *admission.Request) ([]*hook, *match.Matcher, error)
 	return x.hooks, &match.Matcher{Request: r, Snapshot: snapshot, Registry: c.Registry}, nil
 }
 
-func hooksOf(configuration *store.Entry) (hooks []*hook, err error) {
+type hooksKey struct{ minor int }
+
+func (c *caller) hooksOf(configuration *store.Entry) (hooks []*hook, err error) {
 	object, err := registry.Decode(configuration)
 	for _, spec := range jsonx.Maps(object, "webhooks") {
 		seconds, _ := jsonx.Int(spec, "timeoutSeconds")
 		versions := append(jsonx.Strings(spec, "admissionReviewVersions"), "v1")
 		hooks = append(hooks, &hook{
 			configuration: configuration.Key.Name, name: jsonx.String(spec, "name"),
-			criteria: match.CriteriaOf(spec), conditions: new(match.Compiler).Conditions(jsonx.Maps(spec, "matchConditions")),
+			criteria: match.CriteriaOf(spec), conditions: (&match.Compiler{Release: c.Release}).Conditions(jsonx.Maps(spec, "matchConditions")),
 			endpoint:      callout.EndpointOf(jsonx.Map(spec, "clientConfig")),
 			reviewVersion: callout.ReviewVersion(versions),
 			timeout:       time.Duration(seconds) * time.Second,

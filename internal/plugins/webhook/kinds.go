@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -56,6 +57,7 @@ func validateHook(hook rule.Value) {
 	}
 	for r := range hook.At("rules").Items() {
 		match.ValidateRule(r)
+		warnOfReviews(r)
 	}
 	hook.At("sideEffects").Exists("must specify one of None, NoneOnDryRun")
 	if seconds := hook.At("timeoutSeconds"); seconds.Int() < 1 || seconds.Int() > 30 {
@@ -68,7 +70,15 @@ func validateHook(hook rule.Value) {
 	hook.At("namespaceSelector").LabelSelector()
 	hook.At("objectSelector").LabelSelector()
 	hook.At("clientConfig").ClientConfig()
-	compiler := match.Compiler{Stored: match.HeldBy(nil)} // every expression counts as new
+	compiler := match.Compiler{Release: hook.Release(), Stored: match.HeldBy(nil)} // every expression counts as new
 	compiler.CheckConditions(hook.At("matchConditions"))
 	hook.At("admissionReviewVersions").ReviewVersions("must specify one of v1, v1beta1")
+}
+
+func warnOfReviews(r rule.Value) {
+	for _, review := range match.Reviews() {
+		if r.Since(reviewsExemptSince) && slices.Contains(r.At("apiGroups").Strings(), review.Group) && slices.Contains(r.At("resources").Strings(), review.Resource) {
+			r.Warn("%s is excluded from admission webhooks; this rule will have no effect", review)
+		}
+	}
 }

@@ -7,9 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
-	"github.com/coracle-k8s/coracle/internal/object/apply"
 	"github.com/coracle-k8s/coracle/internal/object/patch"
 	"github.com/coracle-k8s/coracle/internal/plugins/match"
 )
@@ -17,43 +15,34 @@ import (
 // A pass is the calls for one request.
 type pass struct {
 	*caller
-	matcher   *match.Matcher
-	redefault func(context.Context, map[string]any) error
-	// changes counts those to the object. seen has, for each hook that may be called again, the count that it last saw.
-	changes int
-	seen    map[*hook]int
+	matcher *match.Matcher
+	request *admit.Request
+	// seen has, for each hook that may be called again, the request's count of changes after its call.
+	seen map[*hook]int
 }
 
-// mutate calls the webhooks in order. If one changes the object, the earlier plugins
-// get a second round, and so does each IfNeeded webhook that has not seen every change.
+// mutate calls the webhooks in order. In a second round it calls each IfNeeded webhook that has not seen every change.
 func (c *caller) mutate(ctx context.Context, r *admit.Request) error {
 	hooks, matcher, err := c.hooksFor(&r.Request)
 	if len(hooks) == 0 {
 		return err
 	}
-	p := pass{caller: c, matcher: matcher, redefault: r.Redefault, seen: map[*hook]int{}}
+	p := pass{caller: c, matcher: matcher, request: r, seen: map[*hook]int{}}
 	for i, h := range hooks {
 		if err := p.call(ctx, h, 0, i); err != nil {
 			return err
 		}
 	}
-	if p.changes == 0 {
-		return nil
-	}
-	before := jsonx.CloneObject(r.Object)
-	if err := r.Reinvoke(ctx); err != nil {
-		return err
-	}
-	if !jsonx.Equal(before, r.Object) {
-		p.changes++
-	}
-	for i, h := range hooks {
-		if seen, called := p.seen[h]; called && seen < p.changes {
-			if err := p.call(ctx, h, 1, i); err != nil {
-				return err
+	r.Resume(func(ctx context.Context, r *admit.Request) error {
+		for i, h := range hooks {
+			if seen, called := p.seen[h]; called && seen < r.Changes() {
+				if err := p.call(ctx, h, 1, i); err != nil {
+					return err
+				}
 			}
 		}
-	}
+		return nil
+	})
 	return nil
 }
 
@@ -62,12 +51,12 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 	if shown == nil {
 		return err
 	}
-	r, place, before := p.matcher.Request, fmt.Sprintf("round_%d_index_%d", round, position), p.changes
+	r, place, before := p.matcher.Request, fmt.Sprintf("round_%d_index_%d", round, position), p.request.Changes()
 	defer func() {
 		if h.reinvoke {
-			p.seen[h] = p.changes
+			p.seen[h] = p.request.Changes()
 		}
-		annotate(r, "mutation.webhook.admission.k8s.io/"+place, h.audit(mutationNote{Mutated: new(p.changes > before)}))
+		annotate(r, "mutation.webhook.admission.k8s.io/"+place, h.audit(mutationNote{Mutated: new(p.request.Changes() > before)}))
 	}()
 	answer, err := p.ask(ctx, h, shown)
 	if err != nil {
@@ -98,26 +87,11 @@ func (p *pass) call(ctx context.Context, h *hook, round, position int) error {
 }
 
 func (p *pass) patch(ctx context.Context, shown *match.Shown, operations *patch.Operations) error {
-	r, redefault := p.matcher.Request, p.redefault
 	object, err := operations.Apply(shown.Object)
 	if err != nil {
 		return err
 	}
-	if shown.View != nil {
-		redefault = shown.View.Redefault
-	}
-	if err := redefault(ctx, object); err != nil {
-		return err
-	}
-	if jsonx.Equal(object, shown.Object) {
-		return nil
-	}
-	p.changes++
-	r.Warnings = append(r.Warnings, apply.AfterAdmission(object, jsonx.List(shown.Object, "metadata", "managedFields")))
-	if err := p.matcher.Adopt(ctx, shown, object); err != nil || shown.View == nil {
-		return err
-	}
-	return p.redefault(ctx, r.Object)
+	return shown.Adopt(ctx, p.request, object)
 }
 
 // A mutationNote is an audit annotation about one call of a hook.

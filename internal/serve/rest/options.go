@@ -3,6 +3,7 @@ package rest
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -110,6 +111,9 @@ func (c *call) deleteOptions() (*engine.Write, error) {
 	o := &metav1.DeleteOptions{}
 	if len(data) > 0 {
 		err = c.decodeDeleteOptions(data, o)
+		if err != nil && c.engine.Release.Since(35) && !errors.As(err, new(apierrors.APIStatus)) {
+			err = apierrors.NewBadRequest(err.Error())
+		}
 	} else {
 		err = queryDeleteOptions(c.Query, o)
 	}
@@ -127,7 +131,25 @@ func (c *call) deleteOptions() (*engine.Write, error) {
 		}
 	}
 	errs = append(errs, checkDryRun(o.DryRun)...)
+	if c.engine.DeletesUnread(o) {
+		errs = append(errs, checkUnreadDeletion(o, c.ref.Name == "")...)
+	}
 	return &engine.Write{Ref: c.ref, User: c.User, Delete: o, DryRun: len(o.DryRun) > 0}, invalidOptions("DeleteOptions", errs)
+}
+
+// checkUnreadDeletion refuses the options that could be heeded only by reading the object.
+func checkUnreadDeletion(o *metav1.DeleteOptions, collection bool) (errs field.ErrorList) {
+	refuse := func(wrong bool, detail string) {
+		if wrong {
+			errs = append(errs, field.Invalid(field.NewPath("ignoreStoreReadErrorWithClusterBreakingPotential"), true, detail))
+		}
+	}
+	refuse(o.PropagationPolicy != nil, "cannot be set together with .propagationPolicy")
+	refuse(o.OrphanDependents != nil, "cannot be set together with .orphanDependents") //nolint:staticcheck // clients still send it
+	refuse(o.GracePeriodSeconds != nil, "cannot be set together with .gracePeriodSeconds")
+	refuse(o.Preconditions != nil, "cannot be set together with .preconditions")
+	refuse(collection && errs == nil, "is not allowed with DELETECOLLECTION, try again after removing the option")
+	return errs
 }
 
 func (c *call) decodeDeleteOptions(data []byte, o *metav1.DeleteOptions) error {
