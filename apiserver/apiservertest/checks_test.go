@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 	"time"
 
@@ -215,6 +216,14 @@ func TestHonestWorkIsNoHotLoop(t *testing.T) {
 	}
 	for name, test := range map[string]func(t testing.TB){
 		"the test updates, as the controller's user": func(t testing.TB) { update(t, withController(t, echo), synctest.Wait) },
+		"the test applies manifests": func(t testing.TB) {
+			env := withController(t, echo)
+			for i := range many {
+				text := fmt.Appendf(nil, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"wanted": "%d"}}`, i)
+				check(t, env.Server().Apply(t.Context(), fstest.MapFS{"a.json": {Data: text}}))
+				synctest.Wait()
+			}
+		},
 		"it is allowed":         func(t testing.TB) { withController(t, countTo(many), apiservertest.AllowHotLoops()) },
 		"its goroutine updates": func(t testing.TB) { go update(t, withController(t, countTo(0)), func() {}) },
 	} {

@@ -37,7 +37,7 @@ func (r *Record) Diff() []Difference {
 	if r.Key.Resource == secrets {
 		hide(before, after)
 	}
-	return Compare("", before, after)
+	return compare("", before, after)
 }
 
 // objectOf returns an entry's object without its managedFields.
@@ -63,8 +63,8 @@ func hide(before, after map[string]any) {
 	}
 }
 
-// Compare lists the differences between two JSON values at a path. Nil stands for an absent value.
-func Compare(path string, before, after any) (differences []Difference) {
+// compare lists the differences between two JSON values at a path. Nil stands for an absent value.
+func compare(path string, before, after any) (differences []Difference) {
 	if jsonx.Equal(before, after) {
 		return nil
 	}
@@ -72,7 +72,7 @@ func Compare(path string, before, after any) (differences []Difference) {
 		steps := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
 		slices.Sort(steps)
 		for _, step := range slices.Compact(steps) {
-			differences = append(differences, Compare(path+step, old[step], now[step])...)
+			differences = append(differences, compare(path+step, old[step], now[step])...)
 		}
 	}
 	if len(differences) == 0 { // a single value, or a list in another order

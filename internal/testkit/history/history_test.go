@@ -130,7 +130,7 @@ func TestCompare(t *testing.T) {
 		before, _ := jsonx.Decode([]byte(tc.before))
 		after, _ := jsonx.Decode([]byte(tc.after))
 		var got []string
-		for _, d := range Compare("", before, after) {
+		for _, d := range compare("", before, after) {
 			got = append(got, d.String())
 		}
 		if strings.Join(got, "; ") != tc.want {

@@ -48,7 +48,7 @@ func (l *Log) CheckIdle(restart func()) error {
 		}
 		l.mu.Lock()
 		writes := slices.DeleteFunc(l.since(before), func(r Record) bool {
-			return r.BuiltIn || !r.IsWrite() || r.Key.Resource == leases || step.onlyWatched && !watched[r.Key.Resource]
+			return r.BuiltIn || !r.isWrite() || r.Key.Resource == leases || step.onlyWatched && !watched[r.Key.Resource]
 		})
 		l.mu.Unlock()
 		if len(writes) > 0 {

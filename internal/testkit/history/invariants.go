@@ -109,7 +109,7 @@ func decode[T any](s *State, e *store.Entry) (object T) {
 		return known.object.(T)
 	}
 	if err := utiljson.Unmarshal(e.AppendJSON(nil, e.Revision), &object); err != nil {
-		s.fail(fmt.Errorf("%s is no %T: %w", printable((&Record{Key: e.Key}).Object()), object, err))
+		s.fail(fmt.Errorf("%s is no %T: %w", printable((&Record{Key: e.Key}).object()), object, err))
 		return object
 	}
 	s.invariant.decoded[key] = decoded{e, object}

@@ -92,11 +92,17 @@ func (l *Log) Commit(ctx context.Context, author string, w storage.Write) (*stor
 	return entry, nil
 }
 
+// applier is the author of what the test writes with the server's Apply.
+const applier = "apply"
+
 // addChange completes the record of a change, which a request may have made. It returns a copy, and any hot loop that it reveals.
 func (l *Log) addChange(r *Record, by *request) (Record, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	from := fromServer
+	if r.Author == applier {
+		from = fromTest
+	}
 	switch {
 	case by != nil:
 		r.Author, r.BuiltIn, r.Verb, r.Subresource, r.Fault = by.Author, false, by.Verb, by.Subresource, by.Fault

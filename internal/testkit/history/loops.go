@@ -47,7 +47,7 @@ type guard struct {
 func (l *Log) stop(q *request, r *http.Request) bool {
 	const atOnce = 1000
 	l.mu.Lock()
-	stops := l.virtual && l.guard.found && !q.renewal() && (q.IsWrite() || l.guard.spinning && q.Verb != "watch")
+	stops := l.virtual && l.guard.found && !q.renewal() && (q.isWrite() || l.guard.spinning && q.Verb != "watch")
 	if stops {
 		l.guard.stopped++
 	}
@@ -141,7 +141,7 @@ func (l *Log) describeLoop(key storage.Key, times int) error {
 	changes := slices.DeleteFunc(l.since(0), func(r Record) bool { return r.Key != key || !r.Changed() })
 	changes = changes[max(0, len(changes)-min(examined, times)):]
 	if len(changes) == 0 {
-		return fmt.Errorf("%s was written %d times", printable((&Record{Key: key}).Object()), times)
+		return fmt.Errorf("%s was written %d times", printable((&Record{Key: key}).object()), times)
 	}
 	var authors, paths, lines []string
 	remade := false
@@ -166,6 +166,6 @@ func (l *Log) describeLoop(key storage.Key, times int) error {
 	default:
 		what = "only " + firstOf(paths, 6) + " differ"
 	}
-	text := fmt.Sprintf("%s was written %d times by %s; %s", changes[len(changes)-1].Object(), times, strings.Join(authors, " and "), what)
+	text := fmt.Sprintf("%s was written %d times by %s; %s", changes[len(changes)-1].object(), times, strings.Join(authors, " and "), what)
 	return fmt.Errorf("%s. The last writes:%s", printable(text), strings.Join(lines, ""))
 }

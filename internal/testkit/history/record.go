@@ -51,8 +51,8 @@ const (
 // Changed reports whether the record is a change to an object.
 func (r *Record) Changed() bool { return r.Before != nil || r.After != nil }
 
-// IsWrite reports whether the record is a change, or a request for one.
-func (r *Record) IsWrite() bool {
+// isWrite reports whether the record is a change, or a request for one.
+func (r *Record) isWrite() bool {
 	switch {
 	case r.Changed():
 		return true
@@ -77,7 +77,7 @@ func (r *Record) renewal() bool { return r.Key.Resource == leases && !r.deletion
 
 // routine reports whether the record is of a sort that comes in great numbers and seldom explains anything.
 func (r *Record) routine() bool {
-	return r.Note == "" && !r.refused() && !r.Fault && (!r.IsWrite() || r.renewal())
+	return r.Note == "" && !r.refused() && !r.Fault && (!r.isWrite() || r.renewal())
 }
 
 func (r *Record) plural() string {
@@ -85,17 +85,17 @@ func (r *Record) plural() string {
 	return plural
 }
 
-// Object is like "deployments/status shop/web".
-func (r *Record) Object() string { return r.objectNamed(r.Key.Name) }
+// object is like "deployments/status shop/web".
+func (r *Record) object() string { return r.objectNamed(r.Key.Name) }
 
-// family is Object with a star in place of the end of a generated name.
+// family is object with a star in place of the end of a generated name.
 func (r *Record) family() string {
 	if r.Changed() {
 		if prefix, _ := jsonx.ValueAt(cmp.Or(r.After, r.Before).Data, "metadata", "generateName").(string); prefix != "" && len(r.Key.Name) == len(prefix)+generatedLength {
 			return r.objectNamed(prefix + "*")
 		}
 	}
-	return r.Object()
+	return r.object()
 }
 
 // generatedLength is the number of characters that the server adds to a generateName.
@@ -112,8 +112,8 @@ func (r *Record) objectNamed(name string) string {
 	return resource + " " + strings.TrimPrefix(r.Key.Namespace+"/"+name, "/")
 }
 
-// Action is like "operator: update deployments/status shop/web".
-func (r *Record) Action() string { return r.actionOn(r.Object()) }
+// action is like "operator: update deployments/status shop/web".
+func (r *Record) action() string { return r.actionOn(r.object()) }
 
 func (r *Record) actionOn(object string) string {
 	if r.Note != "" {
@@ -123,7 +123,7 @@ func (r *Record) actionOn(object string) string {
 }
 
 // String is one line with the action and what came of it.
-func (r *Record) String() string { return r.Action() + r.outcome() }
+func (r *Record) String() string { return r.action() + r.outcome() }
 
 // outcome is what follows the action in a line. It is empty for a plain creation, removal or read.
 func (r *Record) outcome() string {
@@ -137,7 +137,7 @@ func (r *Record) outcome() string {
 		parts = append(parts, r.briefDiff())
 	case r.Before != nil && !strings.HasPrefix(r.Verb, "delete"):
 		parts = append(parts, "the object is gone")
-	case !r.Changed() && r.IsWrite() && r.Error == "":
+	case !r.Changed() && r.isWrite() && r.Error == "":
 		parts = append(parts, "nothing changed")
 	case r.Changed() && r.Error != "":
 		parts = append(parts, "carried out")

@@ -71,7 +71,7 @@ func (l *Log) stillToWait(s *settling, quiet time.Duration, late bool) (time.Dur
 	case !late:
 		return quiet, nil
 	case wait <= 0:
-		return 0, errors.New("a request still has no reply: " + waiting[0].Action())
+		return 0, errors.New("a request still has no reply: " + waiting[0].action())
 	}
 	busiest, most := subject{}, 0
 	for about, c := range s.tally.counts {

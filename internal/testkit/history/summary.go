@@ -56,7 +56,7 @@ func (l *Log) Line(r Record) string { return l.line(group{latest: r, times: 1}) 
 
 func (l *Log) line(g group) string {
 	r := &g.latest
-	action := r.Action()
+	action := r.action()
 	if g.several {
 		action = r.actionOn(r.family())
 	}
@@ -123,7 +123,7 @@ func (l *Log) Summary() string {
 	defer l.mu.Unlock()
 	for i, r := range l.unanswered() {
 		if i < 5 {
-			text = append(text, fmt.Sprintf("no reply since %s: %s", l.clock(r.Time), r.Action()))
+			text = append(text, fmt.Sprintf("no reply since %s: %s", l.clock(r.Time), r.action()))
 		}
 	}
 	return strings.Join(text, "\n")

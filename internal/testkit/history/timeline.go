@@ -87,7 +87,7 @@ func (l *Log) rowOf(r *Record) row {
 		shown.Outcome = printable(r.Note)
 		return shown
 	}
-	shown.Verb, shown.Object, shown.Key = printable(r.Verb), printable(r.Object()), printable((&Record{Key: r.Key}).Object())
+	shown.Verb, shown.Object, shown.Key = printable(r.Verb), printable(r.object()), printable((&Record{Key: r.Key}).object())
 	shown.Code, shown.Error, shown.Outcome = r.Code, r.Error, strings.TrimPrefix(r.outcome(), ": ")
 	if r.Key.Resource == events && r.After != nil {
 		shown.Outcome = printable(r.eventText())
@@ -108,7 +108,7 @@ func (r *Record) sort() string {
 		return "refused"
 	case r.renewal():
 		return "lease"
-	case !r.IsWrite():
+	case !r.isWrite():
 		return "read"
 	case r.Key.Resource == events:
 		return "event"
