@@ -201,3 +201,17 @@ func TestAForkIsNotOlderThanItsObjects(t *testing.T) {
 	})
 	equal(t, "a fork in real time is behind", created(t, apiservertest.Start(t, apiservertest.From(snapshot)), "c").Before(first), false)
 }
+
+// A panickingTest is like Ginkgo's, which panics once it has noted a failure.
+type panickingTest struct{ testing.TB }
+
+func (t panickingTest) Errorf(format string, args ...any) {
+	t.TB.Errorf(format, args...)
+	panic("a failure")
+}
+
+func TestAProgramsFailureDoesNotEndAGinkgoSuite(t *testing.T) {
+	contains(t, try(t, func(t testing.TB) {
+		apiservertest.Start(panickingTest{t}).Run(apiservertest.Program{Name: "p", Main: func(context.Context, host) error { return errors.New("no luck") }})
+	}), "has ended: no luck")
+}

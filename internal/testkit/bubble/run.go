@@ -160,5 +160,5 @@ func firstStack(goroutines []goroutine) string {
 }
 
 func testStack(goroutines []goroutine) string {
-	return firstStack(slices.DeleteFunc(goroutines, func(g goroutine) bool { return !strings.Contains(g.frames, "created by testing/synctest.") }))
+	return firstStack(slices.DeleteFunc(goroutines, func(g goroutine) bool { return !strings.Contains(g.frames, "created by testing/synctest.testingSynctestTest") }))
 }

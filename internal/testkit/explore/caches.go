@@ -163,7 +163,7 @@ func (r *Run) sight(a action, it engine.Item) (_ *hold, crashes bool) {
 		return r.holds[c], false
 	}
 	r.events[sighting{a.program, it.Revision}] = true
-	due := r.arrive(step{action: a, event: true, revision: it.Revision})
+	due := r.arrive(step{action: a, event: true})
 	switch {
 	case due == nil:
 	case due.fault == crashBefore:

@@ -58,26 +58,7 @@ func (r *Run) finish() {
 	time.Sleep(afterglow)
 	r.Settle(theEnd)
 	r.ended = true
-	if r.trial == nil {
-		r.findAuthors()
-	}
-}
-
-// findAuthors marks the events that the test itself has caused.
-func (r *Run) findAuthors() {
-	records, _ := r.subject.History.Records()
-	byTest := map[int64]bool{}
-	for _, record := range records {
-		if record.After != nil && !record.BuiltIn && r.subject.Processes.Named(record.Author) == nil {
-			byTest[record.After.Revision] = true
-		}
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.armed = false
-	for i, s := range r.steps {
-		r.steps[i].byTest = s.event && byTest[s.revision]
-	}
+	r.Spare() // for good
 }
 
 func (r *Run) must(err error) {

@@ -32,9 +32,8 @@ type step struct {
 	time time.Time
 	// stage counts the checkpoints before it.
 	stage int
-	// event is false for a request. byTest says that neither a program nor the server has caused the event.
-	event, byTest bool
-	revision      int64 // of an event
+	// event is false for a request.
+	event bool
 	// changed says that a request has changed something, and guarded that it names a resourceVersion.
 	changed, guarded bool
 }
@@ -111,7 +110,7 @@ func pointsOf(runs []*Run, names outcome.Names) (points []*point) {
 					continue
 				}
 			}
-			for _, f := range faultsFor(s, r.steps[i+1:]) {
+			for _, f := range faultsFor(r.steps[:i], s, r.steps[i+1:]) {
 				text := fmt.Sprintf("%s `%s` #%d", f, s.action, occurrences[s.action])
 				if len(programs) > 1 {
 					text += " in " + s.program
@@ -130,7 +129,7 @@ func pointsOf(runs []*Run, names outcome.Names) (points []*point) {
 	return points
 }
 
-func faultsFor(s step, later []step) []fault {
+func faultsFor(earlier []step, s step, later []step) []fault {
 	switch {
 	case !s.event && !s.changed:
 		return []fault{serverError}
@@ -143,7 +142,9 @@ func faultsFor(s step, later []step) []fault {
 	if s.verb == "deleted" || overtaken(s, later) { // otherwise the list that follows shows the same as the event
 		faults = append(faults, missed)
 	}
-	if s.verb == "deleted" || s.byTest {
+	// While the program is at work, a crash after its last write misses the event too.
+	const pause = 100 * time.Millisecond
+	if s.verb == "deleted" || len(earlier) == 0 || s.time.Sub(earlier[len(earlier)-1].time) > pause {
 		faults = append(faults, crashBefore)
 	}
 	return faults

@@ -107,7 +107,7 @@ func (b *Baseline) Compare(s *Sample, replayed bool) []string {
 	}
 	for _, c := range b.copies {
 		if c.brokenIn(values) && !b.ignores(c.from.name, c.from.path) {
-			text := fmt.Sprintf("%s: %s does not hold %s of %s, as it does in a calm run", c.to.name, c.to.path, c.from.path, c.from.name)
+			text := fmt.Sprintf("%s: %s does not hold %s%s of %s, as it does in a calm run", c.to.name, c.to.path, c.form.name, c.from.path, c.from.name)
 			findings = append(findings, finding{wrongField, c.to.name, c.to.path, text})
 		}
 	}

@@ -79,8 +79,12 @@ func (f *flattener) add(path string, value any) {
 		f.into[path] = append(f.into[path], strconv.Quote(value))
 	default:
 		text := fmt.Sprint(value)
-		if strings.HasSuffix(path, ".observedGeneration") {
-			text = map[bool]string{true: "<the latest>", false: "<an older one>"}[value == f.generation]
+		switch {
+		case !strings.HasSuffix(path, ".observedGeneration"):
+		case value == f.generation:
+			text = "<the latest>"
+		default:
+			text = "<an older one>"
 		}
 		f.into[path] = append(f.into[path], text)
 	}
@@ -93,8 +97,8 @@ func recordsTheWay(path, name string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 	}
 	return name == "message" || name == "reason" && strings.Contains(path, "onditions[") ||
-		has("retry", "retries", "attempt", "reconciles", "reconciliations", "duration", "elapsed") ||
-		has("last", "count", "consecutive") && has("error", "fail") || has("count") && has("reconcil", "conflict")
+		has("retry", "retries", "attempt", "reconciles", "reconciliations", "duration", "elapsed", "latency", "uptime", "seconds") ||
+		has("last", "count", "consecutive") && has("error", "failure", "failed") || has("count") && has("reconcil", "conflict")
 }
 
 func step(name string) string {
