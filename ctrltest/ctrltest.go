@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
@@ -67,10 +66,8 @@ func (s *settings) newManager(ctx context.Context, host apiservertest.Host, prog
 		BaseContext:   func() context.Context { return context.WithoutCancel(ctx) },
 		Metrics:       metrics.Options{BindAddress: "0"},
 		WebhookServer: webhookServer{webhook.NewServer(webhook.Options{Port: -1, WebhookMux: host.Webhooks}), logger},
-		Controller: config.Controller{
-			SkipNameValidation: new(true),        // each test and each restart has a controller of the same name
-			CacheSyncTimeout:   30 * time.Second, // so that the manager names the cache before the Env gives up
-		},
+		// Each test and each restart has a controller of the same name.
+		Controller:              config.Controller{SkipNameValidation: new(true)},
 		NewCache:                cache.New,
 		LeaderElectionNamespace: s.namespace,
 	}
