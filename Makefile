@@ -9,7 +9,7 @@ REFERENCE ?= $(TOOLS)/reference/bin
 NEWEST ?= $(TOOLS)/kubernetes-1.37.2
 LINTER ?= $(TOOLS)/lint/bin/golangci-lint
 MODULE := github.com/coracle-k8s/coracle
-MODULES := . test ctrltest examples/controller examples/operator
+MODULES := . test ctrltest examples/operator
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # The race detector needs a C compiler.
@@ -27,7 +27,6 @@ test: $(TOOLS)/oldest.mod
 	cd test && go test $(RACE) -count=1 -timeout 20m -skip '^TestParity$$' ./...
 	cd test && go test -modfile $< -tags oldest -run '^TestParity$$' ./parity
 	cd ctrltest && go test $(RACE) ./...
-	cd examples/controller && go test $(RACE) ./...
 	cd examples/operator && go test ./...
 	cd examples/operator && go test $(RACE) -run 'TestLife|TestRoles|TestUpgrade/^crash' ./...
 

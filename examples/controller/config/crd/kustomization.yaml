@@ -1,2 +1,0 @@
-resources:
-- bases/example.com_previews.yaml

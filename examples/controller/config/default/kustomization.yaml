@@ -1,5 +1,0 @@
-resources:
-- ../crd
-- ../manager
-- ../rbac
-- ../webhook

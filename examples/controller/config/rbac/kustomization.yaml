@@ -1,4 +1,0 @@
-resources:
-- role.yaml
-- role_binding.yaml
-- service_account.yaml

@@ -1,2 +1,0 @@
-resources:
-- preview.yaml
