@@ -27,7 +27,8 @@ import (
 type Face struct {
 	// Show reports whether a version of a resource is on show. One that is not gets 404, and is absent from discovery and
 	// OpenAPI. The paths for backups and migration, which reach every object, get 404 too. Show is called
-	// concurrently, and must give the same answer each time. For the documents of an extension server, Resource is empty. Nil shows all.
+	// concurrently, and must give the same answer each time. For the documents of an extension server, Resource is empty.
+	// Nil shows all.
 	Show func(resource schema.GroupVersionResource) bool
 	// Name is the title of the OpenAPI documents.
 	Name string

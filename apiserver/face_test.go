@@ -11,6 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/serve/migrate"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
@@ -36,6 +37,7 @@ func TestFace(t *testing.T) {
 	} {
 		outside.Want(404, "GET", path, "")
 	}
+	outside.Want(404, "POST", migrate.Path, "")
 	outside.Want(404, "POST", configMaps, "{metadata: {name: a}}")
 	s.Want(201, "POST", configMaps, "{metadata: {name: a}}")
 	s.Want(200, "GET", "/apis/example.com/v2/buoys", "")
