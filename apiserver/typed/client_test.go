@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -39,7 +40,7 @@ type journal struct {
 func (j *journal) add(words ...any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.lines = append(j.lines, fmt.Sprint(words))
+	j.lines = append(j.lines, "["+strings.TrimSpace(fmt.Sprintln(words...))+"]")
 }
 
 // want waits until the bubble is idle, and compares what was added since its last call.

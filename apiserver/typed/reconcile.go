@@ -57,7 +57,7 @@ func (c *Client[T]) Reconcile(ctx context.Context, reconcile func(ctx context.Co
 	}
 	ctx, leave, err := c.server.Enter(ctx)
 	if err != nil {
-		return nil //nolint:nilerr // the server is closing
+		return nil // the server is closing
 	}
 	defer leave()
 	r := &reconciler[T]{
