@@ -51,10 +51,10 @@ func Part(o Options) kind.Part {
 			rootca.Part(env), certificates.Controllers(env), policy.StatusController(env), services.RangeController(env),
 
 			// Workloads.
-			replicaset.Part(), deployment.Part(), statefulset.Part(), daemonset.Part(),
+			replicaset.Part(env.Release), deployment.Part(), statefulset.Part(), daemonset.Part(),
 
 			// Jobs, budgets and Services.
-			job.Part(), cronjob.Part(), disruption.Part(), endpoints.Part(), loadbalancer.Part(),
+			job.Part(env.Release), cronjob.Part(), disruption.Part(), endpoints.Part(), loadbalancer.Part(),
 
 			// Scheduling and storage.
 			scheduler.Part(),

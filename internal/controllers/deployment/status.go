@@ -91,6 +91,9 @@ func (r *rollout) count() {
 		s.Replicas += set.stored.Status.Replicas
 		s.ReadyReplicas += set.stored.Status.ReadyReplicas
 		s.AvailableReplicas += set.stored.Status.AvailableReplicas
+		if n := set.stored.Status.TerminatingReplicas; n != nil {
+			s.TerminatingReplicas = new(ptr.Deref(s.TerminatingReplicas, 0) + *n)
+		}
 	}
 	if r.current != nil {
 		s.UpdatedReplicas = r.current.stored.Status.Replicas

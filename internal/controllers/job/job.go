@@ -22,6 +22,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -30,11 +31,12 @@ import (
 )
 
 // Part brings the controllers.
-func Part() part.Part {
+func Part(r release.Release) part.Part {
 	return part.Part{Controllers: []part.Controller{
 		{Name: "job", Resource: workload.Jobs, New: func(env control.Env) control.Controller {
 			return &controller{
-				Actor: workload.NewActor(env, workload.Account("job-controller")),
+				Actor:      workload.NewActor(env, workload.Account("job-controller")),
+				kubernetes: r,
 				pods: workload.Family{
 					Kind: "Job", Resource: workload.Jobs, Children: workload.Pods, Selector: workload.SelectorOf, Finalizer: batchv1.JobTrackingFinalizer,
 				},
@@ -48,7 +50,8 @@ func Part() part.Part {
 
 type controller struct {
 	workload.Actor
-	pods workload.Family
+	kubernetes release.Release
+	pods       workload.Family
 	// open has, by name, each Job's Pods that have not finished or have not been counted. A plan looks at no others.
 	open     map[identity]map[string]*store.Entry
 	backoffs map[identity]backoff
@@ -162,7 +165,7 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 		return claim
 	}
 	id := identityOf(e)
-	p := newPlan(job, slices.SortedFunc(maps.Values(c.open[id]), (*store.Entry).Compare), c.backoffs[id], c.Source.Now())
+	p := newPlan(c.kubernetes, job, slices.SortedFunc(maps.Values(c.open[id]), (*store.Entry).Compare), c.backoffs[id], c.Source.Now())
 	c.backoffs[id] = p.backoff
 	c.PlanAt(q, key, p.clock.Next)
 	return workload.InOrder(c.report(e, p), c.changePods(e, p))

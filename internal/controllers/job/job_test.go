@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/job"
 	"github.com/coracle-k8s/coracle/internal/testkit/clustertest"
 )
@@ -21,7 +22,7 @@ const (
 
 // run starts a test with a Job whose Pods are on a node, so that they take time to be deleted.
 func run(t *testing.T, spec string, test func(t *testing.T, c *clustertest.Cluster)) {
-	clustertest.RunPart(t, job.Part(), func(t *testing.T, c *clustertest.Cluster) {
+	clustertest.RunPart(t, job.Part(release.Default()), func(t *testing.T, c *clustertest.Cluster) {
 		c.Create(jobs, `{metadata: {name: j}, spec: {`+spec+`, template: {spec: {nodeName: a, restartPolicy: Never, containers: [{name: c, image: i}]}}}}`)
 		test(t, c)
 	})

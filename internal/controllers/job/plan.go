@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
@@ -64,7 +65,7 @@ func (m *member) succeeded() bool { return m.Status.Phase == corev1.PodSucceeded
 // unaccounted reports whether the Pod's end has yet to enter the status.
 func (m *member) unaccounted() bool { return tracked(m.entry) && !m.listed }
 
-func newPlan(job *batchv1.Job, pods []*store.Entry, b backoff, now time.Time) *plan {
+func newPlan(r release.Release, job *batchv1.Job, pods []*store.Entry, b backoff, now time.Time) *plan {
 	p := &plan{job: job, backoff: b, clock: workload.Availability{Now: now}, now: metav1.NewTime(now).Rfc3339Copy(), status: job.Status.DeepCopy()}
 	if p.indexed() {
 		p.indexes = int(*job.Spec.Completions)
@@ -75,6 +76,9 @@ func newPlan(job *batchv1.Job, pods []*store.Entry, b backoff, now time.Time) *p
 		p.status.StartTime = &p.now
 	}
 	p.followSuspension()
+	if r.Since(36) && p.suspended() && p.condition(batchv1.JobSuspended) != nil && p.decided() == nil && !p.completed() {
+		p.status.StartTime = nil
+	}
 	outcome := p.judge()
 	p.account(outcome)
 	switch {

@@ -47,6 +47,11 @@ func (p *pass) setConditions(first bool) {
 		p.status.Conditions = append(p.status.Conditions, *scheduled)
 	}
 	p.setCondition(corev1.PodScheduled, holds(true))
+	if p.restartsAll {
+		p.setCondition(restartCondition, corev1.PodCondition{Status: corev1.ConditionTrue, Reason: "RestartAllContainersStarted"})
+	} else if workload.PodCondition(p.pod, restartCondition) != nil {
+		p.setCondition(restartCondition, holds(false))
+	}
 }
 
 // closedGates says why each readiness gate that is not open is closed.

@@ -37,6 +37,9 @@ func containersOf(pod *corev1.Pod, rules []*rule) []container {
 	all := make([]container, 0, len(spec.InitContainers)+len(spec.Containers)+len(spec.EphemeralContainers))
 	add := func(spec *corev1.Container, role role, policy corev1.RestartPolicy) {
 		c := container{Container: spec, role: role, policy: policy}
+		if spec.RestartPolicy != nil {
+			c.policy = corev1.RestartPolicy(*spec.RestartPolicy)
+		}
 		c.behaviour = behaviourOf(pod, c, rules)
 		all = append(all, c)
 	}
@@ -144,9 +147,19 @@ func (c container) initializedAt() metav1.Time {
 	return metav1.Time{}
 }
 
+// ruleFor returns the action of the first of a container's restart rules that matches a code, or "".
+func (c container) ruleFor(exitCode int32) corev1.ContainerRestartRuleAction {
+	for _, r := range c.RestartPolicyRules {
+		if codes := r.ExitCodes; codes != nil && slices.Contains(codes.Values, exitCode) == (codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {
+			return r.Action
+		}
+	}
+	return ""
+}
+
 // restartsAfter reports whether a container is started again once it has ended with a code.
 func (c container) restartsAfter(exitCode int32) bool {
-	return c.policy == corev1.RestartPolicyAlways || c.policy == corev1.RestartPolicyOnFailure && exitCode != 0
+	return c.ruleFor(exitCode) != "" || c.policy == corev1.RestartPolicyAlways || c.policy == corev1.RestartPolicyOnFailure && exitCode != 0
 }
 
 // crashes reports whether a container will end and be started again.

@@ -13,6 +13,7 @@ import (
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -23,11 +24,11 @@ import (
 
 // Part brings the first nodes, the controller and the logs of Pods.
 func Part(env *part.Env, nodes int, scripts *Scripts) part.Part {
-	version := env.Release.GitVersion()
+	r := env.Release
 	return part.Part{
 		Seeds: []func(context.Context) error{func(ctx context.Context) error { return makeFirstNodes(ctx, env.Engine, nodes) }},
 		Controllers: []part.Controller{{Name: "kubelet", New: func(env control.Env) control.Controller {
-			return &controller{Actor: workload.NewActor(env, workload.Identity{}), version: version, scripts: scripts}
+			return &controller{Actor: workload.NewActor(env, workload.Identity{}), release: r, scripts: scripts}
 		}}},
 		Connectors: map[string]engine.Connector{"pods/log": logs{env.Store, scripts}.serve},
 		MadeUp:     []netip.Prefix{netip.MustParsePrefix("10.124.0.0/14"), netip.MustParsePrefix("10.128.0.0/9")}, // of nodes, and of Pods
@@ -39,7 +40,7 @@ var scriptsKey = storage.Key{Resource: control.NoResource}
 
 type controller struct {
 	workload.Actor
-	version string
+	release release.Release
 	scripts *Scripts
 
 	bound                       workload.Bound
@@ -151,8 +152,8 @@ func (c *controller) planPod(s *store.Snapshot, key storage.Key, q *control.Queu
 	c.PlanAt(q, key, p.clock.Next)
 	c.waits.begin(key, p.awaited)
 	var write control.Action
-	if !apiequality.Semantic.DeepEqual(p.status, &pod.Status) {
-		write = actor.SetStatus(e, p.status)
+	if p.granted != nil || !apiequality.Semantic.DeepEqual(p.status, &pod.Status) {
+		write = actor.EditSubresource(e, "status", p.putStatus)
 	}
 	return report(actor, e, write, p.events, c.fresh(key, p.complaints))
 }

@@ -1,6 +1,7 @@
 package kubelet
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -82,16 +83,26 @@ func (c *controller) planNode(e *store.Entry) control.Action {
 	switch status := node.Status.DeepCopy(); {
 	case !Alive(node):
 	case !isRegistered(node):
-		first := registered(node, c.nodeAddresses.take(e.Key, e.Revision), c.version, c.Now())
+		first := registered(node, c.nodeAddresses.take(e.Key, e.Revision), c.release.GitVersion(), c.Now())
 		write = actor.EditSubresource(e, "status", func(object kind.Object) {
-			object["status"] = workload.JSON(first)
+			workload.PutStatus(object, first)
+			c.declareFeatures(object)
 			jsonx.Set(object, workload.JSON(withDefaults(node.Labels, defaultLabels(node.Name))), "metadata", "labels")
 		})
 	case heal(status, c.Now(), func(c *corev1.NodeCondition) bool { return c.Reason == ReasonSilent || c.Reason == ReasonNeverPosted }):
 		write = actor.SetStatus(e, status)
+	case c.release.Since(36) && !bytes.Contains(e.Data, []byte(`"declaredFeatures":`)): // an earlier release registered it
+		write = actor.EditSubresource(e, "status", c.declareFeatures)
 	}
 	ready := workload.Event{Reason: "NodeReady", Message: fmt.Sprintf("Node %s status is now: NodeReady", node.Name)}
 	return report(actor, e, write, []workload.Event{ready}, c.fresh(e.Key, complaints))
+}
+
+// declareFeatures lists what the kubelet can do beyond its release's basics, unless the node has such a list.
+func (c *controller) declareFeatures(node kind.Object) {
+	if status := jsonx.Ensure(node, "status"); c.release.Since(36) && status["declaredFeatures"] == nil {
+		status["declaredFeatures"] = []any{"InPlacePodLevelResourcesVerticalScaling", "InPlacePodVerticalScalingInitContainers", "RestartAllContainersOnContainerExits"}
+	}
 }
 
 // Condition returns one of a node's conditions, or nil.

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -26,6 +28,10 @@ type pass struct {
 	// status is the Pod's next one, and the containers' statuses point into it.
 	status     *corev1.PodStatus
 	containers []container
+	// granted are the resources that the Pod as a whole gets in this pass, or nil if those stay as they are.
+	granted *corev1.ResourceRequirements
+	// restartsAll says that a container has ended, and has had the others stopped so that the Pod starts anew.
+	restartsAll bool
 	// events tell how the status came about, and complaints what holds the Pod up for as long as it does.
 	events, complaints []workload.Event
 	// The Pod needs another pass at the clock's Next, unless that is zero, and when one of the awaited objects changes.
@@ -86,6 +92,15 @@ func (p *pass) run() {
 	p.setConditions(first)
 }
 
+// putStatus gives the Pod its next status, with the fields that the oldest types of k8s.io/api lack.
+func (p *pass) putStatus(pod kind.Object) {
+	workload.PutStatus(pod, p.status)
+	if p.granted != nil {
+		jsonx.Set(pod, workload.JSON(p.granted), "status", "resources")
+		jsonx.Set(pod, workload.JSON(p.granted.Requests), "status", "allocatedResources")
+	}
+}
+
 func (p *pass) setHostAddress() {
 	if address, err := netip.ParseAddr(addressOf(&p.node.Status, corev1.NodeInternalIP)); err == nil {
 		p.status.HostIP, p.status.HostIPs = address.String(), []corev1.HostIP{{IP: address.String()}}
@@ -112,7 +127,9 @@ func (p *pass) advance() {
 		if held && c.role != ephemeral {
 			continue
 		}
-		p.step(c, turn)
+		if p.step(c, turn); p.restartsAll {
+			return
+		}
 		if c.role != initializer && c.role != sidecar {
 			continue
 		}

@@ -1,12 +1,14 @@
 package kubelet
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
 
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 )
 
@@ -25,10 +27,25 @@ func (c container) resizes(name corev1.ResourceName) bool {
 	return has != nil && (!same(has.Requests, c.Resources.Requests) || !same(has.Limits, c.Resources.Limits))
 }
 
+// ownResources returns what the Pod as a whole asks for and what its status says it has. Until 1.35 both are nil.
+func (p *pass) ownResources() (asked, has *corev1.ResourceRequirements) {
+	if p.pod.Spec.Resources == nil || p.kubelet.release.Until(35) {
+		return nil, nil
+	}
+	if in := (jsonx.Scanner{Text: p.entry.Data}); in.Seek("status", "resources") && json.Unmarshal(in.Raw(), &has) != nil {
+		has = nil // only another program can have stored that
+	}
+	return p.pod.Spec.Resources, has
+}
+
 // resize gives the containers the resources that they ask for, if the node has them. Otherwise a condition says why not.
 func (p *pass) resize() {
 	changed := func(c container) bool { return c.resizes(corev1.ResourceCPU) || c.resizes(corev1.ResourceMemory) }
-	if p.pod.Generation <= 1 || !slices.ContainsFunc(p.containers, changed) {
+	asked, has := p.ownResources()
+	if has == nil {
+		p.granted, has = asked, asked
+	}
+	if p.pod.Generation <= 1 || !slices.ContainsFunc(p.containers, changed) && apiequality.Semantic.DeepEqual(asked, has) {
 		p.dropCondition(corev1.PodResizePending)
 		return
 	}
@@ -43,6 +60,7 @@ func (p *pass) resize() {
 	}
 	p.dropCondition(corev1.PodResizePending)
 	p.kubelet.rooms.grant(p.entry.Key, p.pod, requests)
+	p.granted = asked
 	for _, c := range p.containers {
 		restarts := func(policy corev1.ContainerResizePolicy) bool {
 			return policy.RestartPolicy == corev1.RestartContainer && c.resizes(policy.ResourceName)

@@ -154,7 +154,7 @@ func behaviourOf(pod *corev1.Pod, c container, rules []*rule) behaviour {
 	case c.role == initializer && (b.does == run || b.does == unready):
 		b.does = exit // a script for an image that it shares with the others must not keep them from starting
 	case b.does != "":
-	case b.exitAfter > 0, c.role == initializer, c.role == app && pod.Spec.RestartPolicy != corev1.RestartPolicyAlways:
+	case b.exitAfter > 0, c.role == initializer, c.role == app && c.policy != corev1.RestartPolicyAlways:
 		b.does = exit
 	default:
 		b.does = run

@@ -19,6 +19,11 @@ const (
 	imagePullBackOff = "ImagePullBackOff"
 	// neverRan is why a container that was never started counts as terminated.
 	neverRan = "ContainerStatusUnknown"
+
+	// These are for the action that restarts a Pod in place, which the oldest types of k8s.io/api lack.
+	restartAll       = "RestartAllContainers"
+	restartingAll    = "RestartingAllContainers"
+	restartCondition = "AllContainersRestarting"
 )
 
 // backOff returns how long a container that has ended waits. Its first restart is at once, and so is one after a long run.
@@ -41,7 +46,7 @@ func (p *pass) step(c container, turn metav1.Time) {
 	default:
 		p.exitIfDue(c)
 	}
-	if c.status.State.Waiting != nil && p.mayStart(c, turn) {
+	if c.status.State.Waiting != nil && !p.restartsAll && p.mayStart(c, turn) {
 		p.start(c)
 		if c.does == exit && (c.exitAfter > 0 || c.role == initializer && c.exitCode == 0) {
 			p.exitIfDue(c)
@@ -59,6 +64,23 @@ func (p *pass) exitIfDue(c container) {
 	p.end(c, c.exitCode)
 	if c.crashes() {
 		c.status.LastTerminationState, c.status.State = c.status.State, waiting(crashLoopBackOff, "")
+	}
+	if c.ruleFor(c.exitCode) == restartAll {
+		p.restartOthers()
+	}
+}
+
+// restartOthers kills the containers that run, and has those and the ones that have ended wait for their turn again.
+// The container whose end caused this is waiting already, and its back-off keeps the Pod from starting anew without pause.
+func (p *pass) restartOthers() {
+	p.restartsAll = true
+	for _, c := range p.containers {
+		if c.role == ephemeral || c.status.State.Waiting != nil {
+			continue
+		}
+		p.stop(c, killed)
+		c.status.LastTerminationState, c.status.State = c.status.State, waiting(restartingAll, "")
+		c.setReadiness(false)
 	}
 }
 

@@ -19,7 +19,7 @@ type census struct {
 	templateLabels  labels.Selector
 	minReadySeconds int32
 
-	active, fullyLabeled, ready int32
+	active, fullyLabeled, ready, terminating int32
 	// availableFrom counts the ready Pods by the Unix time from which they are available.
 	availableFrom map[int64]int32
 	growth        workload.Growth
@@ -55,6 +55,9 @@ func (c *controller) count(pod *store.Entry, sign int32) {
 func (n *census) add(pod *corev1.Pod, sign int32) {
 	n.growth.Add(pod, int(sign))
 	if !workload.Active(pod) {
+		if !workload.Finished(pod) {
+			n.terminating += sign
+		}
 		return
 	}
 	n.active += sign

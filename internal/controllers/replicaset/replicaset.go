@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -20,11 +21,11 @@ import (
 )
 
 // Part brings the controllers of both kinds.
-func Part() part.Part {
+func Part(r release.Release) part.Part {
 	return part.Part{Controllers: []part.Controller{
 		{Name: "replicaset", New: func(env control.Env) control.Controller {
 			return &controller{
-				Actor: workload.NewActor(env, workload.Account("replicaset-controller")), read: workload.Read[appsv1.ReplicaSet],
+				Actor: workload.NewActor(env, workload.Account("replicaset-controller")), read: workload.Read[appsv1.ReplicaSet], countsTerminating: r.Since(35),
 				pods: workload.Family{Kind: "ReplicaSet", Resource: workload.ReplicaSets, Children: workload.Pods, Selector: workload.SelectorOf},
 			}
 		}},
@@ -41,6 +42,8 @@ type controller struct {
 	workload.Actor
 	read func(*store.Entry) *appsv1.ReplicaSet
 	pods workload.Family
+	// countsTerminating says that the status has the field terminatingReplicas.
+	countsTerminating bool
 	// censuses are those of the sets that have been planned since their spec last changed.
 	censuses map[storage.Key]*census
 }
@@ -75,6 +78,9 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	counts := c.censusOf(e, set)
 	availability := workload.Availability{Now: c.Source.Now()}
 	next := counts.status(set, &availability)
+	if c.countsTerminating {
+		next.TerminatingReplicas = new(counts.terminating)
+	}
 	defer func() { c.PlanAt(q, key, availability.Next) }()
 
 	switch missing := int(*set.Spec.Replicas - next.Replicas); {

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
@@ -183,6 +184,10 @@ func (p *plan) shrink(settled bool) ([]control.Action, bool) {
 
 // roll deletes the highest Pod of another revision, once those above it are healthy. Every wanted Pod exists.
 func (p *plan) roll() control.Action {
+	if limits := p.set.Spec.UpdateStrategy.RollingUpdate; limits != nil && limits.MaxUnavailable != nil {
+		most, _ := intstr.GetScaledValueFromIntOrPercent(limits.MaxUnavailable, int(p.end-p.start), false) // it has been validated
+		return p.rollSeveral(max(most, 1))
+	}
 	for ordinal := p.end - 1; ordinal >= p.partition(); ordinal-- {
 		m := p.pods[ordinal]
 		if m.revision() != p.update.Key.Name {
@@ -193,6 +198,27 @@ func (p *plan) roll() control.Action {
 		}
 	}
 	return nil
+}
+
+// rollSeveral deletes the Pods of other revisions that are unhealthy anyway, and others from the highest while fewer than most are.
+func (p *plan) rollSeveral(most int) control.Action {
+	for ordinal, m := range p.pods {
+		if p.wanted(ordinal) && !m.healthy() {
+			most--
+		}
+	}
+	var steps []control.Action
+	for ordinal := p.end - 1; ordinal >= p.partition() && len(steps) < workload.Burst; ordinal-- {
+		m := p.pods[ordinal]
+		if m.revision() == p.update.Key.Name || m.entry.Terminating() || m.healthy() && most <= 0 {
+			continue
+		}
+		if m.healthy() {
+			most--
+		}
+		steps = append(steps, p.remove(m))
+	}
+	return workload.InOrder(steps...)
 }
 
 // report returns the action that writes the status, or nil if the set has it.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -17,13 +19,18 @@ type consumers struct {
 }
 
 // claimsAwaited returns the claims of a Pod that has no node. The Pod may be nil.
-func claimsAwaited(e *store.Entry) (keys []storage.Key) {
+func claimsAwaited(e *store.Entry) []storage.Key {
+	return claimsIf(e, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })
+}
+
+// claimsIf returns the claims of a Pod that passes a test. The Pod may be nil.
+func claimsIf(e *store.Entry, test func(*corev1.Pod) bool) (keys []storage.Key) {
 	if e == nil || !bytes.Contains(e.Data, []byte(`"claimName":`)) && !bytes.Contains(e.Data, []byte(`"ephemeral":`)) {
 		return nil
 	}
 	pod := workload.Pod(e)
 	for i := range pod.Spec.Volumes {
-		if name := workload.ClaimName(pod, &pod.Spec.Volumes[i]); name != "" && pod.Spec.NodeName == "" {
+		if name := workload.ClaimName(pod, &pod.Spec.Volumes[i]); name != "" && test(pod) {
 			keys = append(keys, storage.Key{Resource: workload.Claims, Namespace: pod.Namespace, Name: name})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
@@ -29,7 +30,7 @@ const (
 	betaIsDefaultClass = "storageclass.beta.kubernetes.io/is-default-class"
 )
 
-// Part brings the class "standard", and the controllers "persistentvolume-binder", "ephemeral-volume" and "provisioner".
+// Part brings the class "standard", and the controllers "persistentvolume-binder", "pvc-usage", "ephemeral-volume" and "provisioner".
 func Part(env *part.Env) part.Part {
 	actor := func(env control.Env, account, component string) workload.Actor {
 		id := workload.Account(account)
@@ -41,6 +42,9 @@ func Part(env *part.Env) part.Part {
 		Controllers: []part.Controller{
 			{Name: "persistentvolume-binder", New: func(env control.Env) control.Controller {
 				return &binder{Actor: actor(env, "persistent-volume-binder", "persistentvolume-controller")}
+			}},
+			{Name: "pvc-usage", With: "persistentvolume-binder", Resource: workload.Claims, Releases: release.Since(37), New: func(env control.Env) control.Controller {
+				return &usage{Actor: workload.NewActor(env, workload.Account("pvc-protection-controller"))}
 			}},
 			{Name: "ephemeral-volume", Resource: workload.Pods, New: func(env control.Env) control.Controller {
 				return &ephemeral{Actor: actor(env, "ephemeral-volume-controller", "ephemeral_volume")}

@@ -2,11 +2,14 @@ package workload
 
 import (
 	"context"
+	"reflect"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -63,7 +66,27 @@ func (a Actor) Create(ctx context.Context, resource, namespace string, object an
 // SetStatus returns the action that replaces an object's status with one of
 // a type of k8s.io/api, unless the object has changed since the controller judged it.
 func (a Actor) SetStatus(judged *store.Entry, status any) control.Action {
-	return a.EditSubresource(judged, "status", func(object kind.Object) { object["status"] = JSON(status) })
+	return a.EditSubresource(judged, "status", func(object kind.Object) { PutStatus(object, status) })
+}
+
+// PutStatus replaces an object's status with one of a type of k8s.io/api. It keeps the fields that the linked type lacks.
+func PutStatus(object kind.Object, status any) {
+	next := JSON(status).(kind.Object)
+	for key, value := range jsonx.Map(object, "status") {
+		if _, written := next[key]; !written && !hasField(reflect.Indirect(reflect.ValueOf(status)).Type(), key) {
+			next[key] = value
+		}
+	}
+	object["status"] = next
+}
+
+func hasField(t reflect.Type, key string) bool {
+	for field := range t.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == key {
+			return true
+		}
+	}
+	return false
 }
 
 // Now returns the time as objects hold it, in whole seconds.

@@ -153,7 +153,7 @@ func Held(e *store.Entry) Amounts {
 			has[status.Name].Raise(listOf(status.AllocatedResources))
 		}
 	}
-	if len(has) == 0 {
+	if len(has) == 0 && pod.Spec.Resources == nil {
 		return Requests(e)
 	}
 	pending, spec := PodCondition(pod, corev1.PodResizePending), Field(e, "spec")
@@ -164,6 +164,12 @@ func Held(e *store.Entry) Amounts {
 			}
 			jsonx.Set(container, list.Value(), "resources", "requests")
 		}
+	}
+	if own := usage.Read(Field(e, "status"), "resources", "requests"); pod.Spec.Resources != nil && len(own) > 0 {
+		if pending == nil || pending.Reason != corev1.PodReasonInfeasible {
+			own.Raise(usage.Read(spec, "resources", "requests"))
+		}
+		jsonx.Set(spec, own.Value(), "resources", "requests")
 	}
 	return requestsOf(spec)
 }

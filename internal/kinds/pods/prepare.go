@@ -128,6 +128,7 @@ func prepareStatus(r *kind.Request) {
 			declare.Keep(status, before, key)
 		}
 	}
+	podspec.DropEmpty(status, "resourceClaimStatuses") // an empty list is the way to clear it
 	keepObservedGenerations(jsonx.Maps(status, "conditions"), jsonx.Maps(before, "conditions"))
 
 }

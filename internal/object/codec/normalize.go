@@ -131,6 +131,8 @@ func (n *normalizer) keepsEmpty(t *Type, f *Field) bool {
 		return t.ShortName() == "EphemeralContainer"
 	case "overhead":
 		return t.ShortName() == "PodSpec"
+	case "resourceClaimStatuses":
+		return t.ShortName() == "PodStatus"
 	case "supplementalGroups":
 		return t.ShortName() == "PodSecurityContext"
 	case "finalizers", "managedFields", "ownerReferences":
