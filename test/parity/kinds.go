@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/test/internal/launch"
 )
 
@@ -41,12 +43,16 @@ func builtinKinds(args []string) error {
 		return errors.New("usage: parity kinds -reference DIR [-coracle BINARY] [-seed N] [-only KIND,...] [-ways WAY,...] [-n N|-empties] [-min FRACTION]")
 	}
 
+	as, err := release.Parse(cmp.Or(target.Release, release.All()[0].String()))
+	if err != nil {
+		return err
+	}
 	servers, err := startPair(target, "--controllers=-*") // the reference runs none either
 	defer servers.stop()
 	if err != nil {
 		return err
 	}
-	kinds, err := servers.prepare()
+	kinds, err := servers.prepare(as)
 	if err != nil {
 		return err
 	}
@@ -73,7 +79,7 @@ func builtinKinds(args []string) error {
 }
 
 // prepare finds the reference's kinds, and creates the setting on both servers.
-func (p pair) prepare() ([]*builtin, error) {
+func (p pair) prepare(as release.Release) ([]*builtin, error) {
 	kinds, err := p[0].discover()
 	if err != nil {
 		return nil, err
@@ -88,7 +94,7 @@ func (p pair) prepare() ([]*builtin, error) {
 	if err := p[0].readSchemas(kinds); err != nil {
 		return nil, err
 	}
-	setting, err := loadSpecimens(kinds)
+	setting, err := loadSpecimens(kinds, as)
 	if err != nil {
 		return nil, err
 	}

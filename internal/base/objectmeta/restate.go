@@ -30,12 +30,13 @@ func Restate(r release.Release, errs field.ErrorList, once bool) field.ErrorList
 	for _, err := range errs {
 		err := new(*err)
 		err.Detail = words.Replace(err.Detail)
-		if err.Detail == "must be no more than 63 characters" && strings.HasSuffix(strings.ToLower(err.Field), "labels") {
+		if err.Detail == "must be no more than 63 characters" && holdsLabels(err.Field) {
 			err.Detail = "must be no more than 63 bytes"
 		}
 		if err.Detail == badOperation && err.BadValue == "" {
 			err.Type, err.Detail = field.ErrorTypeRequired, "must not be empty"
 		}
+
 		if strings.HasPrefix(err.Origin, ownersField+"[") {
 			restateOwner(err)
 		}
@@ -48,6 +49,10 @@ func Restate(r release.Release, errs field.ErrorList, once bool) field.ErrorList
 		}
 	}
 	return restated
+}
+
+func holdsLabels(path string) bool {
+	return slices.Contains([]string{"labels", "matchLabels", "selector", "nodeSelector"}, path[strings.LastIndexByte(path, '.')+1:])
 }
 
 func restateOwner(err *field.Error) {

@@ -102,5 +102,8 @@ func Allocated(e *store.Entry) Amounts {
 			jsonx.Set(container, listOf(requests).Value(), "resources", "requests")
 		}
 	}
+	if own := grantedToPod(e); len(own) > 0 {
+		jsonx.Set(spec, own.Value(), "resources", "requests")
+	}
 	return requestsOf(spec)
 }

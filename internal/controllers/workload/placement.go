@@ -165,13 +165,21 @@ func Held(e *store.Entry) Amounts {
 			jsonx.Set(container, list.Value(), "resources", "requests")
 		}
 	}
-	if own := usage.Read(Field(e, "status"), "resources", "requests"); pod.Spec.Resources != nil && len(own) > 0 {
+	if own := grantedToPod(e); len(own) > 0 {
 		if pending == nil || pending.Reason != corev1.PodReasonInfeasible {
 			own.Raise(usage.Read(spec, "resources", "requests"))
 		}
 		jsonx.Set(spec, own.Value(), "resources", "requests")
 	}
 	return requestsOf(spec)
+}
+
+// grantedToPod returns the requests that a Pod has been granted as a whole, if it makes any.
+func grantedToPod(e *store.Entry) usage.List {
+	if Pod(e).Spec.Resources == nil {
+		return nil
+	}
+	return usage.Read(Field(e, "status", "resources"), "requests")
 }
 
 func listOf(resources corev1.ResourceList) usage.List {

@@ -115,7 +115,7 @@ func validateStatefulSetUpdate(o, old rule.Value) {
 		spec.At("serviceName").Text().Immutable(before.At("serviceName").Text())
 		spec.Immutable(before, "podManagementPolicy")
 		if claims := spec.At("volumeClaimTemplates"); !claims.Equal(before.At("volumeClaimTemplates")) {
-			claims.With(podspec.ShowAs(claims.V, "PersistentVolumeClaim")).Invalid("field is immutable")
+			podspec.Shown(claims, "PersistentVolumeClaim").Invalid("field is immutable")
 		}
 	} else if !spec.EqualBut(before, "replicas", "ordinals", "template", "updateStrategy", "revisionHistoryLimit", "persistentVolumeClaimRetentionPolicy", "minReadySeconds") {
 		spec.Forbidden("updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', " +

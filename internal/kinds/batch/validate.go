@@ -208,7 +208,7 @@ func validateSuccessPolicy(spec rule.Value) {
 func validateJobUpdate(o, old rule.Value) {
 	spec, before := o.At("spec"), old.At("spec")
 	if selector := spec.At("selector"); !selector.Equal(before.At("selector")) {
-		selector.With(podspec.ShowAs(selector.V, "LabelSelector")).Invalid("field is immutable")
+		podspec.Shown(selector, "LabelSelector").Invalid("field is immutable")
 	}
 	spec.Immutable(before, "completionMode", "backoffLimitPerIndex", "managedBy")
 	for _, key := range []string{"podFailurePolicy", "successPolicy"} {
@@ -244,10 +244,10 @@ func validateTemplateUpdate(template, old rule.Value) {
 			}
 		}
 		if !spec.Equal(before.At("spec")) {
-			spec.With(podspec.Show(spec)).Invalid("field is immutable")
+			spec.With(podspec.Show(spec.Release(), spec)).Invalid("field is immutable")
 		}
 	case !template.Equal(before):
-		template.With(podspec.ShowTemplate(template)).Invalid("field is immutable")
+		podspec.ShownTemplate(template).Invalid("field is immutable")
 	}
 }
 

@@ -29,7 +29,7 @@ func claim() kind.Kind {
 		},
 		ValidateUpdate: func(o, old rule.Value) {
 			if !o.At("spec").Equal(old.At("spec")) {
-				shown(o.At("spec"), "claim").Invalid("field is immutable")
+				immutable(o.At("spec"), "claim").Invalid("field is immutable")
 			}
 			if o.Until(34) {
 				validateClaim(o.At("spec"), celenv.Stored)

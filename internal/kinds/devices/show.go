@@ -5,6 +5,14 @@ import "github.com/coracle-k8s/coracle/internal/object/rule"
 // shown returns the same place, with its value as errors show the named shape.
 func shown(v rule.Value, name string) rule.Value { return v.With(rule.Show(v.V, shapes(name), shapes)) }
 
+// immutable is shown for the error about a change, which since 1.36 shows no value.
+func immutable(v rule.Value, name string) rule.Value {
+	if v.Since(36) {
+		return v.With(nil)
+	}
+	return shown(v, name)
+}
+
 // shownTemplate is shown for a template's spec, whose metadata lies beside the claim's spec.
 func shownTemplate(spec rule.Value) rule.Value {
 	metadata, shape := spec.At("metadata"), rule.Shape("")

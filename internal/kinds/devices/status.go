@@ -45,18 +45,17 @@ func prepareStatus(claim, old kind.Object) {
 
 func validateStatus(claim, old rule.Value) {
 	validateUsers(claim, old)
-	// The reference's errors show no part of a device's name.
-	const hidden = `{"Driver":{},"Pool":{},"Device":{},"ShareID":{}}`
+
 	ids, seen := allocated(claim.Map()), map[deviceID]bool{}
 	for device := range claim.At("status", "devices").Items() {
 		validateDeviceID(device)
 		id := idOf(device.Map())
 		if !ids[id] {
-			device.With(json.RawMessage(hidden)).Invalid("must be an allocated device in the claim")
+			shownID(device, device).Invalid("must be an allocated device in the claim")
 		}
 		validateDeviceStatus(device)
 		if seen[id] {
-			device.At("deviceID").With(json.RawMessage(hidden)).Duplicate()
+			shownID(device.At("deviceID"), device).Duplicate()
 		}
 		seen[id] = true
 	}
@@ -64,9 +63,19 @@ func validateStatus(claim, old rule.Value) {
 	case !allocation.Set():
 	case !before.Set():
 		validateAllocation(allocation, requestsOf(claim.At("spec")))
+	case !allocation.Equal(before) && claim.Since(36):
+		allocation.With(nil).Invalid("field cannot be modified once set")
 	case !allocation.Equal(before):
 		shown(allocation, "allocation").Invalid("field is immutable")
 	}
+}
+
+// shownID returns a place, with the name of a device as errors show it. In 1.34 they show no part of it.
+func shownID(at, device rule.Value) rule.Value {
+	if at.Until(34) {
+		return at.With(json.RawMessage(`{"Driver":{},"Pool":{},"Device":{},"ShareID":{}}`))
+	}
+	return at.With(device.V).As(`Driver="" Pool="" Device="" ShareID=""`)
 }
 
 func validateUsers(claim, old rule.Value) {

@@ -145,7 +145,7 @@ func validateUpdate(spec, old rule.Value) {
 	if !old.Equal(rule.Of(unchanged)) {
 		spec.Forbidden("pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`," +
 			"`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` " +
-			"(allow it to be set to 1 if it was previously negative)\n" + rule.Diff(podspec.Show(old), podspec.Show(rule.Of(unchanged))))
+			"(allow it to be set to 1 if it was previously negative)\n" + rule.Diff(podspec.Show(spec.Release(), old), podspec.Show(spec.Release(), rule.Of(unchanged))))
 	}
 }
 
@@ -196,7 +196,7 @@ func onlyNarrows(spec, old rule.Value) {
 	}
 	for i := range before.Len() {
 		if term := terms.Item(i); !extends(term, before.Item(i), "matchExpressions") || !extends(term, before.Item(i), "matchFields") {
-			term.With(podspec.ShowAs(term.V, "NodeSelectorTerm")).Invalid("only additions are allowed (no mutations or deletions)")
+			podspec.Shown(term, "NodeSelectorTerm").Invalid("only additions are allowed (no mutations or deletions)")
 		}
 	}
 }
@@ -223,7 +223,7 @@ func validateEphemeral(pod, old rule.Value) {
 		case diffs < maxDiffs && !kept[name].Equal(before):
 			diffs++
 			list.Forbidden(fmt.Sprintf("existing ephemeral containers %q may not be changed\n%s", name,
-				rule.Diff(podspec.ShowAs(before.V, "EphemeralContainer"), podspec.ShowAs(kept[name].V, "EphemeralContainer"))))
+				rule.Diff(podspec.ShowAs(list.Release(), before.V, "EphemeralContainer"), podspec.ShowAs(list.Release(), kept[name].V, "EphemeralContainer"))))
 		}
 	}
 }

@@ -11,7 +11,7 @@ func trustBundle(source rule.Value) {
 	name, signer, selector := source.At("name"), source.At("signerName"), source.At("labelSelector")
 	switch {
 	case name.Set() && signer.Set():
-		source.With(ShowAs(source.V, "ClusterTrustBundleProjection")).Invalid("only one of name and signerName may be used")
+		Shown(source, "ClusterTrustBundleProjection").Invalid("only one of name and signerName may be used")
 	case name.Set():
 		name.NeedFor("must be a valid object name")
 		own := name.Str()

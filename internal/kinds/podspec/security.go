@@ -50,7 +50,7 @@ func (p *pod) containerSecurity(context rule.Value) {
 	if !context.At("allowPrivilegeEscalation").False() {
 		return
 	}
-	shown := context.With(ShowAs(context.V, "SecurityContext"))
+	shown := Shown(context, "SecurityContext")
 	if privileged.True() {
 		shown.Invalid("cannot set `allowPrivilegeEscalation` to false and `privileged` to true")
 	}

@@ -17,20 +17,26 @@ func shapes(name string) rule.Shape {
 		return `Name="" Key="" Optional`
 	case "Container":
 		return `Name="" Image="" Command Args WorkingDir="" Ports:ContainerPort EnvFrom:EnvFromSource Env:EnvVar Resources:ResourceRequirements
-			ResizePolicy:ContainerResizePolicy RestartPolicy RestartPolicyRules VolumeMounts:VolumeMount VolumeDevices:VolumeDevice
+			ResizePolicy:ContainerResizePolicy RestartPolicy RestartPolicyRules:ContainerRestartRule VolumeMounts:VolumeMount VolumeDevices:VolumeDevice
 			LivenessProbe:Probe ReadinessProbe:Probe StartupProbe:Probe Lifecycle:Lifecycle TerminationMessagePath TerminationMessagePolicy
 			ImagePullPolicy SecurityContext:SecurityContext Stdin=false StdinOnce=false TTY=false`
 	case "ContainerPort":
 		return `Name="" HostPort=0 ContainerPort=0 Protocol HostIP=""`
 	case "ContainerResizePolicy":
 		return `ResourceName="" RestartPolicy=""`
+	case "ContainerRestartRule":
+		return `Action="" ExitCodes:ContainerRestartRuleOnExitCodes`
+	case "ContainerRestartRuleOnExitCodes":
+		return `Operator="" Values`
+	case "FileKeySelector":
+		return `VolumeName="" Path="" Key="" Optional`
 	case "EnvFromSource":
 		return `Prefix="" ConfigMapRef:ConfigMapEnvSource SecretRef:SecretEnvSource`
 	case "EnvVar":
 		return `Name="" Value="" ValueFrom:EnvVarSource`
 	case "EnvVarSource":
 		return `FieldRef:ObjectFieldSelector ResourceFieldRef:ResourceFieldSelector ConfigMapKeyRef:ConfigMapKeySelector
-			SecretKeyRef:SecretKeySelector FileKeyRef`
+			SecretKeyRef:SecretKeySelector FileKeyRef:FileKeySelector`
 	case "EphemeralContainer":
 		return `+:Container TargetContainerName=""`
 	case "ExecAction":
@@ -140,8 +146,7 @@ func storageShapes(name string) rule.Shape {
 		return `VolumeID="" FSType="" ReadOnly=false SecretRef:SecretReference`
 	case "CinderVolumeSource":
 		return `VolumeID="" FSType="" ReadOnly=false SecretRef:LocalObjectReference`
-	case "ClusterTrustBundleProjection":
-		return `Name SignerName LabelSelector:LabelSelector Optional Path="" User`
+
 	case "ConfigMapProjection", "SecretProjection":
 		return `Name="" Items:KeyToPath Optional`
 	case "ConfigMapVolumeSource":

@@ -3,23 +3,35 @@ package podspec
 import (
 	"encoding/json"
 
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
 
-// Show writes a spec as the reference's errors show it.
-func Show(spec rule.Value) json.RawMessage { return ShowAs(internal(spec), "PodSpec") }
-
-// ShowAs writes a value of one of the types in [shapes] as the reference's errors show it.
-func ShowAs(value any, typeName string) json.RawMessage {
-	return rule.Show(value, shapes(typeName), shapes)
+// ShowAs writes a value of one of the types in [shapes] as a release's errors show it.
+func ShowAs(r release.Release, value any, typeName string) json.RawMessage {
+	of := shapes
+	if r.Since(35) {
+		of = laterShapes
+	}
+	return rule.Show(value, of(typeName), of)
 }
 
-// ShowTemplate writes a template as the reference's errors show it.
-func ShowTemplate(template rule.Value) json.RawMessage {
-	return ShowAs(map[string]any{"metadata": template.At("metadata").V, "spec": internal(template.At("spec"))}, "PodTemplateSpec")
+// Show writes a spec as a release's errors show it.
+func Show(r release.Release, spec rule.Value) json.RawMessage {
+	return ShowAs(r, internal(spec), "PodSpec")
 }
 
-// internal moves the fields that the reference keeps in the security context there.
+// Shown returns the same place, with a value of one of the types in [shapes] as errors show it.
+func Shown(v rule.Value, typeName string) rule.Value {
+	return v.With(ShowAs(v.Release(), v.V, typeName))
+}
+
+// ShownTemplate is Shown for a template.
+func ShownTemplate(template rule.Value) rule.Value {
+	return Shown(template.With(map[string]any{"metadata": template.At("metadata").V, "spec": internal(template.At("spec"))}), "PodTemplateSpec")
+}
+
+// internal copies the fields that the reference of 1.34 keeps in the security context there.
 func internal(spec rule.Value) map[string]any {
 	shown, context := spec.Without(), spec.At("securityContext").Without()
 	for _, key := range spec.Present("hostNetwork", "hostPID", "hostIPC", "shareProcessNamespace", "hostUsers") {

@@ -109,7 +109,7 @@ func validateClaimUpdate(o, old rule.Value) {
 	}
 	if !before.Equal(rule.Of(unchanged)) {
 		spec.Forbidden("spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims\n" +
-			rule.Diff(podspec.ShowAs(before.V, "PersistentVolumeClaimSpec"), podspec.ShowAs(unchanged, "PersistentVolumeClaimSpec")))
+			rule.Diff(podspec.ShowAs(spec.Release(), before.V, "PersistentVolumeClaimSpec"), podspec.ShowAs(spec.Release(), unchanged, "PersistentVolumeClaimSpec")))
 	}
 	if size.Cmp(oldSize) < 0 && size.Cmp(old.At("status", "capacity", "storage")) <= 0 {
 		size.Forbidden("field can not be less than status.capacity")

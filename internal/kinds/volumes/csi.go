@@ -30,8 +30,12 @@ func attachment() kind.Kind {
 		Gates:    declare.Gates{declare.OnSince(35, "status.attachError|detachError.errorCode")},
 		Validate: validateAttachment,
 		ValidateUpdate: func(o, old rule.Value) {
-			if spec := o.At("spec"); !spec.Equal(old.At("spec")) {
-				spec.With(podspec.ShowAs(spec.V, "VolumeAttachmentSpec")).Invalid("field is immutable")
+			switch spec := o.At("spec"); {
+			case spec.Equal(old.At("spec")):
+			case o.Since(36):
+				spec.With(nil).Invalid("field is immutable")
+			default:
+				podspec.Shown(spec, "VolumeAttachmentSpec").Invalid("field is immutable")
 			}
 		},
 		ValidateStatus: func(o, _ rule.Value) { o.Repeat(1, func() { validateAttachmentStatus(o.At("status")) }) },
@@ -73,7 +77,9 @@ func validateAttachmentStatus(status rule.Value) {
 		status.At("attachmentMetadata").TooLong(maxBytes)
 	}
 	for _, key := range []string{"attachError", "detachError"} {
-		if message := status.At(key, "message"); len(message.Str()) > 1024 {
+		if message := status.At(key, "message"); status.Since(35) {
+			message.MaxBytes(1024)
+		} else if len(message.Str()) > 1024 {
 			message.TooLong(maxBytes) // the reference names the wrong limit
 		}
 		status.At(key, "errorCode").Between(0, math.MaxInt32)
@@ -211,7 +217,7 @@ func csiCapacity() kind.Kind {
 		},
 		ValidateUpdate: func(o, old rule.Value) {
 			if topology := o.At("nodeTopology"); !topology.Equal(old.At("nodeTopology")) {
-				topology.With(podspec.ShowAs(topology.V, "LabelSelector")).Invalid("field is immutable")
+				podspec.Shown(topology, "LabelSelector").Invalid("field is immutable")
 			}
 			o.Immutable(old, "storageClassName")
 		},

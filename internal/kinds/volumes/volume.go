@@ -174,12 +174,12 @@ func validateVolumeUpdate(o, old rule.Value) {
 	}
 	if !jsonx.Equal(source, oldSource) {
 		spec.At("persistentvolumesource").Forbidden("spec.persistentvolumesource is immutable after creation\n" +
-			rule.Diff(podspec.ShowAs(oldSource, "PersistentVolumeSource"), podspec.ShowAs(source, "PersistentVolumeSource")))
+			rule.Diff(podspec.ShowAs(spec.Release(), oldSource, "PersistentVolumeSource"), podspec.ShowAs(spec.Release(), source, "PersistentVolumeSource")))
 	}
 	// The reference reports these two without "spec".
 	o.With(spec.V).Immutable(before, "volumeMode")
 	if affinity := o.With(spec.V).At("nodeAffinity"); before.Has("nodeAffinity") && !sameAffinity(affinity, before.At("nodeAffinity")) {
-		affinity.With(podspec.ShowAs(affinity.V, "VolumeNodeAffinity")).Invalid("field is immutable, except for updating from beta label to GA")
+		podspec.Shown(affinity, "VolumeNodeAffinity").Invalid("field is immutable, except for updating from beta label to GA")
 	}
 	if before.Has("volumeAttributesClassName") && !spec.Has("volumeAttributesClassName") {
 		spec.At("volumeAttributesClassName").Forbidden("update from non-nil value to nil is forbidden")

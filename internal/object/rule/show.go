@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -18,6 +19,16 @@ import (
 // is not its name. A final "?" leaves an absent field out. A leading "+" writes the fields of an
 // object in place of it, and "+:Name" those of another Shape.
 type Shape string
+
+// Moved returns the Shape with one field behind a later one. Both have Shapes of their own.
+func (s Shape) Moved(name, behind string) Shape {
+	entries := strings.Fields(string(s))
+	index := func(name string) int {
+		return slices.IndexFunc(entries, func(entry string) bool { return strings.HasPrefix(entry, name+":") })
+	}
+	from, to := index(name), index(behind)
+	return Shape(strings.Join(slices.Concat(entries[:from], entries[from+1:to+1], entries[from:from+1], entries[to+1:]), " "))
+}
 
 // Shapes resolves the names that a [Shape] refers to.
 type Shapes func(name string) Shape
