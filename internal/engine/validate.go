@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -64,7 +65,7 @@ func (a *attempt) validate(ctx context.Context) error {
 		if !resource.Traits.WarnsOnlyIfValid {
 			a.warn(r.Warnings...) // such as those of ratcheting
 		}
-		return status.Invalid(groupKind, jsonx.String(meta, "name"), objectmeta.Restate(r.Release, errs, a.stored == nil || resource.Traits.UpdateListsCausesOnce))
+		return status.Invalid(groupKind, jsonx.String(meta, "name"), objectmeta.Restate(r.Release, errs, a.listsOnce))
 	}
 	if name := jsonx.String(meta, "name"); a.Name != "" && name != a.Name {
 		if _, posted := a.Change.(Create); !posted {
@@ -73,6 +74,11 @@ func (a *attempt) validate(ctx context.Context) error {
 	}
 	a.warn(r.Warnings...)
 	return nil
+}
+
+// listsOnce reports whether the causes at a path are free of repeats, in the releases that drop any.
+func (a *attempt) listsOnce(path string) bool {
+	return a.view.Resource.Traits.ListsCausesOnce || a.stored == nil && strings.HasPrefix(path, "metadata.")
 }
 
 func (a *attempt) metadataCheck() traits.MetadataCheck {

@@ -16,8 +16,8 @@ const (
 )
 
 // Restate returns the errors of an object, which are in the words of 1.34, as a release gives them.
-// Since 1.35 an error in an owner has its index, and with once an error is not repeated.
-func Restate(r release.Release, errs field.ErrorList, once bool) field.ErrorList {
+// Since 1.35 an error in an owner has its index, and one whose path passes the test once is not repeated.
+func Restate(r release.Release, errs field.ErrorList, once func(path string) bool) field.ErrorList {
 	if r.Until(34) {
 		return errs
 	}
@@ -44,7 +44,7 @@ func Restate(r release.Release, errs field.ErrorList, once bool) field.ErrorList
 		if text, ok := value.(string); ok {
 			key[2], value = key[2]+"\x00"+text, nil // so that many errors at one place cost no more than one each
 		}
-		if !once || !slices.ContainsFunc(seen[key], func(other any) bool { return reflect.DeepEqual(value, other) }) {
+		if !once(err.Field) || !slices.ContainsFunc(seen[key], func(other any) bool { return reflect.DeepEqual(value, other) }) {
 			restated, seen[key] = append(restated, err), append(seen[key], value)
 		}
 	}

@@ -27,8 +27,8 @@ type Traits struct {
 	FinalizerDomains bool
 	// WarnsOnlyIfValid drops the warnings of a validation that fails.
 	WarnsOnlyIfValid bool
-	// UpdateListsCausesOnce drops the repeats among the causes of a refused update since 1.35, as every creation does.
-	UpdateListsCausesOnce bool
+	// ListsCausesOnce drops the repeats among the causes of a refusal since 1.35. Other kinds do so only for the metadata of a creation.
+	ListsCausesOnce bool
 	// FormerAPIVersion is one that is not served, but in which a body may still come, with the same fields.
 	FormerAPIVersion string
 	// ValidatesScale checks a Scale as an object of its own, and reads absent replicas as zero.
@@ -96,7 +96,7 @@ func BuiltIn(group string, t Traits) Traits {
 	t.GoPackage, _, _ = strings.Cut(cmp.Or(group, "core"), ".")
 	t.Protobuf, t.StrategicMerge, t.TypeImplied, t.RoundTrips, t.FixedSchema = true, true, true, true, true
 	t.StatusWritesMetadata, t.FinalizerDomains, t.WarnsOnlyIfValid, t.ValidatesScale, t.StoredInProtobuf = true, true, true, true, true
-	t.UpdateListsCausesOnce = t.GoPackage != "apiextensions" && t.GoPackage != "apiregistration"
+	t.ListsCausesOnce = t.GoPackage != "apiextensions" && t.GoPackage != "apiregistration"
 	t.StatusCreates, t.NamesKnownFields, t.HidesDefinitions, t.AlsoInFront = true, true, true, true
 	return t
 }

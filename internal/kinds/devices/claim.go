@@ -136,12 +136,10 @@ func validateRequest(request rule.Value, libraries celenv.Libraries) {
 	switch {
 	case exactly.Set() && alternatives.Set():
 		request.With(nil).Invalid(choice + ", but multiple fields are set")
+		if request.Since(36) {
+			validateFormats(request)
+		}
 		if request.Since(35) {
-			for alternative := range alternatives.Items() {
-				if request.Since(36) { // only the generated checks go on
-					alternative.At("deviceClassName").Must(rule.Subdomain)
-				}
-			}
 			return
 		}
 	case !exactly.Set() && !alternatives.Set():
@@ -155,6 +153,23 @@ func validateRequest(request rule.Value, libraries celenv.Libraries) {
 		alternative.At("name").Match(rule.Label)
 		validateChoice(alternative, libraries)
 		alternative.UniqueBy("name", seen)
+	}
+}
+
+// validateFormats makes the checks that go on in a request with both forms: those that the API's markers declare.
+func validateFormats(request rule.Value) {
+	choices, seen := []rule.Value{request.At("exactly")}, rule.Seen{}
+	for alternative := range atMost(8, request.At("firstAvailable")) {
+		alternative.At("deviceClassName").Must(rule.Subdomain)
+		alternative.UniqueBy("name", seen)
+		choices = append(choices, alternative)
+	}
+	for _, choice := range choices {
+		choice.At("selectors").MaxItems(32)
+		choice.At("allocationMode").OneOf("All", "ExactCount")
+		for toleration := range choice.At("tolerations").Items() {
+			validateToleration(toleration.With(toleration.Without("value")))
+		}
 	}
 }
 

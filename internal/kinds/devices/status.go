@@ -54,7 +54,9 @@ func validateStatus(claim, old rule.Value) {
 			shownID(device, device).Invalid("must be an allocated device in the claim")
 		}
 		validateDeviceStatus(device)
-		if seen[id] {
+		if seen[id] && device.Since(35) {
+			shownID(device, device).Duplicate()
+		} else if seen[id] {
 			shownID(device.At("deviceID"), device).Duplicate()
 		}
 		seen[id] = true

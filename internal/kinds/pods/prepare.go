@@ -82,7 +82,11 @@ func prepare(gates declare.Gates, r *kind.Request) error {
 func prepareNew(r *kind.Request) (warnings []string) {
 	object, report := r.Object, rule.Report{Release: r.Release}
 	pod := rule.Root(object, &report)
-	object["status"] = kind.Object{"phase": "Pending", "qosClass": cmp.Or(jsonx.String(object, "status", "qosClass"), qosClass(pod.At("spec")))}
+	class := qosClass(pod.At("spec"))
+	if pod.Until(34) {
+		class = cmp.Or(jsonx.String(object, "status", "qosClass"), class)
+	}
+	object["status"] = kind.Object{"phase": "Pending", "qosClass": class}
 	if pod.At("spec", "schedulingGates").Given() {
 		setCondition(object, r.Now, kind.Object{
 			"type": "PodScheduled", "status": "False", "reason": "SchedulingGated",

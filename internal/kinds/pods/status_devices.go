@@ -69,7 +69,7 @@ func validateExtendedClaim(claim, spec rule.Value) {
 	if !claim.Set() {
 		return
 	}
-	containers, pairs, requests := byName(spec.At("initContainers"), spec.At("containers")), rule.Seen{}, rule.Seen{}
+	containers, seen := byName(spec.At("initContainers"), spec.At("containers")), rule.Seen{}
 	claim.At("requestMappings").NeedFor("at least one request mapping is required")
 	for mapping := range claim.At("requestMappings").Items() {
 		container, resource, request := mapping.At("containerName").Text(), mapping.At("resourceName").Text(), mapping.At("requestName").Text()
@@ -79,11 +79,11 @@ func validateExtendedClaim(claim, spec rule.Value) {
 			resource.Invalid("must match the extended resource name of an entry in spec.initContainers.resources.requests or spec.containers.resources.requests")
 		}
 		claim.At("requestName").With(request.V).Match(rule.Label) // the reference's path
-		if pairs.Again(fmt.Sprintf("%q%q", container, resource)) {
+		if seen.Again(fmt.Sprintf("%q%q%q", container, resource, request)) {
 			container.Duplicate()
 			resource.Duplicate()
+			request.Duplicate()
 		}
-		request.Unique(requests)
 	}
 	claim.At("resourceClaimName").Must(rule.Subdomain)
 }

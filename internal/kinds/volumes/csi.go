@@ -61,8 +61,6 @@ func validateAttachment(o, old rule.Value) {
 	}
 	if !old.Set() || o.Since(35) {
 		spec.At("attacher").Driver()
-	}
-	if !old.Set() {
 		source.At("persistentVolumeName").Optional(rule.Subdomain)
 	}
 }

@@ -26,7 +26,7 @@ spec:
     bindsToNode: true
     bindingConditions: [example.com/Attached]
     bindingFailureConditions: [example.com/Failed]
-    taints: [{key: example.com/worn, value: much, effect: NoSchedule, timeAdded: "2020-01-02T03:04:05Z"}, {key: note, effect: None}]
+    taints: [{key: example.com/worn, value: much, effect: NoSchedule, timeAdded: "2020-01-02T03:04:05Z"}, {key: note, effect: None, timeAdded: "2020-01-02T03:04:05Z"}]
     consumesCounters: [{counterSet: gpu-0, counters: {memory: {value: 8Gi}}, compatibilityGroups: [halves]}]
     nodeAllocatableResources: {cpu: {mapping: {deviceMultiplier: "2"}}}
     capacity:

@@ -10,4 +10,4 @@ status:
 apiVersion: resource.k8s.io/v1
 kind: DeviceTaintRule
 metadata: {name: noted}
-spec: {taint: {key: note, effect: None}}
+spec: {taint: {key: note, effect: None, timeAdded: "2020-01-02T03:04:05Z"}}
