@@ -63,23 +63,33 @@ func (e *oldEtcd) Watch(stream pb.Watch_WatchServer) error {
 	return nil
 }
 
+// A member stands in for one of etcd's.
+type member interface {
+	pb.KVServer
+	pb.WatchServer
+	pb.MaintenanceServer
+}
+
+func serve(t *testing.T, m member) (endpoint string, stop func()) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	server := grpc.NewServer()
+	pb.RegisterKVServer(server, m)
+	pb.RegisterWatchServer(server, m)
+	pb.RegisterMaintenanceServer(server, m)
+	go func() { _ = server.Serve(listener) }() // returns with Stop
+	t.Cleanup(server.Stop)
+	return "http://" + listener.Addr().String(), server.Stop
+}
+
 // openOn opens a Store on one member for each version. A member without a version is down.
 func openOn(t *testing.T, versions ...string) (*store.Store, error) {
 	var config etcd.Config
 	for _, version := range versions {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		config.Endpoints = append(config.Endpoints, "http://"+listener.Addr().String())
-		server, member := grpc.NewServer(), &oldEtcd{version: version}
-		pb.RegisterKVServer(server, member)
-		pb.RegisterWatchServer(server, member)
-		pb.RegisterMaintenanceServer(server, member)
-		go func() { _ = server.Serve(listener) }() // returns with Stop
-		t.Cleanup(server.Stop)
+		endpoint, stop := serve(t, &oldEtcd{version: version})
+		config.Endpoints = append(config.Endpoints, endpoint)
 		if version == "" {
-			server.Stop()
+			stop()
 		}
 	}
 	backend, err := etcd.Open(config)
