@@ -1,11 +1,14 @@
 package apiserver_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	statebackup "github.com/coracle-k8s/coracle/internal/state/backup"
 	"github.com/coracle-k8s/coracle/storage"
 	"github.com/coracle-k8s/coracle/storage/backup"
 	"github.com/coracle-k8s/coracle/storage/bolt"
@@ -87,6 +90,51 @@ func TestAWriteWithoutEffectTakesTheFirstKey(t *testing.T) {
 	if first.revision() == stale.revision() || second.revision() != first.revision() {
 		t.Errorf("the versions are %s, %s and %s, want only the first write to be stored", stale.revision(), first.revision(), second.revision())
 	}
+}
+
+func TestRewritingEveryResourceThatIsServedLetsAKeyGo(t *testing.T) {
+	const accounts = "/api/v1/namespaces/default/serviceaccounts"
+	p, one, two := newProgram(t), testKey("one"), testKey("two")
+	config := encrypted(t, one)
+	config.Kinds = []kind.Kind{gizmoKind(t, sized)} // which has a record, and no later release
+	c := p.start(config)
+	c.want(201, "POST", accounts, named("robot"))
+	token := jsonx.String(c.want(201, "POST", accounts+"/robot/token", `{spec: {}}`).object(), "status", "token")
+
+	c = p.start(encrypted(t, two, one))
+	state, err := statebackup.Read(strings.NewReader(c.backup()), func(int, int) {})
+	check(t, err)
+	var served []string
+	for _, r := range state.Objects {
+		if !strings.HasSuffix(r.Key.Resource, ".coracle.internal") {
+			served = append(served, r.Key.Resource)
+		}
+	}
+	check(t, c.Migrate(t.Context(), apiserver.MigrateOptions{Resources: served}))
+
+	review := p.start(encrypted(t, two)).want(201, "POST", "/apis/authentication.k8s.io/v1/tokenreviews", `{spec: {token: `+token+`}}`)
+	contains(t, review.text, `"authenticated":true`)
+}
+
+func TestAnObjectThatCannotBeConvertedStillTakesTheFirstKey(t *testing.T) {
+	wide := gizmosAt(gizmoVersion(t, "v1", `size: {type: integer}, note: {type: string}`))
+	moved := gizmosAt(gizmoVersion(t, "v2", `size: {type: integer}`), gizmoVersion(t, "v1", `size: {type: integer}`))
+	p := newProgram(t)
+	c := p.release(wide)
+	c.want(201, "POST", gizmos, gizmo("a", `"note":"hello"`))
+	c.want(201, "POST", gizmos, gizmo("written", `"note":"hello"`))
+
+	config := encrypted(t, testKey("one"), encryption.Plaintext())
+	config.Kinds = []kind.Kind{moved}
+	c = p.start(config)
+	contains(t, fmt.Sprint(c.Migrate(t.Context(), apiserver.MigrateOptions{})), `"default/a"`, "spec.note")
+	c.want(200, "PATCH", gizmos+"/written/status", `{status: {phase: Up}}`)
+
+	config = encrypted(t, testKey("one"))
+	config.Kinds = []kind.Kind{wide}
+	c = p.start(config)
+	c.wantSpec(gizmos+"/a", `{"note":"hello"}`)
+	c.wantSpec(gizmos+"/written", `{"note":"hello"}`)
 }
 
 func TestAnEncryptedBackupIsRestoredToMemory(t *testing.T) {

@@ -159,10 +159,14 @@ func TestAStricterValidateHoldsUpOnlyWhatItIsAbout(t *testing.T) {
 		if jsonx.Bool(r.OldObject, "spec", "locked") {
 			errs = append(errs, field.Forbidden(field.NewPath("spec", "locked"), "nothing may change"))
 		}
+		if r.Verb != "create" && jsonx.String(r.Object, "spec", "note") == "final" {
+			errs = append(errs, field.Forbidden(field.NewPath("spec", "note"), "only a creation may be final"))
+		}
 		return errs
 	}
 	p := newProgram(t)
 	c := p.release(lenient)
+	c.want(201, "POST", gizmos, gizmo("final", `"note":"final"`))
 	c.want(201, "POST", gizmos, gizmo("old", `"size":9`))
 	c.want(201, "POST", gizmos, gizmo("locked", `"locked":true`))
 	c.want(200, "PATCH", gizmos+"/old", `{metadata: {finalizers: [example.com/hold]}}`)
@@ -173,6 +177,7 @@ func TestAStricterValidateHoldsUpOnlyWhatItIsAbout(t *testing.T) {
 	c.want(422, "PATCH", gizmos+"/old", `{spec: {size: 8}}`)
 	c.want(422, "POST", gizmos, gizmo("new", `"size":9`))
 	c.want(422, "PATCH", gizmos+"/locked", `{spec: {note: hello}}`)
+	c.want(422, "PATCH", gizmos+"/final", `{spec: {size: 1}}`)
 	c.want(200, "DELETE", gizmos+"/old", "")
 	c.want(200, "PATCH", gizmos+"/old", `{metadata: {finalizers: null}}`)
 	c.want(404, "GET", gizmos+"/old", "")

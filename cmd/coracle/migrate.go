@@ -119,11 +119,15 @@ func (f *migrateFlags) openStorage(ctx context.Context) (storage.Backend, error)
 // server has. It knows only the kinds of CRDs. The objects of all others are only encrypted anew.
 func migrateStore(ctx context.Context, s *store.Store, options upgrade.Options) error {
 	e := engine.New(s, release.Default(), source.System(), slog.New(slog.DiscardHandler))
+	e.WithoutProgram = true
 	callouts := callout.New(callout.Options{})
 	defer callouts.Close()
 	definitions := crd.Part(&part.Env{Engine: e, Callouts: callouts}, crd.Options{})
 	if err := e.Registry.Declare(definitions.Kinds, s.Snapshot().Revision()); err != nil {
 		return err
 	}
-	return upgrade.Migrate(ctx, e, options)
+	if err := upgrade.Migrate(ctx, e, options); err != nil {
+		return err
+	}
+	return upgrade.ReencryptRecords(ctx, e)
 }

@@ -4,11 +4,17 @@ package main
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/storage/bolt"
 )
 
 // keysFlag returns the flag for a file that encrypts ConfigMaps with some keys, of which "identity" is none.
@@ -101,5 +107,45 @@ func TestMigrateMovesTheObjectsOfAStoppedServer(t *testing.T) {
 	_, c = startServing(t, dir, definition(version("v2", true)))
 	if got := c.expect(200, "GET", "/apis/example.com/v2/boats/a", ""); strings.Contains(got, "example.com/v1") {
 		t.Errorf("the old version is left in %s", got)
+	}
+}
+
+// The stored definition tells neither of a program's conversion, nor of a kind in Go that has taken its place.
+func TestMigrateLosesNothingThatOnlyTheProgramKnows(t *testing.T) {
+	t.Parallel()
+	const version = `{name: %s, served: true, storage: %t, schema: {openAPIV3Schema: {type: object, properties: {%s: {type: integer}}}}}`
+	const definition = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: boats.example.com},
+		spec: {group: example.com, scope: Cluster, names: {plural: boats, kind: Boat}, versions: [` + version + `, ` + version + `]}}`
+	const boat = `{apiVersion: example.com/%s, kind: Boat, metadata: {name: a}, %s: 4}`
+	inGo := func(version string) []kind.Kind {
+		return []kind.Kind{{Group: "example.com", Name: "Boat", Plural: "boats", Versions: []kind.Version{{Name: version}}}}
+	}
+	for _, tc := range []struct {
+		name, version, field, want string
+		kinds                      []kind.Kind
+	}{
+		{"a conversion", "v1", "oars", "would lose oars, which example.com/v2 lacks", nil},
+		{"a field of a kind", "v1", "masts", "would lose masts, which example.com/v1 lacks", inGo("v1")},
+		{"a version of a kind", "v3", "paddles", "lacks the version", inGo("v3")},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			dir := t.TempDir()
+			apply := func(kinds []kind.Kind, manifest string) {
+				server := must(apiserver.New(apiserver.Config{Storage: must(bolt.Open(filepath.Join(dir, databaseFile))), Kinds: kinds}))
+				err := server.Apply(t.Context(), fstest.MapFS{"a.yaml": {Data: []byte(manifest)}})
+				if err := errors.Join(err, server.Close()); err != nil {
+					t.Fatal(err)
+				}
+			}
+			apply(nil, fmt.Sprintf(definition, "v1", true, "oars", "v2", false, "paddles"))
+			apply(tc.kinds, fmt.Sprintf(boat, tc.version, tc.field))
+			apply(nil, fmt.Sprintf(definition, "v1", false, "oars", "v2", true, "paddles"))
+
+			before := digests(dir)[databaseFile]
+			code, _, stderr := startCoracle(t, "migrate", "--data-dir="+dir, "boats.example.com").finish()
+			if code != 1 || !strings.Contains(stderr, tc.want) || digests(dir)[databaseFile] != before {
+				t.Errorf("migrate ended with %d and %q, want %q and the file as it was", code, stderr, tc.want)
+			}
+		})
 	}
 }

@@ -42,6 +42,8 @@ type Engine struct {
 	Connectors map[string]Connector
 	// Rehearsal says that the Store is a fork that will be thrown away. Admission is told that each write is a dry run.
 	Rehearsal bool
+	// WithoutProgram says that a tool has opened the Store, and lacks the kinds and conversions that its program may have in Go.
+	WithoutProgram bool
 	// Witness is nil outside tests.
 	Witness Witness
 

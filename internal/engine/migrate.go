@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/coracle-k8s/coracle/admission"
@@ -37,6 +38,8 @@ func (c *Client) Outdated(resource *registry.Resource, e *store.Entry, dropUnkno
 // Migrate stores an outdated object again: at the storage version, with its managers at that
 // version, and under the present key. It stays the same object, so it is neither admitted nor
 // validated, its generation stays, and no AfterWrite is called.
+//
+// An object that cannot be converted is an error, but still gets the present key: the old one may have leaked.
 func (c *Client) Migrate(ctx context.Context, key storage.Key, dropUnknown bool) (err error) {
 	defer c.engine.catch(&err, c.author)
 	for snapshot := c.engine.Store.Snapshot(); ; {
@@ -45,12 +48,16 @@ func (c *Client) Migrate(ctx context.Context, key storage.Key, dropUnknown bool)
 			return nil
 		}
 		w := storage.Write{Key: key, Revision: stored.Revision, Value: stored.Data}
+		var failure error
 		if resource != nil {
 			// As for an apply, an object that has grown too large is refused, and does not lose its managers.
 			a := &attempt{Write: c.newWrite(admission.Ref{}, Apply{}), engine: c.engine, snapshot: snapshot, key: key, stored: stored, dropsUnknown: dropUnknown}
 			a.view, a.definition, _ = c.engine.resolve(snapshot, &admission.Ref{Group: resource.Group, Resource: resource.Plural})
-			if w.Value, err = a.migrated(ctx); err != nil {
-				return err
+			switch w.Value, failure = a.migrated(ctx); {
+			case failure != nil && !stored.Stale():
+				return failure
+			case failure != nil: // the mark keeps the old bytes from passing for this kind's own
+				w.Value = slices.Concat(bytes.TrimRight(stored.Data, registry.UnknownMark), []byte(registry.UnknownMark))
 			}
 			w.Guards = a.guards(w)
 		}
@@ -58,7 +65,7 @@ func (c *Client) Migrate(ctx context.Context, key storage.Key, dropUnknown bool)
 			return nil // only corrupt managers are left
 		}
 		if _, err = c.engine.commit(ctx, c.author, w); !errors.Is(err, storage.ErrConflict) {
-			return err
+			return cmp.Or(err, failure)
 		}
 		if snapshot, err = c.engine.Store.Sync(ctx); err != nil {
 			return err
@@ -72,6 +79,11 @@ func (a *attempt) migrated(ctx context.Context) (_ []byte, err error) {
 	from := resource.StoredView(a.stored)
 	if unknown := a.unknownFields(); unknown != nil && from != a.view {
 		return nil, unknown.InTheWay()
+	}
+	if a.engine.WithoutProgram && !resource.Traits.FixedSchema {
+		if err := a.checkNothingIsLost(from); err != nil {
+			return nil, fmt.Errorf("%w: migrate it on the running server, whose program may have a kind or a conversion for it", err)
+		}
 	}
 	if a.object, err = a.view.Read(ctx, a.stored); err != nil {
 		return nil, err
@@ -90,6 +102,27 @@ func (a *attempt) migrated(ctx context.Context) (_ []byte, err error) {
 		return nil, err
 	}
 	return a.encode(ctx)
+}
+
+// checkNothingIsLost fails if the stored object has more than its definition knows of. From is the view in which it is stored, or nil.
+func (a *attempt) checkNothingIsLost(from *registry.View) error {
+	if from == nil {
+		return errors.New("its definition lacks the version in which it is stored")
+	}
+	judges := []*registry.View{from}
+	if a.view.Resource.Kind.Convert == nil { // only the apiVersion changes
+		judges = append(judges, a.view)
+	}
+	for _, view := range judges {
+		object, err := jsonx.DecodeObject(a.stored.Data)
+		if err != nil {
+			return err
+		}
+		if lost, _ := view.Form.Prune(object); len(lost) > 0 { // a malformed field is shown to no one
+			return fmt.Errorf("it would lose %s, which %s lacks", lost[0], view.APIVersion)
+		}
+	}
+	return nil
 }
 
 // unknownFields returns the stored object's fields that no client sees, and that the attempt must keep.

@@ -21,7 +21,8 @@ func (v *View) ratchet(ctx context.Context, r *kind.Request, errs field.ErrorLis
 		return errs
 	}
 	asNew := *r
-	asNew.Object, asNew.OldObject, asNew.Subresource, asNew.DryRun, asNew.Warnings = jsonx.CloneObject(r.OldObject), nil, "", true, nil
+	asNew.Object, asNew.OldObject = jsonx.CloneObject(r.OldObject), nil
+	asNew.Verb, asNew.Subresource, asNew.DryRun, asNew.Warnings = "create", "", true, nil
 	if !v.fitForGo(asNew.Object) {
 		return errs
 	}

@@ -57,16 +57,43 @@ func Part(env *part.Env) part.Part {
 	seed := func(ctx context.Context) error {
 		due := writes
 		writes = nil // they do not hold for the objects of a reload, which the next start checks
-		return cmp.Or(control.All(ctx, due)...)
+		if err := cmp.Or(control.All(ctx, due)...); err != nil {
+			return err
+		}
+		return ReencryptRecords(ctx, env.Engine)
 	}
 	return part.Part{Checks: []func() error{check}, Seeds: []func(context.Context) error{seed}}
+}
+
+// ReencryptRecords puts the server's own records, such as its signing key, under the present key. No request
+// reaches them, so whoever rewrites only the Secrets would leave them in plaintext, or under a key that is given up.
+func ReencryptRecords(ctx context.Context, e *engine.Engine) error {
+	snapshot := e.Store.Snapshot()
+	for resource := range snapshot.Resources() {
+		if !isInternal(resource) {
+			continue
+		}
+		for entry := range snapshot.Range(resource, "", storage.Key{}) {
+			if !entry.Stale() {
+				continue
+			}
+			if err := e.As("upgrade", engine.Trusted).Migrate(ctx, entry.Key, false); err != nil {
+				return fmt.Errorf("%s: %w", record.Name(entry.Key), err)
+			}
+		}
+	}
+	return nil
+}
+
+func isInternal(resource string) bool {
+	return schema.ParseGroupResource(resource).Group == registry.InternalGroup
 }
 
 // reportUnserved logs the resources that have objects, and neither a kind nor a definition.
 func reportUnserved(e *engine.Engine, s *store.Snapshot) {
 	for resource := range s.Resources() {
 		defined := e.Registry.Shadows(resource) || s.Get(storage.Key{Resource: registry.DefinitionResource, Name: resource}) != nil
-		if !defined && schema.ParseGroupResource(resource).Group != registry.InternalGroup {
+		if !defined && !isInternal(resource) {
 			e.Logger.Warn("no kind serves some stored objects; they are kept until their namespaces are deleted", "resource", resource, "objects", s.Count(resource))
 		}
 	}
