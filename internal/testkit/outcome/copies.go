@@ -75,9 +75,9 @@ func (b *Baseline) learnCopies() (copies []copied) {
 	return copies
 }
 
-// looksRandom tells a token or a hash from a time in some unusual format.
+// looksRandom tells a token or a hash from a mask, and from a time in some unusual format.
 func looksRandom(values []string) bool {
-	return !strings.ContainsAny(values[0], " :") && strings.ContainsFunc(values[0], func(c rune) bool { return c >= 'a' && c <= 'z' })
+	return !strings.ContainsAny(values[0], " :<") && strings.ContainsFunc(values[0], func(c rune) bool { return c >= 'a' && c <= 'z' })
 }
 
 func (c copied) brokenIn(values map[Name]fields) bool {

@@ -25,7 +25,7 @@ pods {kind: Pod, metadata: {name: web-$SUFFIX, generateName: web-, uid: $UID}, s
 configmaps {kind: ConfigMap, metadata: {name: dump-$DATE-$WORD}, data: {k$WORD: kept, url: "db://$PASSWORD@$IP", sum: x$HASH}}
 networkpolicies {kind: NetworkPolicy, metadata: {name: deny-$SUFFIX, generateName: deny-}}
 leases.coordination.k8s.io {kind: Lease, metadata: {name: leader}, spec: {leaseTransitions: 0}}
-ships {kind: Ship, metadata: {name: a, generation: 2}, spec: {size: 3, ports: [$PORTS]}, status: {pod: web-$SUFFIX, uid: $UID, since: "$TIME", work: $NUMBER, observedGeneration: 2, conditions: [$CONDITIONS]}}
+ships {kind: Ship, metadata: {name: a, generation: 2}, spec: {size: 3, ports: [$PORTS]}, status: {pod: web-$SUFFIX, uid: $UID, since: "$TIME", until: "$TIME", work: $NUMBER, observedGeneration: 2, conditions: [$CONDITIONS]}}
 `
 
 func play(t *testing.T, script string, seed uint64) *outcome.Sample {
