@@ -1,5 +1,5 @@
 // Package apiserver is a Kubernetes API server that a program imports. It answers
-// as kube-apiserver 1.34 does, and keeps its objects in memory, in one file or in etcd.
+// as kube-apiserver 1.34 to 1.37 do, and keeps its objects in memory, in one file or in etcd.
 //
 // The zero [Config] is a complete server for custom kinds, with namespaces,
 // ConfigMaps, Secrets, service accounts, events, leases, RBAC, admission and
@@ -33,7 +33,8 @@ type Config struct {
 	// Snapshot starts a server in memory with another's objects. It excludes Storage.
 	Snapshot *Snapshot
 
-	// EmulatedVersion is the release of Kubernetes to answer as, such as "1.36". Empty means 1.34.
+	// EmulatedVersion is the release of Kubernetes to answer as, from "1.34" to "1.37".
+	// Empty means the newest or, with a Snapshot, that of the server which it was taken from.
 	EmulatedVersion string
 
 	// Kinds are served besides the ones that every server has, such as those of package workloads.

@@ -56,7 +56,7 @@ func TestFace(t *testing.T) {
 		{"/openapi/v3", "", "apis/example.com/v1", "rbac"},
 		{"/openapi/v3/api/v1", "", `"title":"Harbour","version":"v2.7.1"`, "ConfigMap"},
 		{"/openapi/v2", "", "com.example.v1.Buoy", "ClusterRole"},
-		{"/version", "", `"gitVersion": "v2.7.1"`, "v1.34"},
+		{"/version", "", `"gitVersion": "v2.7.1"`, "v1.37"},
 	} {
 		if text := outside.Want(200, "GET", tc.path, "", "Accept", tc.accept).Text; !strings.Contains(text, tc.shown) || strings.Contains(text, tc.hidden) {
 			t.Errorf("%s: want %s and no %s in %.500s", tc.path, tc.shown, tc.hidden, text)

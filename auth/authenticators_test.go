@@ -227,7 +227,7 @@ func TestImpersonation(t *testing.T) {
 	asBob.with("Impersonate-Extra-Shift", "night").is("403")
 	asBob.with("Impersonate-Uid", "1").is("403")
 	s.user("alice").with("Impersonate-User", "carol").is("403")
-	s.user("alice").with("Impersonate-Group", "ops").is("500")
+	s.user("alice").with("Impersonate-Group", "ops").is("400")
 	s.client().with("Impersonate-User", "bob").is("anonymous")
 }
 

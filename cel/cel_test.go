@@ -35,6 +35,10 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	r, err := ParseRelease("1.34") // the scripts have its words and its libraries
+	if err != nil {
+		t.Fatal(err)
+	}
 	rootOf := func(t *testing.T, v any) *schema.Schema {
 		return mustParse(t, `{"type": "object", "properties": {"v": `+string(jsonx.Append(nil, v))+`}}`)
 	}
@@ -45,13 +49,13 @@ func TestScripts(t *testing.T) {
 			if script["stored"] == true {
 				previous = append(previous, root)
 			}
-			expect(t, "Check", lines(Check(t.Context(), root, nil, previous...)), jsonx.Strings(script, "refused"))
+			expect(t, "Check", lines(r.Check(t.Context(), root, nil, previous...)), jsonx.Strings(script, "refused"))
 			for _, write := range jsonx.Maps(script, "writes") {
 				var old map[string]any
 				if write["old"] != nil {
 					old = map[string]any{"v": write["old"]}
 				}
-				errs, warnings := Compile(root).Validate(t.Context(), map[string]any{"v": write["value"]}, old)
+				errs, warnings := r.Compile(root).Validate(t.Context(), map[string]any{"v": write["value"]}, old)
 				expect(t, fmt.Sprint("errors of ", write), lines(errs), jsonx.Strings(write, "errors"))
 				expect(t, fmt.Sprint("warnings of ", write), warnings, jsonx.Strings(write, "warnings"))
 			}

@@ -26,7 +26,7 @@ properties:
 	}
 	errs, _ := cel.Compile(root).Validate(ctx, map[string]any{"replicas": int64(2)}, map[string]any{"replicas": int64(3)})
 	fmt.Println(errs.ToAggregate())
-	// Output: replicas: Invalid value: "integer": may only grow
+	// Output: replicas: Invalid value: 2: may only grow
 }
 
 func ExampleEstimate() {

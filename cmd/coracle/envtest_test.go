@@ -151,7 +151,7 @@ func TestStandInsServeAndEndWithTheirParents(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := startStandIns(t, ignoreVariable+"=event-ttl, --cors-allowed-origins",
 		"--event-ttl=1s", "--cors-allowed-origins", ".*", "--advertise-address=127.0.0.1", "--watch_cache", "--v=0",
-		"--feature-gates=WatchList=true,", "--feature-gates=kube:MutatingAdmissionPolicy=false,NodeSwap=false",
+		"--feature-gates=WatchList=true,", "--feature-gates=kube:CBORServingAndStorage=false,NodeSwap=false",
 		"--runtime-config=apps/v1=true,batch/v1/jobs,storage.k8s.io/v1beta1=false", "--audit-log-path=audit.log",
 		"--enable-admission-plugins=MutatingAdmissionPolicy,OwnerReferencesPermissionEnforcement",
 		"--disable-admission-plugins=ServiceAccount", "--disable-admission-plugins=NodeRestriction")
@@ -191,19 +191,19 @@ func TestStandInsRefuseByName(t *testing.T) {
 	etcd := httptest.NewServer(http.HandlerFunc(answerAsEtcd))
 	defer etcd.Close()
 	for flag, want := range map[string]string{
-		"--feature-gates=MutatingAdmissionPolicy=true": "MutatingAdmissionPolicy=true is not implemented",
-		"--feature-gates=WatchList=false":              "WatchList=false is not implemented",
-		"--feature-gates=Nonesuch=true":                `no gate "Nonesuch"`,
-		"--feature-gates=WatchList":                    "is not NAME=true",
-		"--runtime-config=api/all=true":                "api/all=true",
-		"--runtime-config=apps/v2=false":               "apps/v2=false",
-		"--enable-admission-plugins=EventRateLimit":    "EventRateLimit",
-		"--disable-admission-plugins=Nonesuch":         "Nonesuch",
-		"--event-ttl=5m":                               "only 1h is implemented",
-		"--encryption-provider-config=file":            "--encryption-provider-config",
-		"--insecure-port=0":                            "--insecure-port",
-		"--data-dir=d":                                 "--data-dir",
-		"stray":                                        "stray",
+		"--feature-gates=CBORServingAndStorage=true": "CBORServingAndStorage=true is not implemented",
+		"--feature-gates=WatchList=false":            "WatchList=false is not implemented",
+		"--feature-gates=Nonesuch=true":              `no gate "Nonesuch"`,
+		"--feature-gates=WatchList":                  "is not NAME=true",
+		"--runtime-config=api/all=true":              "api/all=true",
+		"--runtime-config=apps/v2=false":             "apps/v2=false",
+		"--enable-admission-plugins=EventRateLimit":  "EventRateLimit",
+		"--disable-admission-plugins=Nonesuch":       "Nonesuch",
+		"--event-ttl=5m":                             "only 1h is implemented",
+		"--encryption-provider-config=file":          "--encryption-provider-config",
+		"--insecure-port=0":                          "--insecure-port",
+		"--data-dir=d":                               "--data-dir",
+		"stray":                                      "stray",
 	} {
 		startProgram(t, programPath(dir, apiserverName), "--secure-port=0", "--etcd-servers="+etcd.URL, flag).refuses(t, want)
 	}

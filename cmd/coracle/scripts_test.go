@@ -35,7 +35,7 @@ func TestScripts(t *testing.T) {
 				recordScript(t, path, lines)
 				return
 			}
-			_, client := startServing(t, t.TempDir(), append(strings.Fields(lines[0]), "--in-memory")...)
+			_, client := startServing(t, t.TempDir(), append(strings.Fields(lines[0]), "--in-memory", "--emulated-version=1.34")...)
 			c := conversation{client, map[string]string{}}
 			for i := 1; i < len(lines); i++ {
 				if !isRequest(lines[i]) {

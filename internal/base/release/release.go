@@ -27,7 +27,7 @@ func Newest() Release {
 }
 
 // Default returns the release of a server that asks for no other.
-func Default() Release { return All()[0] }
+func Default() Release { return Newest() }
 
 // Names returns the names of [All].
 func Names() []string {

@@ -3,10 +3,12 @@ package kubelet_test
 import (
 	"fmt"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/controllers/workload"
 	"github.com/coracle-k8s/coracle/internal/testkit/clustertest"
 )
@@ -54,7 +56,8 @@ func TestAnOwnerAndANodeThatRejectsItsPodsComeToRest(t *testing.T) {
 }
 
 func TestResize(t *testing.T) {
-	clustertest.Run(t, 1, func(t *testing.T, c *clustertest.Cluster) {
+	synctest.Test(t, func(t *testing.T) {
+		c := clustertest.Start(t, 1, apiserver.Config{EmulatedVersion: "1.35"}) // later releases refuse an infeasible resize at once
 		c.CreatePod("other", "", requesting("20"))
 		c.CreatePod("a", "", `containers: [{name: app, image: app, resources: {requests: {cpu: 1, memory: 1Gi}},
 			resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}]}]`)
