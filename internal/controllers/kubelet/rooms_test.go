@@ -57,7 +57,7 @@ func TestAnOwnerAndANodeThatRejectsItsPodsComeToRest(t *testing.T) {
 
 func TestResize(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := clustertest.Start(t, 1, apiserver.Config{EmulatedVersion: "1.35"}) // later releases refuse an infeasible resize at once
+		c := clustertest.Start(t, 1, apiserver.Config{EmulatedVersion: "1.34"}) // later releases refuse an infeasible resize at once
 		c.CreatePod("other", "", requesting("20"))
 		c.CreatePod("a", "", `containers: [{name: app, image: app, resources: {requests: {cpu: 1, memory: 1Gi}},
 			resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}]}]`)
