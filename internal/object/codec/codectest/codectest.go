@@ -43,7 +43,8 @@ func RoundTrip(t *testing.T, config *rest.Config) {
 			if !ok {
 				sample = samples[gv.Group+"/"+r.Name]
 			}
-			if sample == "skip" || strings.Contains(r.Name, "/") {
+			linked := scheme.Scheme.Recognizes(gv.WithKind(r.Kind)) // an old client-go lacks the later kinds
+			if sample == "skip" || strings.Contains(r.Name, "/") || !linked {
 				continue
 			}
 			t.Run(gv.String()+"/"+r.Name, func(t *testing.T) {

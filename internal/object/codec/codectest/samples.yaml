@@ -25,6 +25,12 @@
 admissionregistration.k8s.io/mutatingwebhookconfigurations: &webhooks
   webhooks: [{name: a.example.com, clientConfig: {url: "https://127.0.0.1:1"}, sideEffects: None, admissionReviewVersions: [v1]}]
 admissionregistration.k8s.io/validatingwebhookconfigurations: *webhooks
+admissionregistration.k8s.io/mutatingadmissionpolicies:
+  spec:
+    matchConstraints: {resourceRules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}]}
+    mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{}"}}]
+    reinvocationPolicy: Never
+admissionregistration.k8s.io/mutatingadmissionpolicybindings: {spec: {policyName: a}}
 admissionregistration.k8s.io/validatingadmissionpolicies:
   spec:
     matchConstraints: {resourceRules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}]}
@@ -79,3 +85,7 @@ storage.k8s.io/csistoragecapacities: {storageClassName: a, capacity: 1Gi}
 storage.k8s.io/storageclasses: {provisioner: example.com/a, parameters: {a: b}}
 storage.k8s.io/volumeattachments: {spec: {attacher: a, nodeName: b, source: {persistentVolumeName: c}}}
 storage.k8s.io/volumeattributesclasses: {driverName: a, parameters: {a: b}}
+certificates.k8s.io/clustertrustbundles: skip # needs a certificate
+certificates.k8s.io/podcertificaterequests: skip # needs a signed request
+resource.k8s.io/devicetaintrules: {spec: {deviceSelector: {driver: example.com}, taint: {key: example.com/a, effect: NoSchedule}}}
+storagemigration.k8s.io/storageversionmigrations: skip # a controller changes it at once
