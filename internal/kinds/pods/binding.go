@@ -41,10 +41,12 @@ func bindNamed(ctx context.Context, r *kind.Request) (kind.Object, error) {
 }
 
 func bind(ctx context.Context, r *kind.Request) (kind.Object, error) {
-	var report rule.Report
+	report := rule.Report{Release: r.Release}
 	b := rule.Root(r.Object, &report)
 	b.At("target", "kind").OneOf("Node", "<empty>")
-	b.At("target", "name").Need()
+	if name := b.At("target", "name"); name.Need() && b.Since(35) && b.Clean() {
+		name.Match(rule.Subdomain)
+	}
 	if len(report.Errors) > 0 {
 		return nil, report.Errors.ToAggregate() // a 500, as on the reference
 	}

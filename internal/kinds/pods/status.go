@@ -82,10 +82,11 @@ func addresses(list rule.Value) {
 		item.At("ip").WarnIP()
 	}
 	ips := list.Strings("ip")
-	if i := slices.IndexFunc(ips, func(ip string) bool { return rule.IP(ip) != nil }); i >= 0 && len(ips) > 1 {
-		list.Add(field.ErrorList{field.InternalError(list.Path(), fmt.Errorf("failed to check for dual stack with error:invalid IP[%d]: %s", i, ips[i]))})
+	bad := slices.IndexFunc(ips, func(ip string) bool { return rule.IP(ip) != nil })
+	if bad >= 0 && len(ips) > 1 {
+		list.Add(field.ErrorList{field.InternalError(list.Path(), fmt.Errorf("failed to check for dual stack with error:invalid IP[%d]: %s", bad, ips[bad]))})
 	}
-	if list.Len() > 2 || list.Len() == 2 && !rule.DualStack(ips) {
+	if list.Len() > 2 || list.Len() == 2 && (bad >= 0 || !rule.DualStack(ips)) {
 		list.As(`IP=""`).Invalid("may specify no more than one IP for each IP family")
 	}
 }
