@@ -178,7 +178,7 @@ func (owners managers) relabel(apiVersion string, moves func(apiVersion string) 
 // Those of a CRD's lost versions stay, and make an apply fail as on the reference.
 func (a *attempt) adopt(owners managers) managers {
 	t := a.tracker
-	if t.kind.Traits.Redefinable || t.kind.Traits.FixedSchema {
+	if len(owners) == 0 || t.kind.Traits.Redefinable || t.kind.Traits.FixedSchema {
 		return owners
 	}
 	return owners.relabel(t.apiVersionOf(a.Version), func(apiVersion string) bool { return t.versionAt(apiVersion) == nil })

@@ -49,7 +49,26 @@ func CheckDeclared(v *kind.Version) error {
 }
 
 func (c *bySchema) FitTypes(object kind.Object) bool {
-	_, fits := fitTypes(c.schema(), object)
+	root := c.schema()
+	if root == nil {
+		root = &schema.Schema{}
+	}
+	return fitMembers(root, object, true)
+}
+
+// fitMembers passes over the root's metadata, which pruning has given its types, and which is often the largest part.
+func fitMembers(s *schema.Schema, object map[string]any, isRoot bool) bool {
+	fits := true
+	for name, member := range object {
+		if isRoot && name == "metadata" {
+			continue
+		}
+		fitted, ok := fitTypes(cmp.Or(s.Properties[name], s.AdditionalProperties), member)
+		if _, wasFloat := member.(float64); wasFloat {
+			object[name] = fitted
+		}
+		fits = fits && ok
+	}
 	return fits
 }
 
@@ -60,14 +79,7 @@ func fitTypes(s *schema.Schema, value any) (_ any, fits bool) {
 	is := func(name string) bool { return s.Type == "" || s.Type == name }
 	switch v := value.(type) {
 	case map[string]any:
-		fits = is("object") && !s.IntOrString
-		for name, member := range v {
-			fitted, ok := fitTypes(cmp.Or(s.Properties[name], s.AdditionalProperties), member)
-			if _, wasFloat := member.(float64); wasFloat {
-				v[name] = fitted
-			}
-			fits = fits && ok
-		}
+		fits = fitMembers(s, v, false) && is("object") && !s.IntOrString
 	case []any:
 		fits = is("array") && !s.IntOrString
 		for i, item := range v {

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"reflect"
 	"slices"
 	"strconv"
@@ -104,6 +105,11 @@ func (t *Type) decodeOpaque(value any, into reflect.Value) error {
 			at, err := time.Parse(time.RFC3339, text)
 			target.Time = at.Local()
 			return err
+		case *netip.Addr: // its UnmarshalText would copy the text twice
+			if parsed, err := netip.ParseAddr(text); err == nil {
+				*target = parsed
+				return nil
+			}
 		case *resource.Quantity:
 			if _, err := codec.CanonicalQuantity(strings.TrimSpace(text)); err != nil { // a vast exponent would take hours
 				return err
@@ -117,7 +123,11 @@ func (t *Type) decodeOpaque(value any, into reflect.Value) error {
 }
 
 func (t *Type) decodeList(items []any, into reflect.Value) (errs field.ErrorList) {
-	into.Set(reflect.MakeSlice(t.goType, len(items), len(items)))
+	if len(items) == 0 {
+		into.Set(reflect.MakeSlice(t.goType, 0, 0))
+	}
+	into.Grow(len(items)) // one allocation, where MakeSlice has two
+	into.SetLen(len(items))
 	for i, item := range items {
 		if found := t.elem.decode(item, into.Index(i)); found != nil {
 			errs = addBelow(errs, "["+strconv.Itoa(i)+"]", found)
@@ -127,6 +137,18 @@ func (t *Type) decodeList(items []any, into reflect.Value) (errs field.ErrorList
 }
 
 func (t *Type) decodeMap(object map[string]any, into reflect.Value) (errs field.ErrorList) {
+	if t.isTextMap() {
+		texts := make(map[string]string, len(object))
+		for name, value := range object {
+			if text, ok := value.(string); ok {
+				texts[name] = text
+			}
+		}
+		if len(texts) == len(object) {
+			into.Set(reflect.ValueOf(texts))
+			return nil
+		}
+	}
 	into.Set(reflect.MakeMapWithSize(t.goType, len(object)))
 	key, item := reflect.New(t.goType.Key()).Elem(), t.elem.New()
 	for name, value := range object {

@@ -25,18 +25,15 @@ type Edit struct {
 	Converted bool
 }
 
-// Apply makes the edit in an object. It changes only the top level in place.
+// Apply makes the edit in an object. It changes only the top level in place. After an error, the edit may be half made.
 func (t *Type) Apply(e Edit, object map[string]any) error {
-	if !e.changes() {
+	if t.equal(e.Before, e.After) {
 		return nil
 	}
-	e.Schema = cmp.Or(e.Schema, &schema.Schema{})
-	edited, err := t.editStruct(e, object)
-	if err == nil {
-		clear(object)
-		maps.Copy(object, edited)
+	if e.Schema == nil {
+		e.Schema = &schema.Schema{}
 	}
-	return err
+	return t.editStruct(e, object)
 }
 
 func (e Edit) below(before, after reflect.Value, s *schema.Schema) Edit {
@@ -44,18 +41,43 @@ func (e Edit) below(before, after reflect.Value, s *schema.Schema) Edit {
 	return e
 }
 
-func (e Edit) changes() bool { return !reflect.DeepEqual(addressOf(e.Before), addressOf(e.After)) }
+// equal is reflect.DeepEqual of what JSON shows. It allocates nothing for the types that every object has.
+func (t *Type) equal(a, b reflect.Value) bool {
+	switch t.class {
+	case boolean, signed, unsigned, float, text:
+		return a.Equal(b)
+	case structure:
+		for i := range t.members {
+			if m := &t.members[i]; !m.equal(a.FieldByIndex(m.index), b.FieldByIndex(m.index)) {
+				return false
+			}
+		}
+		return true
+	case pointer, list, mapping:
+		if a.IsNil() || b.IsNil() {
+			return a.IsNil() == b.IsNil()
+		}
+	}
+	if t.isTextMap() {
+		return maps.Equal(a.Interface().(map[string]string), b.Interface().(map[string]string))
+	}
+	return reflect.DeepEqual(addressOf(a), addressOf(b))
+}
 
 // edit returns what becomes of a JSON value, which it does not change.
 func (t *Type) edit(e Edit, value any) (any, error) {
-	if !e.changes() {
+	if t.equal(e.Before, e.After) {
 		return value, nil
 	}
-	e.Schema = cmp.Or(e.Schema, &schema.Schema{})
+	if e.Schema == nil {
+		e.Schema = &schema.Schema{}
+	}
 	object, _ := value.(map[string]any)
 	switch t.class {
 	case structure:
-		return t.editStruct(e, object)
+		edited := make(map[string]any, len(object))
+		maps.Copy(edited, object)
+		return edited, t.editStruct(e, edited)
 	case mapping:
 		return t.editMap(e, object)
 	case list:
@@ -75,16 +97,15 @@ func (t *Type) edit(e Edit, value any) (any, error) {
 	return t.encode(e.After)
 }
 
-func (t *Type) editStruct(e Edit, object map[string]any) (map[string]any, error) {
-	edited := make(map[string]any, len(object))
-	maps.Copy(edited, object)
+// editStruct changes the object in place, but none of its members.
+func (t *Type) editStruct(e Edit, object map[string]any) error {
 	for i := range t.members {
 		m := &t.members[i]
 		part := e.below(e.Before.FieldByIndex(m.index), e.After.FieldByIndex(m.index), e.Schema.Properties[m.name])
 		var value any
 		var err error
 		switch {
-		case part.changes():
+		case !m.equal(part.Before, part.After):
 			value, err = m.edit(part, object[m.name])
 		case e.Fill && object[m.name] == nil && !m.omitEmpty && !m.omitZero:
 			value, err = m.encode(part.After)
@@ -92,16 +113,16 @@ func (t *Type) editStruct(e Edit, object map[string]any) (map[string]any, error)
 			continue
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", m.name, err)
+			return fmt.Errorf("%s: %w", m.name, err)
 		}
 		// A struct that has become zero stays for the sake of the fields that it lacks.
 		if rest, _ := value.(map[string]any); value == nil || m.omits(part.After) && (m.class != structure || len(rest) == 0) {
-			delete(edited, m.name)
+			delete(object, m.name)
 		} else {
-			edited[m.name] = value
+			object[m.name] = value
 		}
 	}
-	return edited, nil
+	return nil
 }
 
 func (t *Type) editMap(e Edit, object map[string]any) (_ any, err error) {

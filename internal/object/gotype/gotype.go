@@ -79,6 +79,9 @@ func (t *Type) New() reflect.Value { return reflect.New(t.goType).Elem() }
 
 func (t *Type) isMetadata() bool { return t.goType == reflect.TypeFor[metav1.ObjectMeta]() }
 
+// isTextMap reports whether the type is that of labels and annotations, which are common enough to be spared reflection.
+func (t *Type) isTextMap() bool { return t.goType == reflect.TypeFor[map[string]string]() }
+
 func (t *Type) member(name string) *member {
 	if i := slices.IndexFunc(t.members, func(m member) bool { return m.name == name }); i >= 0 {
 		return &t.members[i]

@@ -166,6 +166,18 @@ func TestDecodeNamesTheField(t *testing.T) {
 	}
 }
 
+func TestDecodeOfTextMapsAndEmptyLists(t *testing.T) {
+	type tagged struct {
+		Tags  map[string]string `json:"tags"`
+		Hosts []string          `json:"hosts"`
+	}
+	value, errs := typeOf[tagged](t).Decode(parse(t, `{tags: {a: b, c: 1}, hosts: []}`))
+	want := tagged{Tags: map[string]string{"a": "b", "c": ""}, Hosts: []string{}}
+	if len(errs) != 1 || errs[0].Field != "tags[c]" || !reflect.DeepEqual(value.Interface(), want) {
+		t.Errorf("got %#v (%v)", value, errs)
+	}
+}
+
 func TestSchemaFromTags(t *testing.T) {
 	root, columns, err := typeOf[struct {
 		metav1.TypeMeta   `json:",inline"`
