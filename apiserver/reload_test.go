@@ -14,8 +14,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/typed"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -150,6 +154,33 @@ func TestSilentStorageIsLoggedAndNotNamedToClients(t *testing.T) {
 		synctest.Wait()
 		if strings.Count(log.String(), "etcd.internal") != 1 || !strings.Contains(log.String(), "works again") {
 			t.Errorf("want the outage's cause and its end logged once each, got:\n%s", &log)
+		}
+	})
+}
+
+func TestAReconcilerLearnsOfADeletionByAReload(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		backend := &remoteBackend{}
+		s := servertest.Start(t, apiserver.Config{Storage: backend})
+		synctest.Wait()
+		without := backend.state()
+		s.Want(201, "POST", configMaps, "{metadata: {name: a}}")
+		with := backend.state()
+		var exists atomic.Bool
+		client := typed.NewClient[corev1.ConfigMap](s.Server.Client(), "v1", "configmaps")
+		go client.Reconcile(t.Context(), func(_ context.Context, task *typed.Task[corev1.ConfigMap]) error { //nolint:errcheck // exists tells
+			if task.Name == "a" {
+				exists.Store(task.Object != nil)
+			}
+			return nil
+		})
+		for i, state := range []storage.State{with, without, with, without} {
+			synctest.Wait()
+			backend.replace(state)
+			synctest.Wait()
+			if want := i%2 == 0; exists.Load() != want {
+				t.Errorf("after reload %d, the reconciler takes it that the object exists: %v", i, !want)
+			}
 		}
 	})
 }

@@ -189,7 +189,11 @@ func (c *Client[T]) CreateOrUpdate(ctx context.Context, namespace, name string, 
 		if found || !apierrors.IsNotFound(err) {
 			return object, err
 		}
-		fresh, _ := c.decode(kind.Object{"metadata": kind.Object{"namespace": namespace, "name": name}}, nil)
+		_, ref, err := c.locate(ctx, namespace, name)
+		fresh, err := c.decode(kind.Object{"metadata": kind.Object{"namespace": ref.Namespace, "name": name}}, err)
+		if err != nil {
+			return nil, err
+		}
 		if err := change(fresh); err != nil {
 			return nil, err
 		}

@@ -1,9 +1,11 @@
 package typed_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +17,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/coracle-k8s/coracle/apiserver"
+	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/typed"
 	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 )
@@ -236,5 +240,60 @@ func TestCloseWaitsForAReconciler(t *testing.T) {
 		seen.want(t)
 		seen.add(s.Close())
 		seen.want(t, "[returned]", "[<nil>]")
+	})
+}
+
+// The server's own controllers take these errors for lost races, or for the end of their work.
+func TestEveryFailureOfAReconcilerIsLoggedAndSlowedDown(t *testing.T) {
+	terminating := apierrors.NewForbidden(corev1.Resource("secrets"), "key", errors.New("its namespace ends"))
+	terminating.ErrStatus.Details.Causes = []metav1.StatusCause{{Type: corev1.NamespaceTerminatingCause}}
+	for _, failure := range []error{apierrors.NewNotFound(corev1.Resource("secrets"), "key"), terminating} {
+		synctest.Test(t, func(t *testing.T) {
+			var log strings.Builder
+			s := servertest.Start(t, apiserver.Config{Kinds: []kind.Kind{boatKind().Declare()}, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+			boats := boatKind().Client(s.Server.Client())
+			must(boats.Create(t.Context(), newBoat("ark")))
+			go boats.Reconcile(t.Context(), func(ctx context.Context, task *typed.Task[Boat]) error { //nolint:errcheck // the trips tell
+				_, err := boats.UpdateStatus(ctx, task.Namespace, task.Name, func(b *Boat) error { b.Status.Trips = min(b.Status.Trips+1, 500); return nil })
+				return cmp.Or(err, failure)
+			})
+			time.Sleep(time.Second)
+			if trips := must(boats.Get(t.Context(), "default", "ark")).Status.Trips; trips < 2 || trips > 100 {
+				t.Errorf("%v: %d calls in a second", failure, trips)
+			}
+			_ = s.Close()
+			wantText(t, log.String(), "will try again", "secrets")
+		})
+	}
+}
+
+func TestOwnRefusesWhatWouldNotBeCollected(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *servertest.Server, boats *typed.Client[Boat]) {
+		configMaps := typed.NewClient[corev1.ConfigMap](s.Server.Client(), "v1", "configmaps")
+		namespaces := typed.NewClient[corev1.Namespace](s.Server.Client(), "v1", "namespaces")
+		must(boats.Create(t.Context(), newBoat("ark")))
+		var seen journal
+		go boats.Reconcile(t.Context(), func(ctx context.Context, task *typed.Task[Boat]) error { //nolint:errcheck // the journal tells
+			if task.Object == nil {
+				return nil
+			}
+			if task.Object.DeletionTimestamp == nil {
+				_, err := namespaces.CreateOrUpdate(ctx, task.Namespace, "dock", func(n *corev1.Namespace) error { return task.Own(n) })
+				seen.add(err)
+				return nil
+			}
+			_, err := configMaps.CreateOrUpdate(ctx, task.Namespace, "papers", func(c *corev1.ConfigMap) error { return task.Own(c) })
+			if err == nil {
+				seen.add("papers")
+			}
+			return nil
+		})
+		seen.want(t, `[typed: the Boat "ark" can own only objects in its namespace default]`)
+		s.Want(201, "POST", "/api/v1/namespaces/default/configmaps", fmt.Sprintf(`{metadata: {name: held, finalizers: [example.com/hold],
+			ownerReferences: [{apiVersion: example.com/v2, kind: Boat, name: ark, uid: %q, blockOwnerDeletion: true}]}}`, must(boats.Get(t.Context(), "default", "ark")).UID))
+		seen.want(t, `[typed: the Boat "ark" can own only objects in its namespace default]`)
+		s.Want(200, "DELETE", boatsPath+"/ark?propagationPolicy=Foreground", "")
+		seen.want(t)
+		s.Want(200, "GET", boatsPath+"/ark", "")
 	})
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -24,11 +26,14 @@ type Task[T any] struct {
 	RepeatAfter time.Duration
 
 	owner metav1.OwnerReference
+	// draining says that the object's deletion waits for that of all it owns.
+	draining bool
 }
 
 // Own makes the task's object the controller of another, which is about to be created or is its own already. The garbage
 // collector deletes that with its owner, and a change to it has the owner reconciled. Own refuses to take over an existing
-// object, since users choose the names. Call it from the function given to [Client.CreateOrUpdate].
+// object, since users choose the names, and to add one while a deletion in the foreground waits for them all to go.
+// Call it from the function given to [Client.CreateOrUpdate].
 func (t *Task[T]) Own(object metav1.Object) error {
 	current := metav1.GetControllerOfNoCopy(object)
 	switch {
@@ -38,6 +43,8 @@ func (t *Task[T]) Own(object metav1.Object) error {
 		return nil
 	case current != nil || object.GetUID() != "":
 		return fmt.Errorf("typed: %q exists, and does not belong to the %s %q", object.GetName(), t.owner.Kind, t.Name)
+	case t.draining:
+		return fmt.Errorf("typed: the %s %q is being deleted with all that it owns", t.owner.Kind, t.Name)
 	case t.Namespace != "" && object.GetNamespace() != t.Namespace:
 		return fmt.Errorf("typed: the %s %q can own only objects in its namespace %s", t.owner.Kind, t.Name, t.Namespace)
 	}
@@ -47,7 +54,7 @@ func (t *Task[T]) Own(object metav1.Object) error {
 
 // Reconcile calls a function for each object, and again whenever that or an object that it owns has changed or gone. Several
 // changes may lead to one call. Calls run concurrently, but never two for one object. One that fails or panics is reported
-// to the server's Logger, unless it only lost a race, and is repeated after a pause that grows from 5 ms to 30 s.
+// to the server's Logger, and is repeated after a pause that grows from 5 ms to 30 s.
 //
 // It returns nil when ctx has ended or the server is closing, and the calls have returned. Server.Close waits for that.
 func (c *Client[T]) Reconcile(ctx context.Context, reconcile func(ctx context.Context, t *Task[T]) error) error {
@@ -124,10 +131,14 @@ func (r *reconciler[T]) Plan(s *store.Snapshot, key storage.Key, q *control.Queu
 		if err == nil {
 			err = r.reconcile(ctx, t)
 		}
-		if err == nil && t.RepeatAfter > 0 {
+		switch {
+		case err == nil && t.RepeatAfter > 0:
 			return control.RepeatAfter(t.RepeatAfter)
+		case err == nil, stored != nil && r.client.server.Engine().Store.Snapshot().Get(key) == nil:
+			return err // if the object has gone meanwhile, "not found" is not worth a report
 		}
-		return err
+		// The loop takes some API errors for lost races, which it neither reports nor slows down. Here they may be lasting faults.
+		return errors.New(err.Error())
 	}
 }
 
@@ -143,6 +154,9 @@ func (r *reconciler[T]) task(ctx context.Context, key storage.Key, stored *store
 	t.owner = metav1.OwnerReference{
 		APIVersion: view.APIVersion, Kind: r.kind, Name: key.Name, UID: types.UID(stored.UID()), Controller: new(true), BlockOwnerDeletion: new(true),
 	}
-	t.Object, err = r.client.decode(view.Read(ctx, stored))
+	object, err := view.Read(ctx, stored)
+	t.draining = jsonx.Get(object, "metadata", "deletionTimestamp") != nil &&
+		slices.Contains(jsonx.List(object, "metadata", "finalizers"), any(metav1.FinalizerDeleteDependents))
+	t.Object, err = r.client.decode(object, err)
 	return t, err
 }
