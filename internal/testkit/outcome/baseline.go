@@ -96,7 +96,9 @@ func (b *Baseline) Compare(s *Sample, replayed bool) []string {
 		} else if count > 0 {
 			values[name] = x.blur(v.fieldsOf(name))
 			for path, text := range x.differences(values[name], name.Resource == "secrets") {
-				findings = append(findings, finding{wrongField, name, path, fmt.Sprintf("%s: %s %s", name, path, text)})
+				if !x.inSkippedCondition(path, values[name]) {
+					findings = append(findings, finding{wrongField, name, path, fmt.Sprintf("%s: %s %s", name, path, text)})
+				}
 			}
 		}
 	}

@@ -26,6 +26,7 @@ configmaps {kind: ConfigMap, metadata: {name: dump-$DATE-$WORD}, data: {k$WORD: 
 networkpolicies {kind: NetworkPolicy, metadata: {name: deny-$SUFFIX, generateName: deny-}}
 leases.coordination.k8s.io {kind: Lease, metadata: {name: leader}, spec: {leaseTransitions: 0}}
 ships {kind: Ship, metadata: {name: a, generation: 2}, spec: {size: 3, ports: [$PORTS]}, status: {pod: web-$SUFFIX, uid: $UID, since: "$TIME", until: "$TIME", work: $NUMBER, observedGeneration: 2, conditions: [$CONDITIONS]}}
+boats {kind: Boat, metadata: {name: b}, status: {conditions: [{type: Moored, status: "True"}, {type: Sailing, status: "False"}]}}
 `
 
 func play(t *testing.T, script string, seed uint64) *outcome.Sample {
@@ -103,6 +104,8 @@ func TestCompare(t *testing.T) {
 		{"a status may tell of trouble", "work:", "retries: 2, lastError: lost, message: again, work:", ""},
 		{"a false condition is as good as none", "$CONDITIONS", `$CONDITIONS, {type: Degraded, status: "False"}`, ""},
 		{"a true one is not", "$CONDITIONS", `$CONDITIONS, {type: Degraded, status: "True"}`, `ships shop/a: .status.conditions[Degraded].status is "True", a calm run has (none)`},
+		{"a false one may be missing", `, {type: Sailing, status: "False"}`, "", ""},
+		{"a true one may not", `{type: Moored, status: "True"}, `, "", `boats shop/b: .status.conditions[Moored].status is (none), a calm run has "True"`},
 		{"a number", "size: 3", "size: 4", "ships shop/a: .spec.size is 4, a calm run has 3"},
 		{"an item twice", "$PORTS", "$PORTS, 80", "ships shop/a: .spec.ports[] is 443, 80, 80, a calm run has 443, 80"},
 		{"a value that varies must be there", "work: $NUMBER,", "", "ships shop/a: .status.work is (none), a calm run has 0"},
