@@ -25,7 +25,7 @@ build:
 test: $(TOOLS)/oldest.mod
 	go test $(RACE) ./...
 	cd test && go test $(RACE) -count=1 -timeout 20m -skip '^TestParity$$' ./...
-	cd test && go test -modfile $< -tags oldest -run '^TestParity$$' ./parity
+	cd test && go test -modfile $< -tags oldest -timeout 20m -run '^TestParity$$' ./parity
 	cd ctrltest && go test $(RACE) ./...
 	cd examples/operator && go test ./...
 	cd examples/operator && go test $(RACE) -run 'TestLife|TestRoles|TestUpgrade/^crash' ./...
@@ -58,10 +58,11 @@ corpus: build $(REFERENCE)/etcd
 kinds: build $(REFERENCE)/etcd
 	cd test && go run ./parity kinds -coracle ../bin/coracle -reference $(REFERENCE) $(ARGS)
 
-# Records the reference's answers anew: to all cases, or to CASES=testdata/NAME.yaml.
-CASES ?= testdata/*.yaml
-record: $(REFERENCE)/etcd
-	cd test/parity && go run . record -reference $(REFERENCE) $(CASES)
+# Records the references' answers anew, for each release: to all cases, or to CASES=testdata/NAME.yaml.
+CASES ?= testdata/*.yaml testdata/1.*/*.yaml
+record: $(REFERENCE)/etcd $(NEWEST)/etcd
+	cd test/parity && go run . record -reference $(REFERENCE) $(CASES) && \
+	for folder in testdata/1.*; do go run . record -reference $(NEWEST) -release $${folder#*/} $(CASES) || exit; done
 
 # The scenarios of the simulated cluster: all of them, or those of TOPICS="NAME...". See test/cluster/README.md.
 SCENARIOS = $(or $(TOPICS:%=cluster/testdata/%.yaml),cluster/testdata/*.yaml)

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -146,21 +145,19 @@ func (n *authentication) authenticate(r *http.Request, what *auth.Request) (real
 	return real, acting, err
 }
 
-// impersonate takes the first way that is allowed, or else returns the first refusal.
-// As on the reference, the mode that a user last succeeded with is tried first.
+// impersonate takes the first way that is allowed. If none is, it returns the refusal of the mode
+// that the user last succeeded with, as the reference does, or else that of the first way.
 func (n *authentication) impersonate(ctx context.Context, real auth.User, ways []authn.Way) (_ auth.User, err error) {
-	if mode, ok := n.modes.Get(real.Name); ok {
-		if i := slices.IndexFunc(ways, func(w authn.Way) bool { return w.Mode == mode }); i > 0 {
-			ways = slices.Concat(ways[i:i+1], ways[:i], ways[i+1:])
-		}
-	}
+	usual, known := n.modes.Get(real.Name)
 	for _, way := range ways {
 		refusal := n.require(ctx, way.Needs)
 		if refusal == nil {
 			n.modes.Set(real.Name, way.Mode, len(real.Name)+len(way.Mode)+64)
 			return way.Acting, nil
 		}
-		err = cmp.Or(err, refusal)
+		if err == nil || known && way.Mode == usual {
+			err = refusal
+		}
 	}
 	return real, err
 }

@@ -83,6 +83,9 @@ func run(args []string) error {
 			}
 		}
 	}
+	if recording && len(byFile) == 0 && flags.NArg() > 0 {
+		return nil // all the cases begin with later releases
+	}
 	if len(all) == 0 {
 		return errors.New("no case to run")
 	}

@@ -8,6 +8,9 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +20,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
 	"github.com/coracle-k8s/coracle/storage"
 	"github.com/coracle-k8s/coracle/storage/bolt"
@@ -25,24 +29,38 @@ import (
 	"github.com/coracle-k8s/coracle/test/internal/launch"
 )
 
-// wordingFile lists the steps whose messages are known to differ from the reference's.
-const wordingFile = "testdata/wording.txt"
+// wordingFile lists the steps whose messages are known to differ from the reference's, in a release and the later ones.
+const wordingFile = "wording.txt"
 
 // slowdown stretches the time within which a read must come to match, for the race detector and a busy machine.
 const slowdown = 10
 
 func TestParity(t *testing.T) {
-	t.Parallel()
-	db, err := bolt.Open(filepath.Join(t.TempDir(), "state.db"))
-	must(t, err)
-	replay(t, db)
+	for _, r := range release.All() {
+		t.Run(r.String(), func(t *testing.T) {
+			db, err := bolt.Open(filepath.Join(t.TempDir(), "state.db"))
+			must(t, err)
+			cases, want := loadAll(t, r)
+			replay(t, r, db, cases, want)
+		})
+	}
 }
 
 func TestParityOnEtcd(t *testing.T) {
 	t.Parallel()
 	db, err := etcd.Open(etcd.Config{Endpoints: etcdtest.Start(t, 1).URLs()})
 	must(t, err)
-	replay(t, db)
+	cases, want := loadAll(t, release.All()[0])
+	replay(t, release.All()[0], db, cases, want)
+}
+
+// This is the part of TestParity that is worth playing again with other versions of the libraries.
+func TestParityOfWhatTheNewestReleaseChanges(t *testing.T) {
+	t.Parallel()
+	_, oldest := loadAll(t, release.All()[0])
+	cases, want := loadAll(t, release.Newest())
+	cases = slices.DeleteFunc(cases, func(c Case) bool { return reflect.DeepEqual(want[c.Name], oldest[c.Name]) })
+	replay(t, release.Newest(), storage.NewMemory(), cases, want)
 }
 
 func must(t *testing.T, err error) {
@@ -53,11 +71,11 @@ func must(t *testing.T, err error) {
 }
 
 // serve starts a server in this process, with the settings that package launch gives the reference.
-func serve(t *testing.T, db storage.Backend) *launch.Server {
+func serve(t *testing.T, r release.Release, db storage.Backend) *launch.Server {
 	pki, err := launch.NewPKI(t.TempDir())
 	must(t, err)
 	config := apiserver.Config{
-		EmulatedVersion: "1.34",
+		EmulatedVersion: r.String(),
 		Storage:         db, TLS: &tls.Config{Certificates: []tls.Certificate{pki.Serving}}, DisablePlugins: []string{"ServiceAccount"},
 		Kinds: workloads.Kinds(workloads.Options{RefusePrivileged: true, ServiceRanges: []netip.Prefix{netip.MustParsePrefix(launch.ServiceRange)}}),
 	}
@@ -84,51 +102,60 @@ func serve(t *testing.T, db storage.Backend) *launch.Server {
 }
 
 // replay wants every case to match in behaviour, and in wording just where wordingFile does not say otherwise.
-func replay(t *testing.T, db storage.Backend) {
-	server := serve(t, db)
-	cases, want := loadAll(t)
+func replay(t *testing.T, r release.Release, db storage.Backend, cases []Case, want map[string][]Answer) {
+	server := serve(t, r, db)
 	for _, c := range cases {
 		for i := range c.Steps {
 			c.Steps[i].After *= slowdown
 		}
 	}
-	got, known := playAll(server, false, cases, want), knownDifferences(t)
+	got, known := playAll(server, false, cases, want), knownDifferences(t, r)
 	for _, c := range cases {
 		want, got := want[c.Name], got[c.Name]
 		behaved := firstDifference(want, got, behaviour)
 		if behaved != "" {
 			t.Errorf("%s %s", c.Name, behaved)
+			continue
 		}
 		for i := range want {
 			step := fmt.Sprint(c.Name, " ", i+1)
-			listed := known[step]
-			delete(known, step)
-			if behaved != "" {
-				continue
-			}
+			since, listed := known[step]
 			switch d := difference("", wording(want[i]), wording(got[i])); {
 			case d != "" && !listed:
 				t.Errorf("the wording differs, and %s does not list %q (%s): %s", wordingFile, step, want[i].Step, d)
-			case d == "" && listed:
+			case d == "" && listed && since == r:
 				t.Errorf("the wording matches: take %q out of %s", step, wordingFile)
 			}
 		}
 	}
 	for step := range known {
-		t.Errorf("%s lists %q, which is no step", wordingFile, step)
+		name, number, _ := strings.Cut(step, " ")
+		if n, _ := strconv.Atoi(number); n < 1 || n > len(want[name]) {
+			t.Errorf("%s lists %q, which is no step", wordingFile, step)
+		}
 	}
 }
 
-func loadAll(t *testing.T) (cases []Case, want map[string][]Answer) {
-	files, err := filepath.Glob("testdata/*.yaml")
+// filesUpTo returns those that match a pattern in the folders of a release and the earlier ones.
+func filesUpTo(t *testing.T, last release.Release, pattern string) []string {
+	files, err := filepath.Glob(filepath.Join("testdata", pattern))
 	if err != nil || len(files) == 0 {
-		t.Fatalf("found %d files of cases: %v", len(files), err)
+		t.Fatalf("found %d files like %s: %v", len(files), pattern, err)
 	}
+	later, err := filepath.Glob(filepath.Join("testdata", "1.*", pattern))
+	must(t, err)
+	return slices.DeleteFunc(append(files, later...), func(file string) bool {
+		first, _ := homeOf(file)
+		return first.Minor > last.Minor
+	})
+}
+
+func loadAll(t *testing.T, r release.Release) (cases []Case, want map[string][]Answer) {
 	want = map[string][]Answer{}
-	for _, file := range files {
+	for _, file := range filesUpTo(t, r, "*.yaml") {
 		more, err := loadCases(file)
 		must(t, err)
-		answers, err := loadAnswers(file)
+		answers, err := answersAs(r.Minor, file)
 		must(t, err)
 		for _, c := range more {
 			if _, taken := want[c.Name]; taken {
@@ -140,16 +167,19 @@ func loadAll(t *testing.T) (cases []Case, want map[string][]Answer) {
 	return cases, want
 }
 
-// knownDifferences returns the steps in wordingFile, each as a case's name and a number.
-func knownDifferences(t *testing.T) map[string]bool {
-	text, err := os.ReadFile(wordingFile)
-	must(t, err)
-	known := map[string]bool{}
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, "#")
-		words := strings.Fields(line)
-		for i := 1; i < len(words); i++ {
-			known[words[0]+" "+words[i]] = true
+// knownDifferences returns the steps in the wordingFiles, each as a case's name and a number, with the release that lists it.
+func knownDifferences(t *testing.T, r release.Release) map[string]release.Release {
+	known := map[string]release.Release{}
+	for _, file := range filesUpTo(t, r, wordingFile) {
+		text, err := os.ReadFile(file)
+		must(t, err)
+		since, _ := homeOf(file)
+		for line := range strings.Lines(string(text)) {
+			line, _, _ = strings.Cut(line, "#")
+			words := strings.Fields(line)
+			for i := 1; i < len(words); i++ {
+				known[words[0]+" "+words[i]] = since
+			}
 		}
 	}
 	return known

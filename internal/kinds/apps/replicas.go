@@ -63,7 +63,7 @@ func replicationController(specs podspec.Rules) kind.Kind {
 			podspec.WarnOwner(o, old, "spec", "template")
 		},
 		ValidateStatus: replicaStatus,
-		Repeats:        declare.Repeats{Metadata: 1, Validate: 1},
+		Repeats:        declare.Repeats{Metadata: 1, MetadataUntil: 34, Validate: 1},
 		Counts:         declare.Spec(),
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -23,7 +24,7 @@ func Kinds() []kind.Kind {
 		table.Of("Reference", func(o rule.Value) string {
 			return fmt.Sprintf("%s/%s", o.At("spec", "scaleTargetRef", "kind"), o.At("spec", "scaleTargetRef", "name"))
 		}),
-		table.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(o.Map()))) }),
+		table.Of("Targets", func(o rule.Value) string { return targets(rule.Of(atV2(release.Default(), o.Map()))) }),
 		table.Text("MinPods", table.Unset, "spec", "minReplicas"), table.As("string", table.Count("MaxPods", "spec", "maxReplicas")),
 		table.As("string", table.Count("Replicas", "status", "currentReplicas")), table.Age(),
 	}
@@ -33,10 +34,12 @@ func Kinds() []kind.Kind {
 		Categories: []string{"all"}, Namespaced: true, UnconditionalUpdate: true, NoGeneration: true,
 		Versions: []kind.Version{{Name: "v2", Status: true, Columns: columns}, {Name: "v1", Status: true, Columns: columns}},
 		Traits:   traits.Traits{EmptyCountsIn: "spec"},
-		Convert:  convert,
-		Prepare:  prepare,
+		Adjust: func(k *kind.Kind, r release.Release) {
+			k.Convert = func(_ context.Context, c *kind.Conversion) error { return convert(r, c) }
+		},
+		Prepare: prepare,
 		Validate: func(_ context.Context, r *kind.Request) field.ErrorList {
-			return rules.Check(&kind.Request{Object: atV2(r.Object), OldObject: atV2(r.OldObject), Subresource: r.Subresource, Release: r.Release})
+			return rules.Check(&kind.Request{Object: atV2(r.Release, r.Object), OldObject: atV2(r.Release, r.OldObject), Subresource: r.Subresource, Release: r.Release})
 		},
 	}, kind.Version{}, declare.Rules{Default: defaultAutoscaler})}
 }
@@ -51,8 +54,8 @@ func prepare(_ context.Context, r *kind.Request) error {
 		declare.Keep(jsonx.Ensure(r.Object, "metadata", "annotations"), jsonx.Map(r.OldObject, "metadata", "annotations"), kept...)
 	}
 	if r.Release.Since(37) && r.Subresource != "status" {
-		object := atV2(r.Object)
-		declare.Generation(object, atV2(r.OldObject), declare.Spec()...)
+		object := atV2(r.Release, r.Object)
+		declare.Generation(object, atV2(r.Release, r.OldObject), declare.Spec()...)
 		declare.Keep(jsonx.Map(r.Object, "metadata"), jsonx.Map(object, "metadata"), "generation")
 	}
 	return nil
@@ -61,10 +64,10 @@ func prepare(_ context.Context, r *kind.Request) error {
 func isV1(o kind.Object) bool { return o["apiVersion"] == "autoscaling/v1" }
 
 // atV2 returns an object at v2, without changing it. A behavior that v1 carries gets no defaults before it is stored.
-func atV2(o kind.Object) kind.Object {
+func atV2(r release.Release, o kind.Object) kind.Object {
 	if isV1(o) {
 		o = jsonx.CloneObject(o)
-		toV2(o)
+		toV2(r, o)
 	}
 	return o
 }

@@ -1,12 +1,12 @@
 package autoscaling
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -23,10 +23,10 @@ const (
 	downToleranceKey = "autoscaling.alpha.kubernetes.io/scale-down-tolerance"
 )
 
-func convert(_ context.Context, c *kind.Conversion) error {
+func convert(r release.Release, c *kind.Conversion) error {
 	for _, o := range c.Objects {
 		if isV1(o) {
-			toV2(o)
+			toV2(r, o)
 			defaultBehavior(jsonx.Map(o, "spec"))
 		} else {
 			toV1(o)
@@ -154,7 +154,7 @@ func alwaysWritten(key, name string) bool {
 	return name == "currentAverageValue" || key == "pods" && name == "targetAverageValue"
 }
 
-func toV2(o kind.Object) {
+func toV2(r release.Release, o kind.Object) {
 	spec, status := jsonx.Ensure(o, "spec"), jsonx.Ensure(o, "status")
 	annotations := jsonx.Map(o, "metadata", "annotations")
 	metrics := checked(readMetrics(read(annotations[metricsKey]), false), "spec", "metrics").List()
@@ -162,6 +162,7 @@ func toV2(o kind.Object) {
 		metrics = append(metrics, cpuMetric(use))
 	}
 	spec["metrics"] = metrics
+	delete(spec, "targetCPUUtilizationPercentage")
 	if behavior := checked(read(annotations[behaviorKey]), "spec", "behavior"); behavior.Given() {
 		spec["behavior"] = behavior.V
 	}
@@ -172,6 +173,20 @@ func toV2(o kind.Object) {
 	}
 	dropAnnotations(annotations)
 	defaultMetrics(spec)
+	if r.Since(35) {
+		dropFillers(o)
+	}
+}
+
+// dropFillers removes the zero that v1 has in place of no value, from the metrics that have an average instead.
+func dropFillers(o kind.Object) {
+	for _, metric := range slices.Concat(jsonx.Maps(o, "spec", "metrics"), jsonx.Maps(o, "status", "currentMetrics")) {
+		for _, amounts := range []kind.Object{jsonx.Map(metric, "object", "target"), jsonx.Map(metric, "external", "current")} {
+			if amounts["value"] == "0" && amounts["averageValue"] != nil {
+				delete(amounts, "value")
+			}
+		}
+	}
 }
 
 // read parses an annotation. One that is damaged counts as absent.

@@ -58,7 +58,7 @@ func job(specs podspec.Rules) kind.Kind {
 			podspec.WarnName(o, old, "Pod names and hostnames")
 			warnSpec(o, old, "spec")
 		},
-		Repeats: declare.Repeats{Metadata: 1},
+		Repeats: declare.Repeats{Metadata: 1, MetadataUntil: 34},
 		Counts:  declare.Spec(),
 	})
 }

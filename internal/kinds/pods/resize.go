@@ -56,6 +56,7 @@ func sameContainers(spec, old rule.Value, key string) bool {
 
 func validateResources(spec, old rule.Value) {
 	others := spec.Has("resources") && !spec.At("resources").Given() && !old.Has("resources")
+	others = others && (spec.Until(35) || spec.Since(37)) // in 1.36 it changes the class instead
 	for i := range spec.At("containers").Len() {
 		others = resized(spec.At("containers").Item(i), old.At("containers").Item(i)) || others
 	}
@@ -70,7 +71,10 @@ func validateResources(spec, old rule.Value) {
 			}
 		case !c.At("restartPolicy").Is("Always"):
 			spec.With(c.V).Frozen(before, "resources for non-sidecar init containers are immutable")
-		case resized(c, before):
+		case !resized(c, before):
+		case spec.Since(35):
+			c.Forbidden("only cpu and memory resources for init or sidecar containers are mutable")
+		default:
 			spec.Forbidden("only cpu and memory resources for sidecar containers are mutable")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
 )
@@ -15,7 +16,7 @@ import (
 func columns() []kind.Column {
 	return []kind.Column{
 		table.Of("Ready", readyContainers),
-		table.Of("Status", summary),
+		statusColumn(release.Until(34), summary), statusColumn(release.Since(35), summaryOfFailure),
 		table.Of("Restarts", restarts),
 		table.Age(),
 		table.Wide(table.Text("IP", table.None, "status", "podIP")),
@@ -97,6 +98,23 @@ func readyContainers(pod rule.Value) string {
 		}
 	}
 	return fmt.Sprintf("%d/%d", n, pod.At("spec", "containers").Len()+len(p.sidecars))
+}
+
+func statusColumn(releases release.Span, cell func(rule.Value) string) kind.Column {
+	c := table.Of("Status", cell)
+	c.Releases = releases
+	return c
+}
+
+// summaryOfFailure is summary, except that a container that has completed does not hide one that has failed.
+func summaryOfFailure(pod rule.Value) string {
+	word := summary(pod)
+	for c := range pod.At("status", "containerStatuses").Items() {
+		if word == "Completed" && c.At("state", "terminated", "exitCode").Given() {
+			return trouble(c)
+		}
+	}
+	return word
 }
 
 // summary says in a word what most needs to be known about a pod.

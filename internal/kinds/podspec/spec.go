@@ -119,7 +119,11 @@ func resourceClaims(claims rule.Value) rule.Seen {
 func (p *pod) hostNamespaces() {
 	spec := p.spec
 	if spec.At("shareProcessNamespace").True() && spec.At("hostPID").True() {
-		spec.At("securityContext", "shareProcessNamespace").With(true).Invalid("ShareProcessNamespace and HostPID cannot both be enabled")
+		holder := spec
+		if spec.Until(34) {
+			holder = spec.At("securityContext")
+		}
+		holder.At("shareProcessNamespace").With(true).Invalid("ShareProcessNamespace and HostPID cannot both be enabled")
 	}
 	if spec.At("hostNetwork").True() {
 		for c := range spec.At("containers").Items() {

@@ -84,11 +84,11 @@ func newAddressBook(e *engine.Engine) addressBook {
 	return addressBook{control.NewEnv(e, "ipallocator", engine.Validated)}
 }
 
-// afterWrite brings a Service's IPAddress objects up to date, and deletes its Endpoints with it.
+// afterWrite brings a Service's IPAddress objects up to date, and until 1.34 deletes its Endpoints with it.
 func afterWrite(ctx context.Context, r *kind.Request) {
 	book := newAddressBook(engine.Of(r))
 	endpoints := storage.Key{Resource: endpointsResource, Namespace: r.Namespace, Name: r.Name}
-	if r.Object == nil && book.Store.Snapshot().Get(endpoints) != nil {
+	if r.Object == nil && r.Release.Until(34) && book.Store.Snapshot().Get(endpoints) != nil {
 		if err := book.Client.Delete(ctx, control.RefTo(endpoints), metav1.DeleteOptions{}); err != nil && !control.LostRace(err) {
 			book.Logger.Warn("the Endpoints of a deleted Service remain", "namespace", r.Namespace, "name", r.Name, "error", err)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/base/traits"
@@ -100,13 +101,16 @@ func (p Pools) seedRange(ctx context.Context, env control.Env) error {
 	for _, r := range p.Ranges {
 		cidrs = append(cidrs, r.String())
 	}
-	_, err := env.Client.Post(ctx, control.RefTo(storage.Key{Resource: rangeResource}), kind.Object{
-		"metadata": kind.Object{"name": key.Name}, "spec": kind.Object{"cidrs": cidrs},
-		"status": kind.Object{"conditions": []any{kind.Object{
-			"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready",
-			"lastTransitionTime": source.Timestamp(env.Source.Now()),
-		}}},
+	status := kind.Object{"conditions": []any{kind.Object{
+		"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready",
+		"lastTransitionTime": source.Timestamp(env.Source.Now()),
+	}}}
+	made, err := env.Client.Post(ctx, control.RefTo(storage.Key{Resource: rangeResource}), kind.Object{
+		"metadata": kind.Object{"name": key.Name}, "spec": kind.Object{"cidrs": cidrs}, "status": jsonx.Clone(status),
 	})
+	if err == nil && !made.View.Resource.StatusOnCreate {
+		err = env.Client.SetStatus(ctx, made.Entry, status)
+	}
 	if control.LostRace(err) {
 		return nil // another replica was first
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
-	"github.com/coracle-k8s/coracle/internal/base/traits"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/kinds/podspec"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
@@ -26,7 +26,12 @@ func storageClass() kind.Kind {
 	})
 	return declare.Kind(kind.Kind{
 		Group: storageGroup, Name: "StorageClass", Plural: "storageclasses", ShortNames: []string{"sc"},
-		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true, Traits: traits.Traits{ValidatesEmpty: "parameters"},
+		UnconditionalUpdate: true, ReturnDeleted: true, NoGeneration: true,
+		Adjust: func(k *kind.Kind, r release.Release) {
+			if r.Until(34) {
+				k.Traits.ValidatesEmpty = "parameters"
+			}
+		},
 	}, kind.Version{
 		Columns: []kind.Column{
 			table.Named(name), table.Text("Provisioner", "", "provisioner"), table.Text("ReclaimPolicy", "", "reclaimPolicy"),

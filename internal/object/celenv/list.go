@@ -3,7 +3,6 @@ package celenv
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -44,8 +43,6 @@ func (l *list) identity(item any) any {
 		return v
 	case map[string]any, []any:
 		return [1]string{string(jsonx.Append(nil, v))}
-	case time.Time:
-		return v.UTC()
 	default:
 		return [1]string{fmt.Sprint(v)}
 	}

@@ -60,7 +60,9 @@ type Change struct {
 type Repeats struct {
 	Metadata       int // an error in the metadata, which the server has listed already
 	StatusMetadata int // the same, in a write to the status
-	Validate       int // an error that [Rules.Validate] finds
+	// MetadataUntil is the last release in which Metadata holds. Zero means all.
+	MetadataUntil int
+	Validate      int // an error that [Rules.Validate] finds
 }
 
 // AllMetadata is what [Rules.StatusKeeps] holds for a status that changes no metadata.
@@ -147,7 +149,9 @@ func (rules *Rules) Check(r *kind.Request) field.ErrorList {
 		if old.Set() {
 			repeats = rules.Repeats
 		}
-		rules.repeatMetadata(object, repeats.Metadata)
+		if r.Release.In(release.Until(repeats.MetadataUntil)) {
+			rules.repeatMetadata(object, repeats.Metadata)
+		}
 		if rules.Validate != nil {
 			object.Repeat(repeats.Validate, func() { rules.Validate(object, old) })
 		}

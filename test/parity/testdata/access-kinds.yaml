@@ -9,7 +9,7 @@
   - {post: *self, body: {}, headers: {Impersonate-User: u, Impersonate-Group: "system:authenticated"}, only: [status]}
   - {post: *self, body: {}, headers: {Impersonate-User: "system:anonymous", Impersonate-Group: "system:masters"}, only: [status]}
   - {post: *self, body: {}, headers: {Impersonate-User: "system:serviceaccount:Bad:name"}, only: [status]}
-  - {post: *self, body: {}, as: alice, headers: {Impersonate-User: "system:serviceaccount:$NS:robot"}}
+  - {post: *self, body: {}, as: bob, headers: {Impersonate-User: "system:serviceaccount:$NS:robot"}}
   - {post: *self, body: {}, as: anonymous, headers: {Impersonate-User: admin}}
   - {get: "/version/<b>", as: alice}
 
