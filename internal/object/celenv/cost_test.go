@@ -179,7 +179,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add("google.protobuf.Int64Value{value: self.n} in dyn([1])")
 	self := sampleType()
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := compile(text, RuleScope(self, false), release.All()[0], Stored)
+		p, err := compile(text, RuleScope(self, false), kubernetes35)
 		if err == nil {
 			_, _, err = p.Eval(t.Context(), variables{Self: self.NativeToValue(sampleValue())})
 		}
