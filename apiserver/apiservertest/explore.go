@@ -10,7 +10,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/internal/testkit/explore"
 	"github.com/coracle-k8s/coracle/internal/testkit/outcome"
@@ -40,11 +42,18 @@ func Explore(t *testing.T, scenario func(t *testing.T, env *Env), options ...Opt
 	}
 	o.Start = func(t testing.TB, run *explore.Run) (explore.Subject, func(*testing.T)) {
 		env := Start(t, append(slices.Clip(options), Option{func(s *settings) { s.run = run }})...)
+		if env.scripts != nil {
+			env.Script(cluster.Script{StartAfter: podPace, StopAfter: podPace})
+		}
 		subject := explore.Subject{History: env.history, Processes: &env.faults.processes, Faulted: &env.faults.fired, Close: env.server.Close}
 		return subject, func(t *testing.T) { scenario(t, env) }
 	}
 	explore.Explore(t, o)
 }
+
+// podPace is how long an exploration's Pods take to start and to stop. Pods that took no time would be through within one
+// request of a program, which would then never see a rollout under way or a Pod that is terminating.
+const podPace = 2 * time.Second
 
 // A Plan says how far [Explore] goes. Every field may be left empty.
 type Plan struct {

@@ -15,6 +15,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
 )
@@ -72,6 +73,29 @@ func TestExploration(t *testing.T) {
 			env.ExploreFromHere()
 			env.Run(writer("late"))
 		}, plan{Pairs: -1, Skip: "^lost"})
+	case "denied":
+		exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+			program := idle("weak", func(_ context.Context, h host) { _ = create(t, configMaps(h.Config, "default"), "a") })
+			program.User = "nobody"
+			env.Run(program)
+		}, plan{})
+	case "outside effect":
+		exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+			var bought atomic.Int32
+			check(t, create(t, configMaps(env.RESTConfig(), "default"), "order"))
+			env.Run(idle("buyer", func(ctx context.Context, h host) {
+				orders := configMaps(h.Config, "default")
+				if order, err := orders.Get(ctx, "order", metav1.GetOptions{}); err == nil && order.GetLabels() == nil {
+					bought.Add(1)
+					order.SetLabels(map[string]string{"bought": "yes"})
+					_, _ = orders.Update(ctx, order, metav1.UpdateOptions{})
+				}
+			}))
+			env.Settle()
+			if bought.Load() > 1 {
+				t.Error("it was bought twice")
+			}
+		}, plan{})
 	case "ignored":
 		exploreShips(t, voyage("two steps"), plan{Ignore: []string{"jobs", "pods"}})
 	case "bad plan":
@@ -105,6 +129,9 @@ func TestExploreReports(t *testing.T) {
 			"That is at the Settle in shipyard_test.go:", "shipyard: crashed", "explored 1 of ",
 		}},
 		{"stale cache", "cache_lags_from_added_jobs", []string{"cache lags from `added jobs default/inspection-*` #1: 2 Jobs"}},
+		{"forgets on error", "lost_reply_to_create_jobs", []string{"lost reply to `create jobs default/inspection-*` #1: 2 Jobs"}},
+		{"outside effect", "crash", []string{"bought twice", "--- FAIL: TestExploration/crash_before_update", "--- PASS: TestExploration/crash_after_update"}},
+		{"denied", "denied", []string{"--- FAIL: TestExploration/denied_create_configmaps", `User "nobody" cannot create`, "denied by RBAC:"}},
 		{"old cache", "restart_on_the_cache_before_delete", []string{"configmaps default/cabin-1 was deleted and made again twice, in a calm run once"}},
 		{"new password", "error_on_create_jobs", []string{
 			"secrets default/key: the random value .data.password was replaced once, in a calm run never",
@@ -178,6 +205,35 @@ func TestExploreSparesWhatNoProgramCanAvoid(t *testing.T) {
 		env.Settle()
 		scrap(t, env)
 	}, apiservertest.Manifests(folder(t, "kustomization.yaml", "resources: [a.yaml, b.yaml]", "a.yaml", shipCRD, "b.yaml", webhook)))
+}
+
+func TestExploredPodsTakeTimeToStartAndStop(t *testing.T) {
+	t.Parallel()
+	exploreShips(t, func(t *testing.T, env *apiservertest.Env) {
+		pods := resourceOf(dynamic.NewForConfigOrDie(env.RESTConfig()), "pods")
+		phase := func() any {
+			pod, err := pods.Get(t.Context(), "a", metav1.GetOptions{})
+			if err != nil {
+				return "gone"
+			}
+			return pod.Object["status"].(values)["phase"]
+		}
+		passes := func(from, to any) {
+			time.Sleep(time.Second / 2)
+			equal(t, "the phase at first", phase(), from)
+			env.Settle()
+			equal(t, "the settled phase", phase(), to)
+		}
+		env.Run(idle("reader", func(ctx context.Context, h host) {
+			_, _ = configMaps(h.Config, "default").List(ctx, metav1.ListOptions{})
+		}))
+		pod := values{"apiVersion": "v1", "kind": "Pod", "metadata": values{"name": "a"}, "spec": values{"containers": []any{values{"name": "a", "image": "a"}}}}
+		_, err := pods.Create(t.Context(), &unstructured.Unstructured{Object: pod}, metav1.CreateOptions{})
+		check(t, err)
+		passes("Pending", "Running")
+		check(t, pods.Delete(t.Context(), "a", metav1.DeleteOptions{}))
+		passes("Running", "gone")
+	}, plan{Skip: "."})
 }
 
 func TestExploreForksASnapshot(t *testing.T) {

@@ -170,9 +170,6 @@ func (fs *faults) inForce() []*Fault {
 func (fs *faults) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		sender := front.ExchangeOf(r).RealUser
-		if name := process.NameOf(sender); name != "" {
-			history.NoteProgram(r, name)
-		}
 		ctx, leave, alive := fs.processes.Enter(r.Context(), sender)
 		if !alive {
 			status.Write(w, apierrors.NewServiceUnavailable("the program has been killed"))

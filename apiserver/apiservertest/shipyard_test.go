@@ -35,6 +35,8 @@ type shipyard struct {
 	caches  map[string]cache.Store
 	queue   workqueue.TypedRateLimitingInterface[string]
 	working sync.Mutex
+	// inspected says that a Job has been made, which the cache may not have yet.
+	inspected bool
 }
 
 type values = map[string]any
@@ -225,6 +227,8 @@ func (s *shipyard) inspect(ctx context.Context, ship *unstructured.Unstructured,
 	switch s.bug {
 	case "two steps":
 		done = launched
+	case "forgets on error":
+		done = s.inspected || len(s.caches["jobs"].List()) > 0
 	case "stale cache":
 		done = len(s.caches["jobs"].List()) > 0
 	default:
@@ -238,7 +242,9 @@ func (s *shipyard) inspect(ctx context.Context, ship *unstructured.Unstructured,
 		return nil
 	}
 	pod := values{"restartPolicy": "Never", "containers": []any{values{"name": "inspect", "image": "inspect"}}}
-	return s.make(ctx, ship, "jobs", "Job", "inspection-", values{"spec": values{"template": values{"spec": pod}}})
+	err := s.make(ctx, ship, "jobs", "Job", "inspection-", values{"spec": values{"template": values{"spec": pod}}})
+	s.inspected = err == nil
+	return err
 }
 
 func launch(t *testing.T, env *apiservertest.Env, cabins int64) *unstructured.Unstructured {

@@ -22,6 +22,8 @@ type Script struct {
 	// StartAfter is how long a container waits before its first start. ReadyAfter and ExitAfter are how long it runs
 	// before it is ready and before it ends. They count from the times in the Pod's status, which are whole seconds.
 	StartAfter, ReadyAfter, ExitAfter time.Duration
+	// StopAfter is how long a running Pod stays as it is after its deletion, at most its grace period.
+	StopAfter time.Duration
 	// Log is what a container prints when it starts.
 	Log string
 }
@@ -52,7 +54,7 @@ type Scripts struct{ inForce kubelet.Scripts }
 func (s *Scripts) Add(script Script) (remove func(), err error) {
 	remove, err = s.inForce.Add(kubelet.Script{
 		Selector: script.Selector, Image: script.Image, Does: string(script.Does), Log: script.Log,
-		StartAfter: script.StartAfter, ReadyAfter: script.ReadyAfter, ExitAfter: script.ExitAfter,
+		StartAfter: script.StartAfter, ReadyAfter: script.ReadyAfter, ExitAfter: script.ExitAfter, StopAfter: script.StopAfter,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cluster: %w", err)

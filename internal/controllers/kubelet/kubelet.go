@@ -139,6 +139,10 @@ func (c *controller) planPod(s *store.Snapshot, key storage.Key, q *control.Queu
 	if p.manual() {
 		return nil
 	}
+	if p.stopping() {
+		c.PlanAt(q, key, p.clock.Next)
+		return nil
+	}
 	actor := c.As(identity(node.Name))
 	if workload.Finished(pod) {
 		// A deletion marks a Pod before it removes it. One that a stop of the server has cut short is repeated.

@@ -51,6 +51,16 @@ func (p *pass) manual() bool {
 	return slices.ContainsFunc(p.containers, func(c container) bool { return c.does == manual })
 }
 
+// stopping reports whether a Pod that was deleted while it ran needs more time to stop, and has grace left.
+func (p *pass) stopping() bool {
+	if p.pod.DeletionTimestamp == nil || p.pod.DeletionGracePeriodSeconds == nil || p.pod.Status.Phase != corev1.PodRunning {
+		return false
+	}
+	grace := time.Duration(*p.pod.DeletionGracePeriodSeconds) * time.Second
+	deleted := metav1.NewTime(p.pod.DeletionTimestamp.Add(-grace))
+	return slices.ContainsFunc(p.containers, func(c container) bool { return !p.reached(deleted, min(c.stopAfter, grace)) })
+}
+
 func (p *pass) run() {
 	p.status = p.pod.Status.DeepCopy()
 	value := p.pod.Annotations[podAnnotation]

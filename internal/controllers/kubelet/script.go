@@ -56,6 +56,7 @@ type Script struct {
 	Selector, Image                   string
 	Does                              string
 	StartAfter, ReadyAfter, ExitAfter time.Duration
+	StopAfter                         time.Duration
 	Log                               string
 }
 
@@ -63,6 +64,7 @@ type Script struct {
 type behaviour struct {
 	outcome
 	startAfter, readyAfter, exitAfter time.Duration
+	stopAfter                         time.Duration
 	log                               string
 }
 
@@ -90,12 +92,12 @@ func (s *Scripts) Add(script Script) (remove func(), err error) {
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("the Script's Does %q is not %s", script.Does, podValues)
-	case min(script.StartAfter, script.ReadyAfter, script.ExitAfter) < 0:
+	case min(script.StartAfter, script.ReadyAfter, script.ExitAfter, script.StopAfter) < 0:
 		return nil, errors.New("the Script has a negative duration")
 	case script.ExitAfter > 0 && does.does != "" && does.does != exit:
 		return nil, fmt.Errorf("the Script has an ExitAfter, but a container that does %q never exits", script.Does)
 	}
-	added := &rule{selector, script.Image, behaviour{does, script.StartAfter, script.ReadyAfter, script.ExitAfter, script.Log}}
+	added := &rule{selector, script.Image, behaviour{does, script.StartAfter, script.ReadyAfter, script.ExitAfter, script.StopAfter, script.Log}}
 	s.update(func(rules []*rule) []*rule { return slices.Insert(rules, 0, added) })
 	return func() {
 		s.update(func(rules []*rule) []*rule { return slices.DeleteFunc(rules, func(r *rule) bool { return r == added }) })

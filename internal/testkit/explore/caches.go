@@ -170,10 +170,15 @@ func (r *Run) sight(a action, it engine.Item) (_ *hold, crashes bool) {
 		r.strike(due, 0)
 		crashes = true
 	default:
-		r.strike(due, lag)
-		h := &hold{from: it.Revision, loses: due.fault == missed}
-		h.over, h.end = context.WithTimeout(r.t.Context(), lag)
-		r.holds[c] = h
+		r.holdCache(due, it.Revision)
 	}
 	return r.holds[c], crashes
+}
+
+// holdCache strikes with a point that keeps its resource's cache at the state before a revision. It needs mu.
+func (r *Run) holdCache(p *point, from int64) {
+	r.strike(p, lag)
+	h := &hold{from: from, loses: p.fault == missed}
+	h.over, h.end = context.WithTimeout(r.t.Context(), lag)
+	r.holds[cache{p.program, p.name.Resource}] = h
 }

@@ -59,6 +59,9 @@ func (r *Run) finish() {
 	r.Settle(theEnd)
 	r.ended = true
 	r.Spare() // for good
+	if r.trial == nil {
+		r.denials = r.findDenials()
+	}
 }
 
 func (r *Run) must(err error) {

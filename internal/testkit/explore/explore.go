@@ -135,6 +135,7 @@ func (x *exploration) playCalmly(t *testing.T) []*point {
 		}
 	}
 	x.tally.unsteady = x.checkpoints[theEnd].baseline.Unsteady()
+	x.reportDenials(t, runs[0].denials)
 	points := pointsOf(runs, x.names)
 	if len(points) == 0 {
 		t.Fatal("there is nothing to explore: no program that was started with Env.Run has made a request or got an event")

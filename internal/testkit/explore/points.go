@@ -43,6 +43,7 @@ type fault string
 
 const (
 	crashAfter  fault = "crash after"
+	crashAhead  fault = "crash before"
 	lostReply   fault = "lost reply to"
 	serverError fault = "error on"
 	conflict    fault = "conflict on"
@@ -77,9 +78,11 @@ func (t trial) String() string {
 	return strings.Join(texts, " and ")
 }
 
-// name has only characters that need no care in a shell, and none that splits a pattern of -run.
-func (t trial) name() string {
-	words := strings.FieldsFunc(strings.ReplaceAll(t.String(), "*", "x"), func(c rune) bool {
+func (t trial) name() string { return subtestName(t.String()) }
+
+// subtestName has only characters that need no care in a shell, and none that splits a pattern of -run.
+func subtestName(text string) string {
+	words := strings.FieldsFunc(strings.ReplaceAll(text, "*", "x"), func(c rune) bool {
 		return c != '-' && (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z')
 	})
 	return strings.Join(words, "_")
@@ -130,13 +133,8 @@ func pointsOf(runs []*Run, names outcome.Names) (points []*point) {
 }
 
 func faultsFor(earlier []step, s step, later []step) []fault {
-	switch {
-	case !s.event && !s.changed:
-		return []fault{serverError}
-	case !s.event && s.guarded: // the server would refuse this write if it came from an old cache
-		return []fault{crashAfter, lostReply, serverError, conflict}
-	case !s.event:
-		return []fault{crashAfter, lostReply, serverError, oldCache}
+	if !s.event {
+		return requestFaults(s)
 	}
 	faults := []fault{lagging}
 	if s.verb == "deleted" || overtaken(s, later) { // otherwise the list that follows shows the same as the event
@@ -148,6 +146,21 @@ func faultsFor(earlier []step, s step, later []step) []fault {
 		faults = append(faults, crashBefore)
 	}
 	return faults
+}
+
+func requestFaults(s step) []fault {
+	if !s.changed {
+		return []fault{serverError}
+	}
+	faults := []fault{crashAfter, lostReply, serverError}
+	// Such a write may record what the program has just done outside the cluster, which no crash after an earlier write comes between.
+	if s.verb == "update" || s.verb == "patch" {
+		faults = append(faults, crashAhead)
+	}
+	if s.guarded { // the server would refuse this write if it came from an old cache
+		return append(faults, conflict)
+	}
+	return append(faults, oldCache)
 }
 
 // overtaken reports whether an event's object changes again while a cache can lag.

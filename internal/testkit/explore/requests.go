@@ -85,10 +85,14 @@ func (r *Run) serve(w http.ResponseWriter, request *http.Request, s step, key st
 	index := len(r.steps)
 	due := cmp.Or(r.arrive(s), &point{})
 	recorded := len(r.steps) > index
-	switch due.fault {
-	case "":
-	case oldCache:
+	switch {
+	case due.fault == "":
+	case due.fault == oldCache:
 		r.past = &past{point: due, state: before}
+	case due.fault == lostReply && due.verb == "create" && strings.Contains(due.name.Object, "*"):
+		// Only its cache could tell the program of this object, and a retry need not wait for that.
+		r.holdCache(due, before.Revision()+1)
+		history.NoteFault(request)
 	default:
 		r.strike(due, 0)
 		history.NoteFault(request)
@@ -99,6 +103,10 @@ func (r *Run) serve(w http.ResponseWriter, request *http.Request, s step, key st
 	switch due.fault {
 	case serverError:
 		status.Write(w, apierrors.NewInternalError(errors.New("a fault of Explore: the request was not carried out")))
+		return
+	case crashAhead:
+		r.subject.Processes.Named(s.program).Crash()
+		status.Write(w, apierrors.NewServiceUnavailable("the program has crashed before it sent this"))
 		return
 	case conflict:
 		r.touch(key)

@@ -53,6 +53,7 @@ type Run struct {
 	visits    map[string]int
 	samples   map[string][]*outcome.Sample
 	restarted *outcome.Sample
+	denials   []history.Record
 	mismatch  *mismatch
 	ended     bool // it has reached the end, or stopAt
 	failed    bool

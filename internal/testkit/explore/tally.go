@@ -23,7 +23,7 @@ type tally struct {
 	found, skipped, overBudget int
 	points, pairs              int // those that were tried
 	failures, notReached       []result
-	unsteady                   []string
+	denied, unsteady           []string
 	leak                       string
 }
 
@@ -53,6 +53,7 @@ func (t *tally) summary(took time.Duration) string {
 			lines = append(lines, title+"\n  "+strings.Join(firstOf(items, 10), "\n  "))
 		}
 	}
+	section("denied by RBAC:", t.denied)
 	section("failures:", t.findings())
 	var missing []string
 	if t.overBudget > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine/body"
 	"github.com/coracle-k8s/coracle/internal/object/codec"
 	"github.com/coracle-k8s/coracle/internal/serve/front"
+	"github.com/coracle-k8s/coracle/internal/testkit/process"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -47,18 +48,11 @@ func requestBehind(ctx context.Context, author string, key storage.Key) *request
 }
 
 // NoteFault marks a request as one that a fault has acted on.
-func NoteFault(r *http.Request) { amend(r, func(q *request) { q.Fault = true }) }
-
-// NoteProgram makes a program the author of a request, in place of its user.
-func NoteProgram(r *http.Request, name string) {
-	amend(r, func(q *request) { q.Author, q.from = name, fromController })
-}
-
-func amend(r *http.Request, change func(*request)) {
+func NoteFault(r *http.Request) {
 	if q, ok := r.Context().Value(requestKey{}).(*request); ok {
 		q.log.mu.Lock()
 		defer q.log.mu.Unlock()
-		change(q)
+		q.Fault = true
 	}
 }
 
@@ -74,6 +68,9 @@ func (l *Log) Wrap(next http.Handler) http.Handler {
 			Time: time.Now(), Author: x.User.Name, Verb: x.Verb, Subresource: x.Subresource, dryRun: x.Query.Has("dryRun"),
 			Key: storage.Key{Resource: qualified(x.Resource, x.Group), Namespace: x.Namespace, Name: x.Name},
 		}}
+		if name := process.NameOf(x.RealUser); name != "" {
+			q.Author, q.from = name, fromController
+		}
 		if q.Key.Resource == "namespaces" {
 			q.Key.Namespace = ""
 		}

@@ -153,6 +153,12 @@ func (x *expectation) differences(got fields, secret bool) map[string]string {
 			describe(path, nil)
 		}
 	}
+	for path := range texts {
+		condition, isStatus := strings.CutSuffix(path, "].status")
+		if isStatus && (got[path] == nil || x.fields[path] == nil) { // one line will do for a condition that only one side has
+			maps.DeleteFunc(texts, func(other, _ string) bool { return other != path && strings.HasPrefix(other, condition+"].") })
+		}
+	}
 	if texts[deleted] != "" && got[deleted] != nil {
 		delete(texts, ".metadata.deletionGracePeriodSeconds")
 		texts[deleted] = "is set: it is being deleted, and in a calm run it is not"

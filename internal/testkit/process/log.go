@@ -2,6 +2,7 @@ package process
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -14,8 +15,11 @@ const keptLines, lineLimit = 15, 600
 
 // A log is the last lines of all of a process's starts.
 type log struct {
-	mu    sync.Mutex
-	lines []string // guarded by mu
+	mu    sync.Mutex // guards the fields below
+	lines []string
+	// latest is the last line without its time, which has come that many times in a row.
+	latest string
+	times  int
 }
 
 // logger returns one that is silent once a life has ended.
@@ -44,6 +48,13 @@ func (w logWriter) Write(line []byte) (int, error) {
 	}
 	w.log.mu.Lock()
 	defer w.log.mu.Unlock()
+	if _, message, _ := strings.Cut(text, " "); message != w.log.latest {
+		w.log.latest, w.log.times = message, 0
+	}
+	if w.log.times++; w.log.times > 1 {
+		w.log.lines[len(w.log.lines)-1] = fmt.Sprintf("%s (%d times)", text, w.log.times)
+		return len(line), nil
+	}
 	w.log.lines = append(w.log.lines, text)
 	w.log.lines = slices.Delete(w.log.lines, 0, max(0, len(w.log.lines)-keptLines))
 	return len(line), nil
