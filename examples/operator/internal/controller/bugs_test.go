@@ -239,12 +239,12 @@ var bugs = map[string]func(*reconciler){
 
 	// It counts on finding in its cache what it has made.
 	"panics-on-a-stale-cache": func(r *reconciler) {
-		r.replace("trim", func(ctx context.Context, db *v1.Database) error {
+		r.replace("rollout", func(ctx context.Context, db *v1.Database) error {
 			var sets appsv1.StatefulSetList
 			if err := r.List(ctx, &sets, client.MatchingLabels(labels(db))); err != nil || sets.Items[0].Spec.Replicas == nil {
 				return err
 			}
-			return r.trimClaims(ctx, db)
+			return r.awaitMembers(ctx, db)
 		})
 	},
 }
