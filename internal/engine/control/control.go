@@ -61,7 +61,8 @@ func (a Action) Try(ctx context.Context) (err error) {
 const NoResource = "none.coracle.internal"
 
 // Workers is how many of a controller's actions are under way at once, not counting those that are stuck.
-const Workers = 16
+// Each waits for its commit, so with fewer the processors would idle while the disk syncs.
+const Workers = 64
 
 // patience is how long an action may run before it counts as stuck, as it is behind a webhook that does not answer.
 // It then goes on, and the next key is planned beside it. So one key that is stuck holds up the

@@ -24,7 +24,7 @@ type Options struct {
 }
 
 // batchSize is how many objects are rewritten between two reports of progress.
-const batchSize = 8 * control.Workers
+const batchSize = 2 * control.Workers
 
 // Migrate rewrites the outdated objects, each in a write of its own. It keeps no state but the objects, so
 // a migration that was interrupted goes on when it is run again. An object that fails does not hold up the others.

@@ -14,6 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -102,7 +103,7 @@ func bindable(pod, binding rule.Value, dryRun bool) error {
 // update changes an object on behalf of a request. A dry run only tries the change.
 func update(ctx context.Context, r *kind.Request, ref admission.Ref, change func(kind.Object) error) error {
 	tried := errors.New("dry run")
-	_, err := r.Direct.Update(ctx, ref, func(object kind.Object) error {
+	_, err := r.Direct.(*engine.Client).Edit(ctx, ref, func(object kind.Object) error {
 		if err := change(object); err != nil || !r.DryRun {
 			return err
 		}
