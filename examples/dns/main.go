@@ -12,6 +12,7 @@ import (
 	"time"
 
 	dns "golang.org/x/net/dns/dnsmessage"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -97,8 +98,10 @@ func (z zone) serve(ctx context.Context, udp net.PacketConn) {
 		}
 		q := m.Questions[0]
 		m = dns.Message{Header: dns.Header{ID: m.ID, Response: true, Authoritative: true}, Questions: m.Questions}
-		if r, err := z.Get(ctx, "", strings.ToLower(strings.TrimSuffix(q.Name.String(), "."))); err != nil {
+		if r, err := z.Get(ctx, "", strings.ToLower(strings.TrimSuffix(q.Name.String(), "."))); apierrors.IsNotFound(err) {
 			m.RCode = dns.RCodeNameError
+		} else if err != nil {
+			m.RCode = dns.RCodeServerFailure
 		} else if q.Type == dns.TypeA {
 			m.Answers = []dns.Resource{{Header: dns.ResourceHeader{Name: q.Name, Class: q.Class, TTL: r.Spec.TTL}, Body: &dns.AResource{A: r.Spec.Address.As4()}}}
 		}

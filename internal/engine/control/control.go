@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -47,11 +48,16 @@ type RepeatAfter time.Duration
 
 func (r RepeatAfter) Error() string { return "repeat after " + time.Duration(r).String() }
 
+// panicked is the error of an Action that has panicked. Its text may end up in an object, so the stack is for the log alone.
+type panicked struct{ cause, stack string }
+
+func (p panicked) Error() string { return "panic: " + p.cause }
+
 // Try runs the action. A panic, such as an embedder's plugin may raise, becomes its error and does not end the program.
 func (a Action) Try(ctx context.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
+			err = panicked{fmt.Sprint(cause), string(debug.Stack())}
 		}
 	}()
 	return a(ctx)
@@ -194,7 +200,11 @@ func (l *loop) finish(o outcome) {
 		q.failures[o.key] = pause
 		q.AddAt(o.key, time.Now().Add(pause))
 		if !LostRace(o.err) {
-			l.Logger.Warn("a controller will try again", "controller", l.Name, "resource", o.key.Resource, "namespace", o.key.Namespace, "name", o.key.Name, "error", o.err)
+			logger := l.Logger
+			if p, ok := errors.AsType[panicked](o.err); ok {
+				logger = logger.With("stack", p.stack)
+			}
+			logger.Warn("a controller will try again", "controller", l.Name, "resource", o.key.Resource, "namespace", o.key.Namespace, "name", o.key.Name, "error", o.err)
 			again = false // what a failing action writes must not drive it round at full speed
 		}
 	}
