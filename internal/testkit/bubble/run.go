@@ -160,5 +160,7 @@ func firstStack(goroutines []goroutine) string {
 }
 
 func testStack(goroutines []goroutine) string {
-	return firstStack(slices.DeleteFunc(goroutines, func(g goroutine) bool { return !strings.Contains(g.frames, "created by testing/synctest.testingSynctestTest") }))
+	return firstStack(slices.DeleteFunc(goroutines, func(g goroutine) bool {
+		return !strings.Contains(g.frames, "created by testing/synctest.testingSynctestTest")
+	}))
 }
