@@ -71,8 +71,8 @@ func restartRules(c rule.Value, init bool) {
 	policy, rules := c.At("restartPolicy"), c.At("restartPolicyRules")
 	policy.OneOf("Always", "Never", "OnFailure")
 	if !rules.Given() || !policy.Exists("must specify restartPolicy when restart rules are used") && init {
-return
-}
+		return
+	}
 	rules.MaxItems(20)
 	for r := range rules.Items() {
 		if action := r.At("action").Text(); r.Since(36) {
