@@ -13,6 +13,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/apiserver/workloads"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/schema"
 )
@@ -48,6 +49,9 @@ func generate(r *rand.Rand, s *schema.Schema) any {
 // Whatever an object holds, defaults settle at once, and nothing that only reads it panics or changes it.
 func TestAnyObject(t *testing.T) {
 	for _, k := range workloads.Kinds(workloads.Options{}) {
+		if k.Adjust != nil {
+			k.Adjust(&k, release.Default())
+		}
 		for _, v := range k.Versions {
 			t.Run(k.Name+"/"+v.Name, func(t *testing.T) {
 				r := rand.New(rand.NewPCG(1, 2))
