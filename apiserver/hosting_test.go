@@ -175,3 +175,17 @@ func TestAProgramObservesItsServer(t *testing.T) {
 		contains(t, fmt.Sprint(err), fmt.Sprintf("in ReadyChecks, %q", name))
 	}
 }
+
+func TestAStreamThatTakesWritesIsAdmitted(t *testing.T) {
+	upload := kind.Subresource{Name: "upload", Verbs: []string{"update"}, Connect: func(context.Context, *kind.Request) error { return nil }}
+	c := boot(t, apiserver.Config{
+		Kinds: []kind.Kind{{Group: "example.com", Name: "Box", Plural: "boxes", Versions: []kind.Version{{Name: "v1", Subresources: []kind.Subresource{upload}}}}},
+		Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+			if r.Operation == admission.Connect {
+				return errors.New("no uploads")
+			}
+			return nil
+		})},
+	}, "{apiVersion: example.com/v1, kind: Box, metadata: {name: a}}")
+	contains(t, c.do("PUT", "/apis/example.com/v1/boxes/a/upload", "{}").text, "no uploads")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -159,6 +160,12 @@ func TestAStricterValidateHoldsUpOnlyWhatItIsAbout(t *testing.T) {
 		if jsonx.Bool(r.OldObject, "spec", "locked") {
 			errs = append(errs, field.Forbidden(field.NewPath("spec", "locked"), "nothing may change"))
 		}
+		if jsonx.String(r.Object, "spec", "note") == "guarded" && !slices.Contains(r.User.Groups, "system:masters") {
+			errs = append(errs, field.Forbidden(field.NewPath("spec", "note"), "only an administrator may write"))
+		}
+		if len(jsonx.String(r.Object, "metadata", "labels", "example.com/team")) > 3 {
+			errs = append(errs, field.TooLong(field.NewPath("metadata", "labels", "example.com/team"), "", 3))
+		}
 		if r.Verb != "create" && jsonx.String(r.Object, "spec", "note") == "final" {
 			errs = append(errs, field.Forbidden(field.NewPath("spec", "note"), "only a creation may be final"))
 		}
@@ -169,9 +176,14 @@ func TestAStricterValidateHoldsUpOnlyWhatItIsAbout(t *testing.T) {
 	c.want(201, "POST", gizmos, gizmo("final", `"note":"final"`))
 	c.want(201, "POST", gizmos, gizmo("old", `"size":9`))
 	c.want(201, "POST", gizmos, gizmo("locked", `"locked":true`))
-	c.want(200, "PATCH", gizmos+"/old", `{metadata: {finalizers: [example.com/hold]}}`)
+	c.want(201, "POST", gizmos, gizmo("guarded", `"note":"guarded"`))
+	c.want(200, "PATCH", gizmos+"/old", `{metadata: {finalizers: [example.com/hold], labels: {example.com/team: long}}}`)
 
 	c = p.release(strict)
+	check(t, c.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: bob},
+  roleRef: {kind: ClusterRole, name: cluster-admin}, subjects: [{kind: User, name: bob}]}`))
+	c.as("bob").want(422, "PATCH", gizmos+"/guarded", `{spec: {size: 1}}`)
+	c.want(422, "PATCH", gizmos+"/old", `{metadata: {labels: {example.com/team: longer}}}`)
 	c.want(200, "PATCH", gizmos+"/old/status", `{status: {phase: Up}}`)
 	c.want(200, "PATCH", gizmos+"/old", `{spec: {note: hello}}`)
 	c.want(422, "PATCH", gizmos+"/old", `{spec: {size: 8}}`)

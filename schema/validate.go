@@ -88,7 +88,7 @@ type prior struct {
 type validator struct {
 	report
 	release Release
-	strict  bool // the release is
+	strict  bool // release.strict(), which is asked at every value
 	root    *field.Path
 	at      trail
 	// trying is set while a junctor's branch is tried. Failures are then counted and not described.

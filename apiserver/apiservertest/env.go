@@ -6,6 +6,9 @@
 // The server has the built-in kinds and controllers. As under envtest, the
 // ServiceAccount admission plugin is off. Tests may run in parallel, and inside
 // testing/synctest; see [DisarmErrorBackoff].
+//
+// [Env.Run] starts a controller as a process, [Env.Settle] waits until all is quiet,
+// and [Explore] tries each crash, error and stale cache that a scenario can meet.
 package apiservertest
 
 import (

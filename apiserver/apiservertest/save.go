@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -37,7 +36,7 @@ func (e *Env) save(dir string) error {
 		newfile.Write(filepath.Join(dir, stateFile), true, func(f *os.File) error { return e.server.Backup(context.Background(), f) }),
 	)
 	if err == nil {
-		e.t.Log(fmt.Sprintf("the timeline is %q. For kubectl, run this in its folder:\ncoracle serve --from-backup=%s --controllers='-*'", filepath.Join(dir, timelineFile), stateFile))
+		e.t.Logf("the timeline is %q. For kubectl, run this in its folder:\ncoracle serve --from-backup=%s --controllers='-*'", filepath.Join(dir, timelineFile), stateFile)
 	}
 	return err
 }

@@ -40,6 +40,7 @@ func New() (*CA, error) {
 }
 
 // Open returns the CA in a folder's ca.crt and ca.key. If there is none it makes one, and the folder too.
+// A key that lacks its certificate is kept as ca.key.old.
 func Open(dir string) (*CA, error) {
 	certificateFile, keyFile := filepath.Join(dir, pki.CAFile), filepath.Join(dir, pki.CAKeyFile)
 	// A power cut just after the first start can leave an empty file.
@@ -69,6 +70,10 @@ func create(certificateFile, keyFile string) (*CA, error) {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Dir(keyFile), 0o700); err != nil {
+		return nil, err
+	}
+	// A key without a certificate is left over from a start that was cut short, or has lost its certificate by mistake.
+	if err := os.Rename(keyFile, keyFile+".old"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if err := newfile.Replace(keyFile, key); err != nil {

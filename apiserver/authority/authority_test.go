@@ -37,6 +37,11 @@ func TestOpenKeepsItsCA(t *testing.T) {
 	if !first.Certificate.Leaf.Equal(again.Certificate.Leaf) {
 		t.Error("a second Open made another CA")
 	}
+	check(os.Remove(filepath.Join(dir, "ca.crt")))
+	must(authority.Open(dir))
+	if kept := must(os.ReadFile(filepath.Join(dir, "ca.key.old"))); string(kept) != string(must(pki.KeyPEM(first.Certificate))) {
+		t.Error("the key of a lost certificate was not kept")
+	}
 	check(os.Remove(filepath.Join(dir, "ca.key")))
 	if _, err := authority.Open(dir); err == nil || !strings.Contains(err.Error(), "remove both") {
 		t.Errorf("without the key: %v", err)

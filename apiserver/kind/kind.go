@@ -70,7 +70,8 @@ type Kind struct {
 	// Prepare sets the fields that the server owns, after mutating admission and after
 	// the server has reset what this subresource may not change. An error ends the write.
 	Prepare func(ctx context.Context, r *Request) error
-	// Validate runs after Prepare, on an object that fits the schema and its rules.
+	// Validate runs after Prepare, on an object that fits the schema and its rules. An update may leave a fault
+	// as it is that the stored object has too, so a rule about who may write belongs in an admission plugin.
 	Validate func(ctx context.Context, r *Request) field.ErrorList
 	// Convert translates objects between versions. Nil changes only their apiVersion.
 	Convert func(ctx context.Context, c *Conversion) error

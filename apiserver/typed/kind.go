@@ -47,7 +47,8 @@ type Kind[T any] struct {
 	// Default fills in absent fields, after the schema's defaults. It also runs when a
 	// stored object is read, so it depends on nothing but the object.
 	Default func(object *T)
-	// Validate runs on an object that fits the schema and its rules.
+	// Validate runs on an object that fits the schema and its rules. An update may leave a fault as
+	// it is that the stored object has too, so a rule about who may write belongs in an admission plugin.
 	Validate func(ctx context.Context, r *Request[T]) field.ErrorList
 	// Subresources are those besides status and scale: see [Action] and [Stream].
 	Subresources []Subresource[T]
@@ -114,6 +115,9 @@ func (k Kind[T]) define() (*definition[T], error) {
 	}
 	if d.own, d.stored = d.versions[d.Version], d.versions[d.declared.StorageVersion]; d.stored == nil {
 		return nil, fmt.Errorf("its StorageVersion %s is neither its Version nor among its OtherVersions", k.StorageVersion)
+	}
+	if slices.ContainsFunc(k.Subresources, func(s Subresource[T]) bool { return s.declare == nil }) {
+		return nil, errors.New("one of its Subresources comes from neither Action nor Stream")
 	}
 	return d, nil
 }

@@ -13,23 +13,20 @@ import (
 )
 
 // A Subresource is a path below each object, which is authorized as PLURAL/NAME. [Action] and [Stream] make one.
-type Subresource[T any] interface {
-	declare(d *definition[T], version string) (kind.Subresource, error)
+type Subresource[T any] struct {
+	declare func(d *definition[T], version string) (kind.Subresource, error)
 }
 
 // Action returns a subresource to which clients POST an object of the struct In, whose name in Go is its kind. The
 // schema comes from In, which needs no metadata. The client gets the input back, with the function's changes.
 // A dry run checks the input, and does not call the function.
 func Action[T, In any](name string, do func(ctx context.Context, r *Request[T], input *In) error) Subresource[T] {
-	return action[T, In]{name, do}
+	return Subresource[T]{func(d *definition[T], version string) (kind.Subresource, error) {
+		return declareAction(d, version, name, do)
+	}}
 }
 
-type action[T, In any] struct {
-	name string
-	do   func(context.Context, *Request[T], *In) error
-}
-
-func (a action[T, In]) declare(d *definition[T], version string) (kind.Subresource, error) {
+func declareAction[T, In any](d *definition[T], version, name string, do func(context.Context, *Request[T], *In) error) (kind.Subresource, error) {
 	goType := reflect.TypeFor[In]()
 	t, err := gotype.Of(goType)
 	var root *schema.Schema
@@ -40,7 +37,7 @@ func (a action[T, In]) declare(d *definition[T], version string) (kind.Subresour
 		err = fmt.Errorf("%s needs a name", goType)
 	}
 	if err != nil {
-		return kind.Subresource{}, fmt.Errorf("the input of its subresource %s: %w", a.name, err)
+		return kind.Subresource{}, fmt.Errorf("the input of its subresource %s: %w", name, err)
 	}
 	input := &kind.Kind{
 		Group: d.declared.Group, Name: goType.Name(),
@@ -55,9 +52,9 @@ func (a action[T, In]) declare(d *definition[T], version string) (kind.Subresour
 		if err != nil || r.DryRun {
 			return r.Object, err
 		}
-		return r.Object, edit(t, root, r.Object, func(input *In) error { return a.do(ctx, request, input) })
+		return r.Object, edit(t, root, r.Object, func(input *In) error { return do(ctx, request, input) })
 	}
-	return kind.Subresource{Name: a.name, Input: input, Create: create}, nil
+	return kind.Subresource{Name: name, Input: input, Create: create}, nil
 }
 
 // Stream returns a subresource that answers a GET, or the given verbs, with any content: see Connect in [kind.Subresource].
@@ -65,23 +62,15 @@ func Stream[T any](name string, serve func(ctx context.Context, r *Request[T]) e
 	if len(verbs) == 0 {
 		verbs = []string{"get"}
 	}
-	return stream[T]{name, serve, verbs}
-}
-
-type stream[T any] struct {
-	name  string
-	serve func(context.Context, *Request[T]) error
-	verbs []string
-}
-
-func (s stream[T]) declare(d *definition[T], _ string) (kind.Subresource, error) {
-	return kind.Subresource{Name: s.name, Verbs: s.verbs, Connect: func(ctx context.Context, r *kind.Request) error {
-		request, err := d.requestBelow(ctx, r)
-		if err != nil {
-			return err
-		}
-		return s.serve(ctx, request)
-	}}, nil
+	return Subresource[T]{func(d *definition[T], _ string) (kind.Subresource, error) {
+		return kind.Subresource{Name: name, Verbs: verbs, Connect: func(ctx context.Context, r *kind.Request) error {
+			request, err := d.requestBelow(ctx, r)
+			if err != nil {
+				return err
+			}
+			return serve(ctx, request)
+		}}, nil
+	}}
 }
 
 // requestBelow returns the request for a subresource, with the object that it belongs to.

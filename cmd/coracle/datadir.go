@@ -23,7 +23,7 @@ const (
 )
 
 func makeDataDir(dir string) error {
-	if err := makePrivateDir(dir, databaseFile, kubeconfigFile, pki.CAFile, pki.CAKeyFile, lockFile); err != nil {
+	if err := makePrivateDir(dir, databaseFile, kubeconfigFile, pki.CAFile, pki.CAKeyFile, pki.CAKeyFile+".old", lockFile); err != nil {
 		return fmt.Errorf("--data-dir: %w", err)
 	}
 	return nil

@@ -124,10 +124,11 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, out
 	}
 	defer a.end()
 	sub := a.view.Subresource(w.Subresource)
-	if sub.Options != "" && slices.Contains(sub.Verbs, "create") {
-		a.clientView = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: sub.Options, Versions: []kind.Version{{Name: a.view.Version.Name}}})
+	if slices.ContainsFunc(sub.Verbs, func(verb string) bool { return verb != "get" }) {
+		name := cmp.Or(sub.Options, "ConnectOptions")
+		a.clientView = registry.Detached(&kind.Kind{Group: a.view.Resource.Group, Name: name, Versions: []kind.Version{{Name: a.view.Version.Name}}})
 		w.Change, a.admission.Object = Create{}, options
-		options["apiVersion"], options["kind"] = a.view.APIVersion, sub.Options
+		options["apiVersion"], options["kind"] = a.view.APIVersion, name
 		a.describe()
 		a.admission.Operation, a.admission.Options = admission.Connect, nil
 		if err := a.admitBothPhases(ctx, func() error { return nil }); err != nil {
@@ -149,9 +150,10 @@ func (e *Engine) Connect(ctx context.Context, w *Write, options kind.Object, out
 	return err
 }
 
-// mayOpenStream wants the verb create for a subresource such as exec, which a WebSocket reaches with a GET. A proxy needs none.
+// mayOpenStream wants the verb create for a subresource such as exec, which a WebSocket reaches with a GET. A proxy
+// needs none, nor does a subresource of a program's own kind.
 func (a *attempt) mayOpenStream(ctx context.Context, sub *kind.Subresource) error {
-	if a.engine.Release.Until(34) || sub.Name == "proxy" {
+	if a.engine.Release.Until(34) || sub.Name == "proxy" || a.view.Resource.Evolves() {
 		return nil
 	}
 	resource := a.view.Resource

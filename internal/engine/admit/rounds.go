@@ -8,7 +8,7 @@ import (
 )
 
 // rounds is the state of the mutating phase. If a policy or a webhook changes the object, the plugins are
-// asked a second time. The policies and webhooks themselves are asked again only if they have missed a change.
+// asked a second time. A webhook that allows it is asked again only if it has missed a change.
 type rounds struct {
 	changes int
 	current int          // the place in the chain of the plugin that is being asked

@@ -51,7 +51,7 @@ func (r *Resource) lacksLaterFields() bool { return codec.Outdated(r.Versions[0]
 func (v *View) Adopt(ctx context.Context, e *store.Entry, object kind.Object, exclusive bool) kind.Object {
 	r := v.Resource
 	mayLack := r.Traits.FixedSchema && r.Default != nil && !r.wrote(e)
-	mayExceed := r.lacksLaterFields() && !(exclusive && r.wrote(e))
+	mayExceed := r.lacksLaterFields() && (!exclusive || !r.wrote(e))
 	if !mayLack && !mayExceed {
 		return object
 	}

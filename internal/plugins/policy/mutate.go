@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -49,13 +48,17 @@ func (p *plugin) mutate(ctx context.Context, r *admit.Request) error {
 	}
 	first := &round{Request: r, matcher: m}
 	r.Resume(func(ctx context.Context, r *admit.Request) error {
-		// A policy may miss its own change too, so each runs again. One that has missed none does what it did before.
+		// Every IfNeeded policy that still matches runs again, as one may have missed even its own change.
+		var due []invocation
+		for _, call := range first.again {
+			_, matches, policyErr := m.Match(&call.criteria)
+			_, bound, bindingErr := m.Match(&call.binding.criteria)
+			if call.err = cmp.Or(policyErr, bindingErr); call.err != nil || matches && bound {
+				due = append(due, call)
+			}
+		}
 		second := &round{Request: r, matcher: m}
-		return second.run(ctx, slices.DeleteFunc(first.again, func(call invocation) bool {
-			_, matches, _ := m.Match(&call.criteria)
-			_, bound, _ := m.Match(&call.binding.criteria)
-			return !matches || !bound
-		}))
+		return second.run(ctx, due)
 	})
 	return first.run(ctx, all)
 }

@@ -41,7 +41,9 @@ func TestMutations(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			var got string
 			seen := admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
-				got = string(jsonx.Append(nil, r.Object["data"]))
+				if r.Resource.Resource == "configmaps" && r.Namespace != "kube-system" {
+					got = string(jsonx.Append(nil, r.Object["data"]))
+				}
 				return nil
 			})
 			apply := servertest.Start(t, apiserver.Config{EmulatedVersion: "1.36", Admission: []admission.Plugin{seen}}).ApplyText

@@ -28,14 +28,11 @@ const maxWarningBytes = 256 << 10
 func StatusController(server *part.Env) part.Part {
 	return part.Part{Controllers: []part.Controller{{
 		Name: "validatingadmissionpolicy-status-controller", Resource: validating().storedPolicies(),
-		New: func(env control.Env) control.Controller { return typeChecker{env, server.Release} },
+		New: func(env control.Env) control.Controller { return typeChecker{env} },
 	}}}
 }
 
-type typeChecker struct {
-	control.Env
-	release release.Release
-}
+type typeChecker struct{ control.Env }
 
 func (typeChecker) Reset(s *store.Snapshot, q *control.Queue) {
 	q.AddAll(s, validating().storedPolicies())
@@ -55,7 +52,7 @@ func (c typeChecker) Plan(s *store.Snapshot, key storage.Key, _ *control.Queue) 
 	}
 	return func(ctx context.Context) error {
 		spec, typeChecking := jsonx.Map(policy, "spec"), kind.Object{}
-		if warnings := typeWarnings(ctx, spec, typedCompilers(c.release, c.Registry.Catalog(s), spec)); len(warnings) > 0 {
+		if warnings := typeWarnings(ctx, spec, typedCompilers(c.Release, c.Registry.Catalog(s), spec)); len(warnings) > 0 {
 			typeChecking["expressionWarnings"] = warnings
 		}
 		if err := ctx.Err(); err != nil {

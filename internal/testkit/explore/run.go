@@ -14,6 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/internal/testkit/history"
 	"github.com/coracle-k8s/coracle/internal/testkit/outcome"
 	"github.com/coracle-k8s/coracle/internal/testkit/process"
@@ -108,7 +109,7 @@ func (r *Run) play(t *testing.T, overdue *atomic.Bool) {
 
 // giveUpWhen stops all that keeps the clock running for a scenario that waits in vain.
 func (r *Run) giveUpWhen(ctx context.Context, overdue *atomic.Bool) {
-	for sleep(ctx, time.Hour) {
+	for bubble.Sleep(ctx, time.Hour) {
 		if overdue.Load() {
 			for _, p := range r.subject.Processes.All() {
 				p.Kill()
@@ -241,18 +242,6 @@ func (r *Run) strikes() int {
 // the action, so that actions that begin together go on in the same order in each run.
 func (r *Run) pace(ctx context.Context, unit time.Duration, a action) {
 	if r.paced {
-		sleep(ctx, unit+time.Duration(lot(uint64(r.variant), a.program+a.verb+a.name.Resource+a.name.Object)%uint64(unit)))
-	}
-}
-
-// sleep reports whether the time has passed before the context ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
+		bubble.Sleep(ctx, unit+time.Duration(lot(uint64(r.variant), a.program+a.verb+a.name.Resource+a.name.Object)%uint64(unit)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/coracle-k8s/coracle/internal/engine/status"
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -55,7 +56,7 @@ func (l *Log) stop(q *request, r *http.Request) bool {
 	l.mu.Unlock()
 	if stops {
 		if waits {
-			sleep(r.Context(), 30*time.Second)
+			bubble.Sleep(r.Context(), 30*time.Second)
 		}
 		status.Write(q, apierrors.NewServiceUnavailable("apiservertest refuses this, to end a hot loop"))
 	}

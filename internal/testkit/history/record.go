@@ -9,7 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/plugins/match"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -56,7 +59,7 @@ func (r *Record) isWrite() bool {
 	switch {
 	case r.Changed():
 		return true
-	case r.dryRun, strings.HasSuffix(r.plural(), "reviews"), slices.Contains([]string{"token", "exec", "attach", "portforward", "proxy"}, r.Subresource):
+	case r.dryRun, slices.Contains(match.Reviews(), schema.ParseGroupResource(r.Key.Resource)), slices.Contains([]string{"token", "exec", "attach", "portforward", "proxy"}, r.Subresource):
 		return false
 	}
 	return slices.Contains([]string{"create", "update", "patch", "delete", "deletecollection"}, r.Verb)

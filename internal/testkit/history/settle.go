@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing/synctest"
 	"time"
+
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 )
 
 // settling is a call of Settle, which a loop stops.
@@ -42,7 +44,7 @@ func (l *Log) Settle(quiet time.Duration) error {
 
 	began, patience := time.Now(), quiet+l.byClock(time.Hour, time.Minute)
 	for wait := quiet; wait > 0; {
-		sleep(ctx, wait)
+		bubble.Sleep(ctx, wait)
 		if l.virtual {
 			synctest.Wait() // other timers may have ended at the same instant
 		}
@@ -83,11 +85,4 @@ func (l *Log) stillToWait(s *settling, quiet time.Duration, late bool) (time.Dur
 		return 0, errors.New("new objects still come and go")
 	}
 	return 0, l.describeLoop(busiest.Key, most)
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 )
 
 // A life is one start of a process.
@@ -50,7 +52,7 @@ func (l *life) dialThrough(dial dialFunc) dialFunc {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		if l.ctx.Err() != nil {
 			if l.refused.Add(1) > promptRefusals {
-				pause(ctx, time.Second)
+				bubble.Sleep(ctx, time.Second)
 			}
 			return nil, errKilled
 		}

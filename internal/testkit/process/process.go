@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 )
 
 const (
@@ -199,7 +200,7 @@ func (p *Process) crash(l *life) {
 		p.recovering, p.stayDown = true, cancel
 		p.reviver.Go(func() {
 			defer cancel()
-			pause(wanted, Downtime)
+			bubble.Sleep(wanted, Downtime)
 			p.begin(wanted)
 		})
 	})
@@ -248,13 +249,4 @@ func (p *Process) Log() string { return p.log.String() }
 func (l *life) serves(path string) bool {
 	_, pattern := l.webhooks.Handler(&http.Request{Method: http.MethodPost, URL: (&url.URL{Path: "/"}).JoinPath(path)})
 	return pattern != ""
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	}
 }
