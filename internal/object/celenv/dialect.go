@@ -2,6 +2,9 @@ package celenv
 
 import (
 	"math"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/functions"
@@ -75,6 +78,19 @@ func (d dialect) pin(function string, b *functions.Overload) {
 			}
 			return binary(x, y)
 		}
+	case overloads.TimeGetFullYear, overloads.TimeGetMonth, overloads.TimeGetDayOfYear, overloads.TimeGetDate, overloads.TimeGetDayOfMonth,
+		overloads.TimeGetDayOfWeek, overloads.TimeGetHours, overloads.TimeGetMinutes, overloads.TimeGetSeconds, overloads.TimeGetMilliseconds:
+		if binary != nil {
+			b.Binary = func(instant, zone ref.Val) ref.Val { return binary(withoutOffset(instant, zone)) }
+		}
+		if general != nil {
+			b.Function = func(args ...ref.Val) ref.Val {
+				if len(args) == 2 {
+					return general(withoutOffset(args[0], args[1]))
+				}
+				return general(args...)
+			}
+		}
 	case "lists.range":
 		b.Unary = func(v ref.Val) ref.Val {
 			switch n, _ := v.(types.Int); {
@@ -97,6 +113,23 @@ func (d dialect) pin(function string, b *functions.Overload) {
 			}
 		}
 	}
+}
+
+// withoutOffset moves a timestamp by a time zone such as "+02:00", and returns it with a zone of no offset.
+// The reference takes any hours and minutes, where later versions of cel-go refuse those out of range.
+func withoutOffset(instant, zone ref.Val) (ref.Val, ref.Val) {
+	t, isTime := instant.(types.Timestamp)
+	text, _ := zone.(types.String)
+	before, after, _ := strings.Cut(string(text), ":")
+	hours, hoursErr := strconv.Atoi(before)
+	minutes, minutesErr := strconv.Atoi(after)
+	if !isTime || hoursErr != nil || minutesErr != nil {
+		return instant, zone
+	}
+	if text[0] == '-' {
+		minutes = -minutes
+	}
+	return types.Timestamp{Time: t.Time.Add(time.Duration(hours)*time.Hour + time.Duration(minutes)*time.Minute)}, types.String("00:00")
 }
 
 func isNaN(v ref.Val) bool {
