@@ -55,7 +55,7 @@ spec:
           spec:
             type: object
             properties:
-              size: {type: integer, default: 1, minimum: 0, maximum: 9.5}
+              size: {type: number, default: 1, minimum: 0, maximum: 9.5}
               tags: {type: array, x-kubernetes-list-type: set, items: {type: string, enum: [a, b]}}
               notes: {type: object, additionalProperties: {type: string}}
 `
