@@ -2,6 +2,7 @@ package typed_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/coracle-k8s/coracle/apiserver"
@@ -26,12 +27,17 @@ var writes = []struct {
 	}},
 }
 
-// startFleet serves one boat of a typed kind, with its Default and Validate, or of a CRD that has these rules in CEL.
+// startFleet serves one boat. The sides "typed" and "crd" have the same defaults and rules, the first in Go and the second
+// in CEL. The side "typed-with-Default" also computes a field in a function, which a CRD cannot do.
 func startFleet(t testing.TB, side string) (s *servertest.Server) {
-	if side == "typed" {
-		s = start(t, boatKind().Declare())
-	} else {
-		s = servertest.Start(t, apiserver.Config{}, boatCRD)
+	switch k := boatKind(); side {
+	case "crd":
+		s = servertest.Start(t, apiserver.Config{}, strings.Replace(boatCRD, ", default: none", "", 1))
+	case "typed":
+		k.Default = nil
+		fallthrough
+	default:
+		s = start(t, k.Declare())
 	}
 	s.Want(201, "POST", boatsPath, fleetBoat("ark", 0))
 	return s
@@ -39,7 +45,7 @@ func startFleet(t testing.TB, side string) (s *servertest.Server) {
 
 func BenchmarkWrites(b *testing.B) {
 	for _, write := range writes {
-		for _, side := range []string{"typed", "crd"} {
+		for _, side := range []string{"typed", "crd", "typed-with-Default"} {
 			b.Run(write.name+"/"+side, func(b *testing.B) {
 				s := startFleet(b, side)
 				b.ReportAllocs()
@@ -57,7 +63,9 @@ func TestTheBenchmarkComparesLikeWithLike(t *testing.T) {
 		for _, write := range writes {
 			write.send(s, 7)
 		}
-		wantText(t, s.Want(200, "GET", boatsPath+"/ark", "").Text, `"crew":["al","bo","s7"],"flag":"`, `"trips":7`)
+		ark := s.Want(200, "GET", boatsPath+"/ark", "")
+		wantSpec(t, ark, `{"beacon":"192.0.2.1","crew":["al","bo","s7"],"hull":"wood","oars":4}`)
+		wantText(t, ark.Text, `"trips":7`)
 		s.Want(422, "PATCH", boatsPath+"/ark", "{spec: {oars: 2}}")
 		s.Want(422, "PATCH", boatsPath+"/ark", "{spec: {hull: hide}}")
 	}

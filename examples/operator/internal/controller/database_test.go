@@ -45,7 +45,7 @@ func TestUpgrade(t *testing.T) {
 		c := operate(t, env)
 		create(t, env, c)
 		env.ExploreFromHere()
-		change(t, env, c, `{"version": 17, "storage": "2Gi", "settings": {"MAX_CONNECTIONS": "200"}}`)
+		change(t, env, c, `{"version": 17, "settings": {"MAX_CONNECTIONS": "200"}}`)
 	}, options...)
 }
 
@@ -55,7 +55,7 @@ func TestScale(t *testing.T) {
 		create(t, env, c)
 		env.ExploreFromHere()
 		change(t, env, c, `{"replicas": 2}`)
-		change(t, env, c, `{"replicas": 3}`)
+		change(t, env, c, `{"replicas": 3, "storage": "2Gi"}`)
 	}, options...)
 }
 
