@@ -162,7 +162,8 @@ func pause(ctx context.Context, remaining int) {
 // deleteAll returns one error for each resource of which something could not be deleted.
 func (c *sweeper) deleteAll(ctx context.Context, entries []*store.Entry) (failures []error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e *store.Entry) bool { return e.Terminating() && c.serves(e) })
-	errs := control.Each(ctx, entries, c.delete)
+	const atOnce = 16 // behind a dead webhook each deletion hangs, in every namespace that is being deleted
+	errs := control.EachBy(ctx, atOnce, entries, c.delete)
 	failed := map[string]bool{}
 	for i, err := range errs {
 		if resource := entries[i].Key.Resource; err != nil && !failed[resource] && c.Store.Snapshot().Get(entries[i].Key) != nil {

@@ -98,11 +98,11 @@ func (env Env) Delete(judged *store.Entry, policy metav1.DeletionPropagation) Ac
 
 // Each runs an action for each item, [Workers] at once so that they share commits, and returns their errors in order.
 func Each[T any](ctx context.Context, items []T, action func(ctx context.Context, item T) error) []error {
-	return eachBy(ctx, Workers, items, action)
+	return EachBy(ctx, Workers, items, action)
 }
 
-// eachBy is Each with any number at once.
-func eachBy[T any](ctx context.Context, atOnce int, items []T, action func(ctx context.Context, item T) error) []error {
+// EachBy is Each with any number at once.
+func EachBy[T any](ctx context.Context, atOnce int, items []T, action func(ctx context.Context, item T) error) []error {
 	errs := make([]error, len(items))
 	var workers sync.WaitGroup
 	for first := range min(atOnce, len(items)) {

@@ -42,7 +42,7 @@ func (p Preset) Intact(stored *store.Entry) bool {
 func (env Env) WritePresets(ctx context.Context, all []Preset, mend func(context.Context, *engine.Client, Preset, *store.Entry) error) error {
 	snapshot := env.Store.Snapshot()
 	due := slices.DeleteFunc(slices.Clone(all), func(p Preset) bool { return !env.Release.In(p.Releases) || p.Intact(snapshot.Get(p.Key)) })
-	return cmp.Or(eachBy(ctx, len(due), due, func(ctx context.Context, p Preset) (err error) {
+	return cmp.Or(EachBy(ctx, len(due), due, func(ctx context.Context, p Preset) (err error) {
 		if stored := snapshot.Get(p.Key); stored == nil {
 			err = env.Client.CreateFrom(ctx, p.Key, p.Template, nil)
 		} else {
