@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -36,7 +37,8 @@ func (e *Env) save(dir string) error {
 		newfile.Write(filepath.Join(dir, stateFile), true, func(f *os.File) error { return e.server.Backup(context.Background(), f) }),
 	)
 	if err == nil {
-		e.t.Logf("the timeline is %q. For kubectl, run this in its folder:\ncoracle serve --from-backup=%s --controllers='-*'", filepath.Join(dir, timelineFile), stateFile)
+		advice := fmt.Sprintf("the timeline is %q. For kubectl, run this in its folder:\ncoracle serve --from-backup=%s --controllers='-*'", filepath.Join(dir, timelineFile), stateFile)
+		e.t.Log(advice)
 	}
 	return err
 }
