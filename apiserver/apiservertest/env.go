@@ -232,7 +232,12 @@ func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
 
 // RESTConfigForServiceAccount is [Env.RESTConfigForUser] the user and groups of a service account, which need not exist.
 func (e *Env) RESTConfigForServiceAccount(namespace, name string) *rest.Config {
-	return e.RESTConfigForUser(ServiceAccount(namespace, name), "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	return e.RESTConfigForUser(ServiceAccount(namespace, name), accountGroups(namespace)...)
+}
+
+// accountGroups returns the groups of a namespace's service accounts.
+func accountGroups(namespace string) []string {
+	return []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
 }
 
 // ServiceAccount returns the name of a service account as a user, for a [Match] or an [Env.RBACReport].

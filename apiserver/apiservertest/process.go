@@ -93,7 +93,7 @@ func userOf(p Program) auth.User {
 	user := auth.User{Name: p.User}
 	if account, ok := strings.CutPrefix(p.User, "system:serviceaccount:"); ok {
 		namespace, _, _ := strings.Cut(account, ":")
-		user.Groups = []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
+		user.Groups = accountGroups(namespace)
 	}
 	return user
 }

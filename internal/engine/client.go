@@ -52,7 +52,7 @@ type Gate func(ctx context.Context) (inside context.Context, leave func(), err e
 
 // As returns the Client of an author, which is a part of the server such as "garbagecollector".
 func (e *Engine) As(author string, level Level) *Client {
-	user := auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}}
+	user := registry.ServerUser()
 	return &Client{engine: e, author: author, level: level, user: user, manager: serverManager}
 }
 

@@ -13,6 +13,11 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
+// ServerUser returns the administrator as whom the server itself acts.
+func ServerUser() auth.User {
+	return auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}}
+}
+
 // ratchet drops, of the errors that a program's Validate has found in an update, those that the stored object has
 // too, at a field that the update leaves as it is. So a rule that is stricter than before holds up no other change.
 //
@@ -25,7 +30,7 @@ func (v *View) ratchet(ctx context.Context, r *kind.Request, errs field.ErrorLis
 	asNew := *r
 	asNew.Object, asNew.OldObject = jsonx.CloneObject(r.OldObject), nil
 	asNew.Verb, asNew.Subresource, asNew.DryRun, asNew.Warnings = "create", "", true, nil
-	asNew.User = auth.User{Name: "system:apiserver", Groups: []string{"system:masters", "system:authenticated"}}
+	asNew.User = ServerUser()
 	if !v.fitForGo(asNew.Object) {
 		return errs
 	}
