@@ -86,10 +86,8 @@ func (c *Client[T]) Watch(ctx context.Context, s Selector) iter.Seq2[Event[T], e
 		if err == nil {
 			err = w.Run(ctx, sink)
 		}
-		if err == nil && ctx.Err() == nil { // the server has closed, or has another definition
-			if _, err = c.server.Engine().Store.Sync(ctx); err == nil {
-				err = apierrors.NewResourceExpired("the resource's definition has changed")
-			}
+		if err == nil && ctx.Err() == nil {
+			err = apierrors.NewResourceExpired("the resource's definition has changed")
 		}
 		if !sink.left && ctx.Err() == nil && !errors.Is(err, storage.ErrClosed) {
 			yield(Event[T]{}, err)

@@ -65,8 +65,8 @@ func (e *Engine) Watch(ctx context.Context, q *Query) (*Watch, error) {
 	return w, err
 }
 
-// Run sends events until ctx ends or the kind's definition changes, and then
-// returns nil: the client watches again. An API error is for the client to see.
+// Run sends events until ctx ends or the kind's definition changes, and then returns nil: the client watches again.
+// It returns storage.ErrClosed when the server closes. An API error is for the client to see.
 func (w *Watch) Run(ctx context.Context, sink Sink) error {
 	// What a client saw under an earlier definition may look different now, so it must list again.
 	if resource := w.View().Resource; resource.Traits.Redefinable && w.resumes && w.after < resource.Since() {
@@ -76,7 +76,7 @@ func (w *Watch) Run(ctx context.Context, sink Sink) error {
 	switch {
 	case errors.Is(err, store.ErrCompacted):
 		return w.tooOld(w.engine.Store.Floor(w.View().Resource.Stored))
-	case errors.Is(err, storage.ErrClosed), ctx.Err() != nil:
+	case ctx.Err() != nil:
 		return nil
 	}
 	return err

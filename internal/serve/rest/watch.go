@@ -14,6 +14,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/status"
 	"github.com/coracle-k8s/coracle/internal/serve/reply"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 const (
@@ -83,6 +84,9 @@ func run(ctx context.Context, w *engine.Watch, sink engine.Sink) error {
 		sink = wrap(ctx, sink)
 	}
 	err := w.Run(ctx, sink)
+	if errors.Is(err, storage.ErrClosed) {
+		err = nil // the client watches again, perhaps on another replica
+	}
 	if cause, ok := errors.AsType[*apierrors.StatusError](context.Cause(ctx)); ok && err == nil {
 		return cause
 	}
