@@ -35,6 +35,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
 	"github.com/coracle-k8s/coracle/internal/base/pki"
 	"github.com/coracle-k8s/coracle/internal/engine/part"
@@ -232,17 +233,12 @@ func (e *Env) RESTConfigForUser(user string, groups ...string) *rest.Config {
 
 // RESTConfigForServiceAccount is [Env.RESTConfigForUser] the user and groups of a service account, which need not exist.
 func (e *Env) RESTConfigForServiceAccount(namespace, name string) *rest.Config {
-	return e.RESTConfigForUser(ServiceAccount(namespace, name), accountGroups(namespace)...)
-}
-
-// accountGroups returns the groups of a namespace's service accounts.
-func accountGroups(namespace string) []string {
-	return []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
+	return e.RESTConfigForUser(ServiceAccount(namespace, name), accountuser.Groups(namespace)...)
 }
 
 // ServiceAccount returns the name of a service account as a user, for a [Match] or an [Env.RBACReport].
 func ServiceAccount(namespace, name string) string {
-	return "system:serviceaccount:" + namespace + ":" + name
+	return accountuser.Name(namespace, name)
 }
 
 // Script makes the chosen containers of a server with [Nodes] do as it says, until remove is called.

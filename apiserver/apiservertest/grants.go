@@ -7,6 +7,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/coracle-k8s/coracle/internal/access/rbac"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 )
 
 // A grant is a rule that is bound to a user.
@@ -52,7 +53,7 @@ func (s *survey) grants(user string, groups []string) (grants []grant) {
 			continue
 		}
 		common := b.Labels["kubernetes.io/bootstrapping"] != "" && slices.ContainsFunc(b.Subjects, func(to rbacv1.Subject) bool {
-			return to.Name == "system:authenticated" || to.Name == "system:serviceaccounts"
+			return to.Name == "system:authenticated" || to.Name == accountuser.Group
 		})
 		for _, role := range s.roles {
 			if (role.Namespace == "") == (b.RoleRef.Kind == "ClusterRole") && role.Name == b.RoleRef.Name && (role.Namespace == "" || role.Namespace == b.Namespace) {

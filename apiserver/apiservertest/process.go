@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/callout"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/manifest"
@@ -91,9 +92,9 @@ func userOf(p Program) auth.User {
 		return auth.User{Name: p.Name, Groups: []string{"system:masters"}}
 	}
 	user := auth.User{Name: p.User}
-	if account, ok := strings.CutPrefix(p.User, "system:serviceaccount:"); ok {
+	if account, ok := strings.CutPrefix(p.User, accountuser.Prefix); ok {
 		namespace, _, _ := strings.Cut(account, ":")
-		user.Groups = accountGroups(namespace)
+		user.Groups = accountuser.Groups(namespace)
 	}
 	return user
 }

@@ -2,8 +2,11 @@ package typed_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/internal/testkit/servertest"
@@ -43,18 +46,37 @@ func startFleet(t testing.TB, side string) (s *servertest.Server) {
 	return s
 }
 
+// BenchmarkWrites reports each typed side's time as a share of the CRD's. The sides take
+// turns of a few writes, so that a machine whose speed varies slows them all alike.
 func BenchmarkWrites(b *testing.B) {
+	const turn = 20
+	sides := []string{"crd", "typed", "typed-with-Default"}
 	for _, write := range writes {
-		for _, side := range []string{"typed", "crd", "typed-with-Default"} {
-			b.Run(write.name+"/"+side, func(b *testing.B) {
-				s := startFleet(b, side)
-				b.ReportAllocs()
-				for i := 0; b.Loop(); i++ {
-					write.send(s, i)
+		b.Run(write.name, func(b *testing.B) {
+			servers, times := make([]*servertest.Server, len(sides)), make([][]time.Duration, len(sides))
+			for side, name := range sides {
+				servers[side] = startFleet(b, name)
+			}
+			for round := 0; b.Loop(); round++ {
+				for _, side := range rand.Perm(len(sides)) {
+					began := time.Now()
+					for i := range turn {
+						write.send(servers[side], round*turn+i)
+					}
+					times[side] = append(times[side], time.Since(began)/turn)
 				}
-			})
-		}
+			}
+			b.ReportMetric(median(times[0]), "ns/op")
+			for side := 1; side < len(sides); side++ {
+				b.ReportMetric(median(times[side])/median(times[0]), sides[side]+"/crd")
+			}
+		})
 	}
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
 }
 
 func TestTheBenchmarkComparesLikeWithLike(t *testing.T) {

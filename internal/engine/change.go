@@ -193,18 +193,18 @@ func (a *attempt) defaultMerged(ctx context.Context, object kind.Object) error {
 	return a.clientView.Form.Default(object)
 }
 
-// edit is a change that Go code makes to a copy of the object.
+// edit is a change that Go code makes to a copy of the object, which shares the entries of its managedFields.
 type edit func(object kind.Object) error
 
 func (c edit) compute(ctx context.Context, a *attempt) (kind.Object, error) {
 	if a.stored == nil {
 		return nil, notFound(a.view, a.Name)
 	}
-	object := jsonx.CloneObject(a.admission.OldObject)
+	object := cloneForPatch(a.admission.OldObject)
 	if err := c(object); err != nil {
 		return nil, err
 	}
-	if _, err := jsonx.Normalize(object); err != nil {
+	if err := a.clientView.Form.ToJSON(object); err != nil {
 		return nil, err
 	}
 	if _, err := a.clientView.ConformChange(ctx, object, a.fixedParts()); err != nil {

@@ -146,10 +146,15 @@ func (c *Client) Post(ctx context.Context, ref admission.Ref, object kind.Object
 
 // Update implements [admission.Client].
 func (c *Client) Update(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (kind.Object, error) {
-	return objectOf(c.Edit(ctx, ref, change))
+	return objectOf(c.Edit(ctx, ref, func(object kind.Object) error {
+		if meta := metaOf(object); meta["managedFields"] != nil {
+			meta["managedFields"] = jsonx.Clone(meta["managedFields"])
+		}
+		return change(object)
+	}))
 }
 
-// Edit is Update that does not decode its result.
+// Edit is Update that does not decode its result. The change must leave the entries of managedFields as they are.
 func (c *Client) Edit(ctx context.Context, ref admission.Ref, change func(kind.Object) error) (*Result, error) {
 	view, err := c.engine.mustView(ctx, &ref)
 	if err != nil {

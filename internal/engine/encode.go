@@ -10,7 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/body"
-	"github.com/coracle-k8s/coracle/internal/engine/registry"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
 const (
@@ -48,11 +48,9 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 	case len(*buffer) > 2*maxDepth && deeper(object, maxDepth):
 		return nil, apierrors.NewBadRequest("the object is nested too deeply: exceeded max depth")
 	}
-	if a.sentNull { // the object is the same, but its bytes differ from those of the next write
-		*buffer = append(*buffer, ' ')
-	}
-	if unknown != nil {
-		*buffer = append(*buffer, registry.UnknownMark...)
+	// After a null the object is the same, but its bytes must differ from those of the next write.
+	if unknown != nil || a.sentNull {
+		*buffer = append(*buffer, store.Mark...)
 	}
 	return bytes.Clone(*buffer), nil
 }

@@ -57,7 +57,7 @@ func (c *Client) Migrate(ctx context.Context, key storage.Key, dropUnknown bool)
 			case failure != nil && !stored.Stale():
 				return failure
 			case failure != nil: // the mark keeps the old bytes from passing for this kind's own
-				w.Value = slices.Concat(bytes.TrimRight(stored.Data, registry.UnknownMark), []byte(registry.UnknownMark))
+				w.Value = slices.Concat(bytes.TrimRight(stored.Data, store.Mark), []byte(store.Mark))
 			}
 			w.Guards = a.guards(w)
 		}

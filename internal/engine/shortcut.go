@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/source"
@@ -119,5 +120,5 @@ func (c *Client) Remove(ctx context.Context, stored *store.Entry) error {
 	return err
 }
 
-// Of returns the Engine behind the Client of a [kind.Request], for a built-in kind that needs the Store or the shortcuts.
-func Of(r *kind.Request) *Engine { return r.Client.(*Client).engine }
+// Behind returns the Client behind one of a [kind.Request], for a built-in kind that needs the Engine or the shortcuts.
+func Behind(c admission.Client) *Client { return c.(*Client) }

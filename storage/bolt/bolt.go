@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -137,6 +138,9 @@ func (b *backend) run() {
 	// The writes of a start gather during this sync, and share a transaction. If it fails, the first write tries again.
 	_ = b.writer.prepare()
 	for range b.wake {
+		// The first writer wakes this goroutine ahead of all others that can run. Without giving way to those,
+		// a busy program's writes would go nearly one to a transaction. A lone write loses no time.
+		runtime.Gosched()
 		b.mu.Lock()
 		next := b.waiting
 		b.waiting = nil

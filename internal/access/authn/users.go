@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
@@ -19,22 +20,15 @@ const (
 
 	// CredentialID is the key of the extra value that tells one credential of a user from another.
 	CredentialID = "authentication.kubernetes.io/credential-id"
-
-	serviceAccountPrefix = "system:serviceaccount:"
 )
-
-// ServiceAccountName returns the user name of a service account.
-func ServiceAccountName(namespace, name string) string {
-	return serviceAccountPrefix + namespace + ":" + name
-}
 
 // ServiceAccountGroups returns the groups of a namespace's service accounts.
 func ServiceAccountGroups(namespace string) []string {
-	return []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, Authenticated}
+	return append(accountuser.Groups(namespace), Authenticated)
 }
 
 func splitServiceAccount(user string) (namespace, name string, ok bool) {
-	rest, ok := strings.CutPrefix(user, serviceAccountPrefix)
+	rest, ok := strings.CutPrefix(user, accountuser.Prefix)
 	namespace, name, _ = strings.Cut(rest, ":")
 	return namespace, name, ok && len(validation.IsDNS1123Label(namespace)) == 0 && len(validation.IsDNS1123Subdomain(name)) == 0
 }

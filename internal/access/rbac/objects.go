@@ -6,7 +6,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -91,7 +91,7 @@ func grantsOf(e *store.Entry) (grants []*grant) {
 			position: i, role: roleKey(ref, namespace),
 		}
 		if subject.Kind == rbacv1.ServiceAccountKind {
-			g.holder.name = authn.ServiceAccountName(cmp.Or(subject.Namespace, namespace), subject.Name)
+			g.holder.name = accountuser.Name(cmp.Or(subject.Namespace, namespace), subject.Name)
 		}
 		g.reason = "RBAC: allowed by " + g.String()
 		grants = append(grants, g)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/audience"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -158,7 +159,7 @@ func newCredential(from *claims) (*credential, error) {
 	} else if b == nil || from.Expiry == nil {
 		return nil, errors.New("service account token lacks its account or its expiry")
 	}
-	c.user = auth.User{Name: authn.ServiceAccountName(b.Namespace, b.Account.Name), UID: b.Account.UID, Groups: authn.ServiceAccountGroups(b.Namespace)}
+	c.user = auth.User{Name: accountuser.Name(b.Namespace, b.Account.Name), UID: b.Account.UID, Groups: authn.ServiceAccountGroups(b.Namespace)}
 	need := func(resource, namespace string, ref *reference) {
 		if ref != nil {
 			c.objects = append(c.objects, object{storage.Key{Resource: resource, Namespace: namespace, Name: ref.Name}, ref.UID})

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
-	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/object/declare"
@@ -67,7 +67,7 @@ func (t *Tokens) create(ctx context.Context, r *kind.Request) (kind.Object, erro
 	}
 	if !r.DryRun {
 		token, err = t.sign(ctx, &claims{Bound: bound, Claims: jwt.Claims{
-			Issuer: t.Issuers[0], Subject: authn.ServiceAccountName(r.Namespace, r.Name), ID: string(uuid.NewUUID()),
+			Issuer: t.Issuers[0], Subject: accountuser.Name(r.Namespace, r.Name), ID: string(uuid.NewUUID()),
 			Audience: jsonx.Strings(r.Object, "spec", "audiences"),
 			IssuedAt: jwt.NewNumericDate(now), NotBefore: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(expiry),
 		}})

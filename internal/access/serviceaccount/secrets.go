@@ -9,7 +9,7 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/coracle-k8s/coracle/internal/access/authn"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -147,7 +147,7 @@ func (c *secrets) fill(ctx context.Context, secret map[string]any, account *stor
 		}
 	}
 	token, err := c.sign(ctx, &claims{
-		Claims:    jwt.Claims{Issuer: secretIssuer, Subject: authn.ServiceAccountName(key.Namespace, key.Name)},
+		Claims:    jwt.Claims{Issuer: secretIssuer, Subject: accountuser.Name(key.Namespace, key.Name)},
 		Namespace: key.Namespace, AccountName: key.Name, AccountUID: account.UID(), SecretName: jsonx.String(secret, "metadata", "name"),
 	})
 	set("token", []byte(token))

@@ -4,17 +4,17 @@ package stack
 import "runtime"
 
 // GrowForRead makes the stack as large as a read needs.
-//
-//go:noinline
-func GrowForRead() {
-	var room [8 << 10]byte
-	runtime.KeepAlive(&room)
-}
+func GrowForRead() { reserve[[8 << 10]byte](false) }
 
 // GrowForWrite makes the stack as large as a write needs.
+func GrowForWrite() { reserve[[20 << 10]byte](false) }
+
+// reserve has a frame with room for a Room. Its callers do not let it use that, which saves clearing it.
 //
 //go:noinline
-func GrowForWrite() {
-	var room [20 << 10]byte
-	runtime.KeepAlive(&room)
+func reserve[Room [8 << 10]byte | [20 << 10]byte](use bool) {
+	if use {
+		var room Room
+		runtime.KeepAlive(&room)
+	}
 }

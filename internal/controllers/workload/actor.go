@@ -9,6 +9,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
@@ -29,8 +30,8 @@ type Identity struct {
 func Account(name string) Identity {
 	return Identity{
 		User: auth.User{
-			Name:   "system:serviceaccount:kube-system:" + name,
-			Groups: []string{"system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"},
+			Name:   accountuser.Name(metav1.NamespaceSystem, name),
+			Groups: append(accountuser.Groups(metav1.NamespaceSystem), "system:authenticated"),
 		},
 		Manager: "kube-controller-manager", Component: name,
 	}

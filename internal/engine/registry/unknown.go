@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
@@ -16,9 +15,7 @@ import (
 // Another release of a program may have stored fields that this one's schema lacks. No client is
 // shown them, but every write puts them back, so that they are there when that release returns.
 // The same holds for the fields of a later release of Kubernetes, which JSON does show.
-
-// UnknownMark follows the JSON of an object that is stored with such fields, so that it is not served as it is.
-const UnknownMark = " "
+// An object that is stored with such fields has the store.Mark, so that it is not served as it is.
 
 // InternalGroup holds the server's own records, which no request reaches.
 const InternalGroup = "coracle.internal"
@@ -30,7 +27,7 @@ func (r *Resource) Evolves() bool {
 
 // wrote reports whether an entry is known to be as this Kind writes it, provided that no replica has another Kind.
 func (r *Resource) wrote(e *store.Entry) bool {
-	return e.Revision > r.since && !e.Reloaded() && !bytes.HasSuffix(e.Data, []byte(UnknownMark))
+	return e.Revision > r.since && !e.Reloaded() && !e.Marked()
 }
 
 // StoredView returns the view of the version in which an entry is stored, or nil if the kind lacks that.

@@ -151,7 +151,7 @@ func (v *View) Tidy(object kind.Object) error { return v.TidyChange(object, nil)
 // TidyChange is Tidy that passes over the parts that equal those of a stored object, which may be nil.
 func (v *View) TidyChange(object, stored kind.Object) error {
 	defer setAside(object, stored)()
-	if _, err := jsonx.Normalize(object); err != nil {
+	if err := v.Form.ToJSON(object); err != nil {
 		return err
 	}
 	_, err := v.Form.Prune(object)

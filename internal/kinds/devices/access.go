@@ -10,6 +10,7 @@ import (
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 )
@@ -78,7 +79,7 @@ func runsOnNodeOf(u auth.User, claim kind.Object) bool {
 	terms := rule.Of(claim).At("status", "allocation", "nodeSelector", "nodeSelectorTerms")
 	fields, node := terms.Item(0).At("matchFields"), u.Extra["authentication.kubernetes.io/node-name"]
 	only := fields.Item(0)
-	return strings.HasPrefix(u.Name, "system:serviceaccount:") && len(node) == 1 && terms.Len() == 1 && fields.Len() == 1 &&
+	return strings.HasPrefix(u.Name, accountuser.Prefix) && len(node) == 1 && terms.Len() == 1 && fields.Len() == 1 &&
 		only.At("key").Is("metadata.name") && only.At("operator").Is("In") && slices.Equal(only.At("values").Strings(), node)
 }
 

@@ -103,7 +103,7 @@ func bindable(pod, binding rule.Value, dryRun bool) error {
 // update changes an object on behalf of a request. A dry run only tries the change.
 func update(ctx context.Context, r *kind.Request, ref admission.Ref, change func(kind.Object) error) error {
 	tried := errors.New("dry run")
-	_, err := r.Direct.(*engine.Client).Edit(ctx, ref, func(object kind.Object) error {
+	_, err := engine.Behind(r.Direct).Edit(ctx, ref, func(object kind.Object) error {
 		if err := change(object); err != nil || !r.DryRun {
 			return err
 		}

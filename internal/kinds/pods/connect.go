@@ -72,7 +72,7 @@ func readLog(ctx context.Context, r *kind.Request) error {
 	if err := checkContainer(r); err != nil || jsonx.String(r.OldObject, "spec", "nodeName") == "" {
 		return err
 	}
-	if kubelet := engine.Of(r).Connectors["pods/log"]; kubelet != nil {
+	if kubelet := engine.Behind(r.Client).Engine().Connectors["pods/log"]; kubelet != nil {
 		if handled, err := kubelet(ctx, r); handled {
 			return err
 		}

@@ -86,7 +86,7 @@ func newAddressBook(e *engine.Engine) addressBook {
 
 // afterWrite brings a Service's IPAddress objects up to date, and until 1.34 deletes its Endpoints with it.
 func afterWrite(ctx context.Context, r *kind.Request) {
-	book := newAddressBook(engine.Of(r))
+	book := newAddressBook(engine.Behind(r.Client).Engine())
 	endpoints := storage.Key{Resource: endpointsResource, Namespace: r.Namespace, Name: r.Name}
 	if r.Object == nil && r.Release.Until(34) && book.Store.Snapshot().Get(endpoints) != nil {
 		if err := book.Client.Delete(ctx, control.RefTo(endpoints), metav1.DeleteOptions{}); err != nil && !control.LostRace(err) {

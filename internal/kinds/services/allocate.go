@@ -66,7 +66,7 @@ func randomFor(service kind.Object) *rand.Rand {
 
 // taken reports whether another Service has an address, or an IPAddress that a client has made.
 func (a *allocation) taken(ip netip.Addr) bool {
-	if e := engine.Of(a.request).Store.Snapshot().Get(addressKey(ip.String())); e != nil && !isManaged(e) {
+	if e := engine.Behind(a.request.Client).Engine().Store.Snapshot().Get(addressKey(ip.String())); e != nil && !isManaged(e) {
 		return true
 	}
 	return a.request.Claimed(ipClaim(ip))

@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 )
 
@@ -90,9 +91,6 @@ func asServiceAccount(args ...ref.Val) ref.Val {
 	if len(objectmeta.DNSLabel(namespace, false)) > 0 {
 		return types.NewErr("Invalid service account namespace")
 	}
-	q.User = auth.User{
-		Name:   "system:serviceaccount:" + namespace + ":" + name,
-		Groups: []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace},
-	}
+	q.User = auth.User{Name: accountuser.Name(namespace, name), Groups: accountuser.Groups(namespace)}
 	return q.Value(AuthorizerType)
 }

@@ -3,6 +3,8 @@ package codec
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -200,5 +202,28 @@ func BenchmarkCodec(b *testing.B) {
 				run()
 			}
 		})
+	}
+}
+
+func TestNormalizeConvertsOtherGoTypes(t *testing.T) {
+	got := map[string]any{
+		"metadata": map[string]any{"labels": map[string]string{"a": "b"}, "finalizers": []string{"f"}},
+		"spec": map[string]any{
+			"priority": 3, "securityContext": map[string]any(nil), "hostname": new("h"), "subdomain": (*string)(nil),
+			"containers": []map[string]any{{"name": "c", "resources": map[string]any{"limits": map[string]any{"cpu": int32(2)}}}},
+		},
+	}
+	want := parse(`{"metadata":{"labels":{"a":"b"},"finalizers":["f"]},"status":{},
+		"spec":{"priority":3,"securityContext":{},"hostname":"h","containers":[{"name":"c","resources":{"limits":{"cpu":"2"}}}]}}`)
+	if _, err := Of("v1", "Pod").Normalize(got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v, %v\nwant %#v", got, err, want)
+	}
+
+	loop := map[string]any{}
+	loop["not"] = loop
+	for name, schema := range map[string]map[string]any{"a channel": {"default": []any{make(chan int)}}, "NaN": {"maximum": math.NaN()}, "a loop": loop} {
+		if _, err := Of("apiextensions.k8s.io/v1", "JSONSchemaProps").Normalize(schema); err == nil {
+			t.Errorf("%s was taken for JSON", name)
+		}
 	}
 }

@@ -161,11 +161,14 @@ func (e *encoder) text(t *Type) []byte {
 	if e.null() {
 		return nil
 	}
-	raw := e.in.Raw()
-	if len(raw) >= 2 && raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0 {
-		return raw[1 : len(raw)-1]
+	if e.peek() == '"' {
+		rest := e.in.Text[e.in.At+1:]
+		if end := bytes.IndexByte(rest, '"'); end >= 0 && bytes.IndexByte(rest[:end], '\\') < 0 {
+			e.in.At += end + len(`""`)
+			return rest[:end]
+		}
 	}
-	value, _ := jsonx.Decode(raw)
+	value, _ := jsonx.Decode(e.in.Raw())
 	s, ok := value.(string)
 	e.check(t, ok)
 	return []byte(s)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
@@ -42,12 +43,20 @@ const maxSpent = 1 << 20
 // can stand for a struct with many fields, so without a bound a small body could fill all memory.
 const maxAdded = 4 << 20
 
+// usualDepth is more steps than most objects have.
+const usualDepth = 12
+
+var paths = sync.Pool{New: func() any { return new([usualDepth]step) }}
+
 func normalize(t *Type, object map[string]any) ([]string, error) {
 	if object == nil {
 		return nil, errors.New("codec: no object")
 	}
-	n := normalizer{path: make([]step, 0, 12)}
+	room := paths.Get().(*[usualDepth]step)
+	n := normalizer{path: room[:0]}
 	n.object(t, object)
+	clear(room[:]) // its keys would keep the object's text
+	paths.Put(room)
 	if n.err != nil {
 		return nil, n.err
 	}
@@ -74,16 +83,17 @@ func checkTemplateCount(t *Type, object map[string]any) (err error) {
 
 func (n *normalizer) object(t *Type, object map[string]any) {
 	m := t.fields()
-	for key, v := range object {
+	for key, sent := range object {
 		f := m.byName[key]
 		if f == nil {
 			n.noteUnknown(key)
 			delete(object, key)
 			continue
 		}
-		if s, ok := v.(string); ok && s != "" && f.Type.Form == String {
+		if s, ok := sent.(string); ok && s != "" && f.Type.Form == String {
 			continue
 		}
+		v := sent
 		if v != nil {
 			n.path = append(n.path, step{owner: t, field: f, key: key, index: -1})
 			v = n.value(f.Type, v)
@@ -91,7 +101,7 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 		}
 		if v == nil || f.holdsZero(v) && !n.keepsEmpty(t, f) {
 			delete(object, key)
-		} else {
+		} else if !inPlace(f.Type, sent) {
 			object[key] = v
 		}
 	}
@@ -101,6 +111,19 @@ func (n *normalizer) object(t *Type, object map[string]any) {
 			object[f.Name] = n.absent(f)
 		}
 	}
+}
+
+// inPlace reports whether a value that fits a type is normalized where it lies, and so need not be stored again.
+func inPlace(t *Type, v any) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		return v != nil
+	case []any:
+		return t.Form == List
+	case bool, int64:
+		return t.Form == Bool || t.Form == Int32 || t.Form == Int64
+	}
+	return false
 }
 
 // holdsZero reports whether a field with the value is as good as absent. An empty list or
@@ -203,14 +226,15 @@ func (n *normalizer) zero(t *Type) any {
 
 // value returns the normal form of v, which is not nil. It returns nil after a failure.
 func (n *normalizer) value(t *Type, v any) any {
+	if v = n.asJSON(t, v); v == nil {
+		return nil
+	}
 	switch t.Form {
 	case Struct, Map:
 		object, ok := v.(map[string]any)
 		switch {
 		case !ok:
 			return n.mismatch(describe(v), t.goName(), false)
-		case object == nil:
-			return nil
 		case t.Form == Struct:
 			n.object(t, object)
 		default:
@@ -230,6 +254,32 @@ func (n *normalizer) value(t *Type, v any) any {
 		return n.union(t, v)
 	}
 	return n.scalar(t, v)
+}
+
+// asJSON converts a value of another Go type, which a kind's function may have set. It looks inside
+// a value only if the type does not say what is there, and takes the tracker's field sets on trust.
+func (n *normalizer) asJSON(t *Type, v any) any {
+	if len(n.path) > jsonx.MaxDepth {
+		return n.fail(true, func() error { return errors.New("json: exceeded max depth") })
+	}
+	looksInside := t.Form == JSON && t.Name != "meta.v1.FieldsV1"
+	switch value := v.(type) {
+	case string, bool, int64:
+		return v
+	case []any:
+		if !looksInside {
+			return v
+		}
+	case map[string]any:
+		if value != nil && !looksInside {
+			return v
+		}
+	}
+	v, err := jsonx.Normalize(v)
+	if err != nil {
+		return n.fail(true, func() error { return err })
+	}
+	return v
 }
 
 func (n *normalizer) entries(elem *Type, object map[string]any) {

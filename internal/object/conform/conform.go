@@ -8,12 +8,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/base/objectmeta"
 	"github.com/coracle-k8s/coracle/schema"
 )
 
 // A Form is the shape of one version's objects, given by its schema or by its Codec. It is safe for concurrent use.
 type Form interface {
+	// ToJSON readies for Prune an object in which Go code may have put values of other types, such as an int or a struct.
+	ToJSON(object kind.Object) error
 	// Prune drops what the version has no field for, in place, and returns its paths in the reference's order.
 	Prune(object kind.Object) (unknown []string, err error)
 	// Default fills in the schema's defaults. It fails if they would make the object vast.
@@ -30,6 +33,9 @@ type Form interface {
 
 // byCodec is the Form of a version with a Go type, whose round trip does all the work. The kind validates it.
 type byCodec struct{ kind.Codec }
+
+// ToJSON has nothing to do, as the Codec converts such values when it meets them.
+func (byCodec) ToJSON(kind.Object) error { return nil }
 
 func (c byCodec) Prune(object kind.Object) ([]string, error) { return c.Normalize(object) }
 func (byCodec) Default(kind.Object) error                    { return nil }
@@ -62,6 +68,11 @@ func New(v *kind.Version) Form {
 	})
 	c.rules = sync.OnceValue(func() *Rulebook { return Rules(c.schema()) })
 	return c
+}
+
+func (*bySchema) ToJSON(object kind.Object) error {
+	_, err := jsonx.Normalize(object)
+	return err
 }
 
 func (c *bySchema) Prune(object kind.Object) (unknown []string, err error) {

@@ -15,6 +15,8 @@ import (
 const (
 	// maxHeld is how much is gathered before it is sent anyway.
 	maxHeld = 64 << 10
+	// bufferSize is that of net/http's buffer for a reply.
+	bufferSize = 4 << 10
 	// maxDelay is how long bytes are held. The expected ones may never come, if a stream is reset or flow control stops it.
 	maxDelay = time.Millisecond
 )
@@ -62,7 +64,16 @@ type writer struct {
 
 func (w *writer) Write(data []byte) (int, error) {
 	w.conn.expect(len(data))
-	return w.ResponseWriter.Write(data)
+	if len(data) <= bufferSize || w.Header()["Content-Length"] == nil {
+		return w.ResponseWriter.Write(data)
+	}
+	// net/http would send all of this at once, and the reply's end in a frame of its own. A tail waits in its buffer for that end.
+	n, err := w.ResponseWriter.Write(data[:len(data)-bufferSize/2])
+	if err != nil {
+		return n, err
+	}
+	tail, err := w.ResponseWriter.Write(data[n:])
+	return n + tail, err
 }
 
 func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -118,5 +119,30 @@ func TestRepliesOverHTTP2AreWhole(t *testing.T) {
 	defer response.Body.Close()
 	if got, err := io.ReadAll(response.Body); err != nil || !bytes.Equal(got, body) {
 		t.Errorf("got %d of %d bytes: %v", len(got), len(body), err)
+	}
+}
+
+// A recorder keeps each write to a reply.
+type recorder struct {
+	httptest.ResponseRecorder
+	writes [][]byte
+}
+
+func (r *recorder) Write(data []byte) (int, error) {
+	r.writes = append(r.writes, data)
+	return len(data), nil
+}
+
+func TestAReplyOfKnownLengthLeavesATailForItsEnd(t *testing.T) {
+	for _, size := range []int{1, bufferSize, bufferSize + 1, 100_000} {
+		reply, body := &recorder{}, bytes.Repeat([]byte("abc"), size)[:size]
+		reply.Header().Set("Content-Length", strconv.Itoa(size))
+		n, err := (&writer{reply, &conn{}}).Write(body)
+		if n != size || err != nil || !bytes.Equal(bytes.Join(reply.writes, nil), body) {
+			t.Errorf("wrote %d of %d bytes: %v", n, size, err)
+		}
+		if last := reply.writes[len(reply.writes)-1]; len(last) > bufferSize {
+			t.Errorf("of %d bytes, the last write has %d", size, len(last))
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/base/accountuser"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 )
 
@@ -88,7 +89,7 @@ func (s *subject) matches(u *auth.User) bool {
 	case "Group":
 		return s.Group.Name == "*" || slices.Contains(u.Groups, s.Group.Name)
 	}
-	account, isAccount := strings.CutPrefix(u.Name, "system:serviceaccount:")
+	account, isAccount := strings.CutPrefix(u.Name, accountuser.Prefix)
 	namespace, name, hasName := strings.Cut(account, ":")
 	return isAccount && hasName && namespace == s.ServiceAccount.Namespace && (s.ServiceAccount.Name == "*" || s.ServiceAccount.Name == name)
 }

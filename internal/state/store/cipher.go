@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"unique"
 
 	"github.com/coracle-k8s/coracle/internal/state/record"
 	"github.com/coracle-k8s/coracle/storage"
@@ -34,6 +35,8 @@ func (f follower) entryOf(in *Snapshot, r storage.Record) *Entry {
 	if err != nil {
 		f.gaps.unreadable[r.Key], f.gaps.open, object = err, true, []byte("{}")
 	}
+	// With one text for a namespace's entries, comparing their keys reads far less memory.
+	r.Key.Namespace = unique.Make(r.Key.Namespace).Value()
 	e := in.newEntry(r.Key, r.Revision, object)
 	e.stale = stale
 	return e

@@ -10,6 +10,9 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
+// Mark follows the JSON of an object whose bytes are not simply what its kind has written, and must not pass for that.
+const Mark = " "
+
 // An Entry is one object at one revision. It is immutable, and so is whatever
 // its methods return.
 type Entry struct {
@@ -18,12 +21,13 @@ type Entry struct {
 	Key      storage.Key
 	Revision int64
 	// Data is canonical JSON without resourceVersion, as jsonx.AppendObject
-	// writes it: apiVersion, kind and metadata come first, in that order. A space may follow it.
+	// writes it: apiVersion, kind and metadata come first, in that order. The [Mark] may follow it.
 	Data []byte
 
 	epoch    int32
 	reloaded bool
 	stale    bool
+	marked   bool
 
 	meta  atomic.Pointer[metadata] // read from Data on first use
 	memos atomic.Pointer[memo]
@@ -32,12 +36,14 @@ type Entry struct {
 
 // NewEntry makes an entry that is in no Store.
 func NewEntry(key storage.Key, revision int64, data []byte) *Entry {
-	return &Entry{Key: key, Revision: revision, Data: data}
+	return &Entry{Key: key, Revision: revision, Data: data, marked: bytes.HasSuffix(data, []byte(Mark))}
 }
 
 // With returns an entry of e's key and revision that holds other canonical bytes. It is in no Store.
 func (e *Entry) With(data []byte) *Entry {
-	return &Entry{Key: e.Key, Revision: e.Revision, Data: data, epoch: e.epoch, reloaded: e.reloaded}
+	other := NewEntry(e.Key, e.Revision, data)
+	other.epoch, other.reloaded = e.epoch, e.reloaded
+	return other
 }
 
 // Compare orders two states of one object by when they reached the Store. Zero means that they are the same state.
@@ -53,6 +59,9 @@ func (e *Entry) Reloaded() bool { return e.reloaded }
 
 // Stale reports whether the object is not stored as the Store's Cipher would store it, as after a change of keys.
 func (e *Entry) Stale() bool { return e.stale }
+
+// Marked reports whether Data ends in the [Mark].
+func (e *Entry) Marked() bool { return e.marked }
 
 // UID returns metadata.uid.
 func (e *Entry) UID() string { return e.metadata().uid }

@@ -34,7 +34,9 @@ func (s *Snapshot) Epoch() int { return int(s.epoch) }
 
 // newEntry makes an entry of the snapshot's epoch.
 func (s *Snapshot) newEntry(key storage.Key, revision int64, data []byte) *Entry {
-	return &Entry{Key: key, Revision: revision, Data: data, epoch: s.epoch}
+	e := NewEntry(key, revision, data)
+	e.epoch = s.epoch
+	return e
 }
 
 func (s *Snapshot) table(resource string) table {

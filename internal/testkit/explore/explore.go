@@ -31,6 +31,9 @@ const (
 	// calmLimit is the real time that a calm run may take. Other runs get a multiple of what those took.
 	calmLimit = 2 * time.Minute
 
+	// ballast is how many more bytes of garbage there may be between two collections.
+	ballast = 128 << 20
+
 	outOfTime = "go test's -timeout was near"
 )
 
@@ -72,6 +75,9 @@ type checkpoint struct {
 // Explore runs a subtest for each point, and for some pairs of them.
 func Explore(t *testing.T, o Options) {
 	t.Helper()
+	// Runs leave much garbage and keep little, so the collector would take a fifth of the time. It
+	// runs less often beside a large array, whose own pages are never touched. GOGC stays the program's.
+	defer runtime.KeepAlive(make([]byte, ballast))
 	began := time.Now()
 	x := &exploration{Options: o, limit: calmLimit, checkpoints: map[string]*checkpoint{}}
 	points := x.playCalmly(t)

@@ -29,11 +29,7 @@ const requestPace, eventPace = time.Millisecond, 2 * time.Microsecond
 func (r *Run) Wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		x := front.ExchangeOf(request)
-		program := process.NameOf(x.RealUser)
-		key := storage.Key{Resource: strings.TrimSuffix(x.Resource+"."+x.Group, "."), Namespace: x.Namespace, Name: x.Name}
-		if key.Resource == "namespaces" {
-			key.Namespace = ""
-		}
+		program, key := process.NameOf(x.RealUser), history.KeyOf(x)
 		// An informer names a resourceVersion in its lists, or asks for the next page.
 		forCache := x.Verb == "watch" || x.Query.Get("resourceVersion") != "" || x.Query.Has("continue")
 		switch {

@@ -56,6 +56,15 @@ func NoteFault(r *http.Request) {
 	}
 }
 
+// KeyOf returns the key of what a request is for. The path of a namespace names it twice, but it is in none.
+func KeyOf(x *front.Exchange) storage.Key {
+	key := storage.Key{Resource: qualified(x.Resource, x.Group), Namespace: x.Namespace, Name: x.Name}
+	if key.Resource == "namespaces" {
+		key.Namespace = ""
+	}
+	return key
+}
+
 // Wrap is the server's middleware.
 func (l *Log) Wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -66,13 +75,10 @@ func (l *Log) Wrap(next http.Handler) http.Handler {
 		}
 		q := &request{ResponseWriter: w, log: l, user: x.User.Name, from: from, streams: x.LongRunning && x.Verb != "watch", Record: Record{
 			Time: time.Now(), Author: x.User.Name, Verb: x.Verb, Subresource: x.Subresource, dryRun: x.Query.Has("dryRun"),
-			Key: storage.Key{Resource: qualified(x.Resource, x.Group), Namespace: x.Namespace, Name: x.Name},
+			Key: KeyOf(x),
 		}}
 		if name := process.NameOf(x.RealUser); name != "" {
 			q.Author, q.from = name, fromController
-		}
-		if q.Key.Resource == "namespaces" {
-			q.Key.Namespace = ""
 		}
 		l.mu.Lock()
 		l.open[q] = true
