@@ -138,9 +138,6 @@ func (b *backend) run() {
 	// The writes of a start gather during this sync, and share a transaction. If it fails, the first write tries again.
 	_ = b.writer.prepare()
 	for range b.wake {
-		// The first writer wakes this goroutine ahead of all others that can run. Without giving way to those,
-		// a busy program's writes would go nearly one to a transaction. A lone write loses no time.
-		runtime.Gosched()
 		b.mu.Lock()
 		next := b.waiting
 		b.waiting = nil
@@ -148,6 +145,11 @@ func (b *backend) run() {
 		next.results = b.writer.write(next.writes, b.unwanted.Load())
 		next.health = b.writer.failure
 		close(next.done)
+		// In a busy program, goroutines that are about to write are waiting for a processor. Giving
+		// way to them lets them join the next transaction, which would otherwise have only a few.
+		if len(b.wake) > 0 {
+			runtime.Gosched()
+		}
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxHeld is how much is gathered before it is sent anyway.
-	maxHeld = 64 << 10
+	// maxHeld is how much is gathered before it is sent anyway. One part of a long list fits, with its framing.
+	maxHeld = 160 << 10
 	// bufferSize is that of net/http's buffer for a reply.
 	bufferSize = 4 << 10
 	// maxDelay is how long bytes are held. The expected ones may never come, if a stream is reset or flow control stops it.

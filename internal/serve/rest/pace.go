@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"context"
 	"sync/atomic"
 	"time"
 )
@@ -37,15 +36,4 @@ func (p *pace) pause() time.Duration {
 		return 0
 	}
 	return min(round, maxPause)
-}
-
-func (p *pace) wait(ctx context.Context) {
-	if d := p.pause(); d > 0 {
-		timer := time.NewTimer(d)
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-		case <-ctx.Done():
-		}
-	}
 }

@@ -23,7 +23,7 @@ func TestOnlyABusyWatcherInACrowdPauses(t *testing.T) {
 			p.flushed()
 			time.Sleep(tc.idle)
 			began := time.Now()
-			p.wait(t.Context())
+			time.Sleep(p.pause())
 			if time.Since(began) != tc.want {
 				t.Errorf("%+v: waited %v", tc, time.Since(began))
 			}

@@ -113,9 +113,10 @@ func (s *stream) pending() *reply.Buffer {
 	return &s.buffer
 }
 
-func (s *stream) Gather(ctx context.Context) {
+// Gather does not end early, as its pause is brief and a plain sleep costs least.
+func (s *stream) Gather(context.Context) {
 	if s.pace != nil {
-		s.pace.wait(ctx)
+		time.Sleep(s.pace.pause())
 	}
 }
 
