@@ -20,7 +20,7 @@ func (r rollout) print(side string, pods, nodes int) {
 	fmt.Printf("%-8s %6d Pods on %4d nodes: %8.2f s, %6.0f MiB at the peak\n", side, pods, nodes, r.took.Seconds(), r.mib)
 }
 
-// bench rolls out a Deployment on both sides, and then a larger one on Coracle alone.
+// bench rolls out a Deployment on Coracle, a larger one straight afterwards, and then the first on the oracle.
 func (c *command) bench(ctx context.Context) error {
 	if c.Coracle == "" || c.pods < 1 || c.pods > 250*c.nodes {
 		return errors.New("bench needs -coracle, and from 1 to 250 Pods for each node")
@@ -30,6 +30,15 @@ func (c *command) bench(ctx context.Context) error {
 		return err
 	}
 	ours.print("Coracle", c.pods, c.nodes)
+	if c.growth > 1 {
+		large, err := benchCoracle(ctx, c.Coracle, c.growth*c.pods, c.growth*c.nodes)
+		if err != nil {
+			return err
+		}
+		large.print("Coracle", c.growth*c.pods, c.growth*c.nodes)
+		fmt.Printf("%d times the size takes %.1f times the time and %.1f times the memory\n",
+			c.growth, large.took.Seconds()/ours.took.Seconds(), large.mib/ours.mib)
+	}
 	if c.Reference != "" {
 		for _, oracle := range []struct {
 			scheduler string
@@ -43,15 +52,6 @@ func (c *command) bench(ctx context.Context) error {
 			fmt.Printf("with a scheduler that has %s, the oracle takes %.1f times the time and %.1f times the memory\n",
 				oracle.scheduler, theirs.took.Seconds()/ours.took.Seconds(), theirs.mib/ours.mib)
 		}
-	}
-	if c.growth > 1 {
-		large, err := benchCoracle(ctx, c.Coracle, c.growth*c.pods, c.growth*c.nodes)
-		if err != nil {
-			return err
-		}
-		large.print("Coracle", c.growth*c.pods, c.growth*c.nodes)
-		fmt.Printf("%d times the size takes %.1f times the time and %.1f times the memory\n",
-			c.growth, large.took.Seconds()/ours.took.Seconds(), large.mib/ours.mib)
 	}
 	return nil
 }
