@@ -89,9 +89,10 @@ FLOORS := $(FLOORS),create-1=2.5,create-32=5,patch-status=4,apply=3,crds-restart
 FLOORS := $(FLOORS),proto-get/cpu=20,proto-list/cpu=20,proto-stream/cpu=15,proto-create/cpu=12
 FLOORS := $(FLOORS),proto-patch-status/cpu=15,proto-fanout/cpu=8,proto-apply/cpu=12
 bench: build $(REFERENCE)/etcd
-	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(or $(ARGS),-min $(FLOORS))
 	cd test && CORACLE_REFERENCE=$(REFERENCE) go test -run '^$$' -bench . ./testbench
 	cd examples/operator && go test -run '^$$' -bench . ./internal/controller
+	go test -run '^$$' -bench Writes ./apiserver/typed
+	cd test && go run ./bench -coracle ../bin/coracle -reference $(REFERENCE) -time 4s $(or $(ARGS),-min $(FLOORS))
 
 dist:
 	rm -rf dist

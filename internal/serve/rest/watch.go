@@ -22,7 +22,7 @@ const (
 	watchLife = 30 * time.Minute
 	// watchWriteTimeout is how long a client may take over one write before its watch is cut.
 	watchWriteTimeout = time.Minute
-	// eventBatch is how much a watcher gathers, when it is behind, before it writes.
+	// eventBatch is how much a watcher gathers, when it is behind, before it writes. Its initial events go in parts as large as a list's.
 	eventBatch = 64 << 10
 )
 
@@ -49,7 +49,7 @@ func (c *call) watch() error {
 	c.w.WriteHeader(http.StatusOK)
 
 	s := &stream{w: c.w, control: http.NewResponseController(c.w), encoder: reply.Encoder{Form: c.form, View: w.View()}, unflushed: true}
-	s.buffer = reply.Buffer{Limit: eventBatch, Out: s}
+	s.buffer = reply.Buffer{Limit: reply.SpillSize, Out: s}
 	if c.r.TLS != nil { // a client in this process may live in virtual time, where nothing should take any
 		s.pace = &pace{flushes: c.flushes, before: c.flushes.Load()}
 	}
@@ -144,7 +144,7 @@ func (s *stream) Flush() error {
 	}
 	err := s.pending().Flush()
 	release(s.pooled, s.buffer.Data)
-	s.buffer.Data, s.pooled, s.unflushed = nil, nil, false
+	s.buffer.Data, s.buffer.Limit, s.pooled, s.unflushed = nil, eventBatch, nil, false
 	if err != nil {
 		return err
 	}
