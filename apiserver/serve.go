@@ -26,6 +26,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/serve/front"
 	"github.com/coracle-k8s/coracle/internal/serve/memnet"
 	"github.com/coracle-k8s/coracle/internal/serve/migrate"
+	"github.com/coracle-k8s/coracle/internal/serve/reconnect"
 	"github.com/coracle-k8s/coracle/internal/serve/rest"
 	"github.com/coracle-k8s/coracle/internal/state/backup"
 )
@@ -123,7 +124,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	var connections sync.WaitGroup
 	server := &http.Server{
 		TLSConfig: config,
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		Handler: reconnect.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if s.work.begin() {
 				defer s.work.end()
 				if r.Method == http.MethodGet {
@@ -135,10 +136,10 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 			} else {
 				panic(http.ErrAbortHandler)
 			}
-		}),
+		})),
 		BaseContext: func(net.Listener) context.Context { return front.WithDrain(base, draining) },
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
-			return authn.WithConnection(cork.ConnContext(ctx, c))
+			return authn.WithConnection(reconnect.ConnContext(cork.ConnContext(ctx, c)))
 		},
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
