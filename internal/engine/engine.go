@@ -50,6 +50,8 @@ type Engine struct {
 	pluginClient, kindClient, directClient Client
 
 	collections keyLocks[struct{}]
+	// contended has a lock for each object whose writers take turns.
+	contended   keyLocks[struct{}]
 	claimTables sync.Map // of *claimTable by *registry.View
 	afterWrites afterWrites
 	routers     routers

@@ -23,9 +23,9 @@ import (
 //
 // These invariants hold:
 //
-//   - An attempt reads one snapshot and holds no lock, so a plugin may call the server.
+//   - An attempt reads one snapshot and holds no lock that another must have, so a plugin may call the server.
 //   - The commit succeeds only if the object and the guards are as they were in that snapshot.
-//     Otherwise nothing is written, and the whole attempt is made again on the new state.
+//     Otherwise nothing is written, and the whole attempt is made again on the new state: see contention.go.
 //   - What depends on a whole collection, such as a free address or the rest of a quota, is checked again
 //     at the commit. Other writes to the collection do not make the attempt fail: see shared.go.
 //   - Nothing changes stored, old or admission.OldObject once readOld has set them. The new state may share parts of old.
@@ -104,6 +104,8 @@ func (e *Engine) Write(ctx context.Context, w *Write) (*Result, error) {
 
 // write is Write for an object that the request need not name, as in the deletion of a collection.
 func (e *Engine) write(ctx context.Context, w *Write, namespace, name string) (*Result, error) {
+	var own turn
+	defer own.end()
 	for {
 		a, err := e.begin(ctx, w, namespace, name)
 		if err != nil {
@@ -113,6 +115,7 @@ func (e *Engine) write(ctx context.Context, w *Write, namespace, name string) (*
 		if !errors.Is(err, storage.ErrConflict) {
 			return result, err
 		}
+		own.await(ctx, &e.contended, a.key)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
