@@ -159,17 +159,30 @@ func pause(ctx context.Context, remaining int) {
 	}
 }
 
-// deleteAll returns one error for each resource of which something could not be deleted.
+// deleteAll returns one error for each resource of which something could not be deleted. The entries are grouped by resource.
+// The first of each goes ahead. After an internal error, as from a dead webhook, its others wait for the next sweep.
 func (c *sweeper) deleteAll(ctx context.Context, entries []*store.Entry) (failures []error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e *store.Entry) bool { return e.Terminating() && c.serves(e) })
-	const atOnce = 16 // behind a dead webhook each deletion hangs, in every namespace that is being deleted
-	errs := control.EachBy(ctx, atOnce, entries, c.delete)
-	failed := map[string]bool{}
-	for i, err := range errs {
-		if resource := entries[i].Key.Resource; err != nil && !failed[resource] && c.Store.Snapshot().Get(entries[i].Key) != nil {
-			failed[resource], failures = true, append(failures, err)
+	var ahead, others []*store.Entry
+	for _, e := range entries {
+		switch {
+		case e.Terminating() && c.serves(e):
+		case len(ahead) == 0 || ahead[len(ahead)-1].Key.Resource != e.Key.Resource:
+			ahead = append(ahead, e)
+		default:
+			others = append(others, e)
 		}
 	}
+	failed := map[string]error{}
+	try := func(entries []*store.Entry) {
+		const atOnce = 16 // each may hang in a webhook, in every namespace that is being deleted
+		for i, err := range control.EachBy(ctx, atOnce, entries, c.delete) {
+			if key := entries[i].Key; err != nil && failed[key.Resource] == nil && c.Store.Snapshot().Get(key) != nil {
+				failed[key.Resource], failures = err, append(failures, err)
+			}
+		}
+	}
+	try(ahead)
+	try(slices.DeleteFunc(others, func(e *store.Entry) bool { return apierrors.IsInternalError(failed[e.Key.Resource]) }))
 	return failures
 }
 

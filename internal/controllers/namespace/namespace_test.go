@@ -84,6 +84,36 @@ Some content in the namespace has finalizers remaining: example.com/hold in 1 re
 	})
 }
 
+func TestADeadWebhookIsAskedAboutOneObject(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var revived, askedAgain atomic.Bool
+		s := servertest.StartDirect(t, apiserver.Config{Admission: []admission.Plugin{admission.ValidateFunc(func(_ context.Context, r *admission.Request) error {
+			if r.Operation != admission.Delete || r.Resource.Resource != "configmaps" || revived.Load() {
+				return nil
+			}
+			if r.Name != "o0" {
+				askedAgain.Store(true)
+			}
+			return apierrors.NewInternalError(errors.New("failed calling webhook"))
+		})}})
+		s.Create(shop, `{}`)
+		for i := range 20 {
+			s.Create(inShop("configmaps", fmt.Sprint("o", i)), `{}`)
+			s.Create(inShop("secrets", fmt.Sprint("o", i)), `{}`)
+		}
+		remove(t, s, shop)
+		time.Sleep(time.Second)
+		if left := len(s.List(inShop("secrets", ""))); askedAgain.Load() || left > 0 {
+			t.Errorf("%d Secrets are left, and whether the webhook was asked about other objects is %v", left, askedAgain.Load())
+		}
+		revived.Store(true)
+		time.Sleep(time.Minute)
+		if latest(t, s, shop) != nil {
+			t.Error("the namespace stays although the webhook is back")
+		}
+	})
+}
+
 func TestNothingOutlivesItsNamespace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := servertest.StartDirect(t, apiserver.Config{})
