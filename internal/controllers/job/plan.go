@@ -55,12 +55,15 @@ type member struct {
 	listed bool
 	// A terminating Pod either counts as failed, or is awaited: it is not replaced before it has finished.
 	failed, awaited bool
+	// dropped says that it is being deleted with its Job, so that its end counts for nothing. The real controller releases such
+	// a Pod while it still runs, but a simulated Pod may end before this controller has seen the Job's deletion.
+	dropped bool
 	// action and cause are what the podFailurePolicy says of a failed Pod.
 	action batchv1.PodFailurePolicyAction
 	cause  string
 }
 
-func (m *member) succeeded() bool { return m.Status.Phase == corev1.PodSucceeded }
+func (m *member) succeeded() bool { return m.Status.Phase == corev1.PodSucceeded && !m.dropped }
 
 // unaccounted reports whether the Pod's end has yet to enter the status.
 func (m *member) unaccounted() bool { return tracked(m.entry) && !m.listed }
@@ -119,6 +122,9 @@ func (p *plan) survey(pods []*store.Entry) {
 			terminating++
 			m.awaited = awaitsEnd || m.unaccounted() && !p.clock.Reached(deletedAt(pod).Add(lastWord))
 			m.failed = !m.awaited
+		}
+		if p.job.DeletionTimestamp != nil && pod.DeletionTimestamp != nil {
+			m.dropped, m.failed = true, false
 		}
 		if m.failed {
 			m.action, m.cause = failureAction(spec.PodFailurePolicy, pod)
