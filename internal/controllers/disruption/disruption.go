@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -177,11 +178,12 @@ func (c *controller) countHealthy(e *store.Entry, pods []*store.Entry, next *pol
 		if pod.Terminating() {
 			continue
 		}
-		if disrupted && !clock.Reached(at.Add(deletionTimeout)) {
+		overdue := disrupted && clock.Reached(at.Add(deletionTimeout))
+		if disrupted && !overdue && !isReplacement(workload.Pod(pod), at) {
 			next.DisruptedPods[pod.Key.Name] = at
 			continue
 		}
-		if disrupted {
+		if overdue {
 			// The real controller gives the namespace in place of the budget's name.
 			notices = append(notices, c.Recording(pod, workload.Event{
 				Warning: true, Reason: "NotDeleted", Message: fmt.Sprintf("Pod was expected by PDB %[1]s/%[1]s to be deleted but it wasn't", e.Key.Namespace),
@@ -193,4 +195,11 @@ func (c *controller) countHealthy(e *store.Entry, pods []*store.Entry, next *pol
 	}
 	c.PlanAt(q, e.Key, clock.Next)
 	return notices
+}
+
+// isReplacement reports whether a Pod cannot be the one of its name that was evicted at a time: it is
+// newer, or it is pending, and evicting such a Pod leaves no entry. A simulated StatefulSet can replace
+// a Pod between two plans, and the entry would then hold up other evictions until it times out.
+func isReplacement(pod *corev1.Pod, evictedAt metav1.Time) bool {
+	return pod.Status.Phase == corev1.PodPending || pod.CreationTimestamp.After(evictedAt.Time)
 }

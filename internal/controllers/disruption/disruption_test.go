@@ -39,6 +39,17 @@ func TestAnEvictionThatDoesNotHappenIsGivenBack(t *testing.T) {
 	})
 }
 
+func TestAReplacementDoesNotInheritAnEviction(t *testing.T) {
+	clustertest.RunPart(t, disruption.Part(), func(_ *testing.T, c *clustertest.Cluster) {
+		c.Create(budgets, `{metadata: {name: b}, spec: {minAvailable: 1, selector: {matchLabels: {app: a}}}}`)
+		c.Create(clustertest.Pods, `{metadata: {name: pending, labels: {app: a}}, spec: {containers: [{name: c, image: i}]}}`)
+		c.Sleep(time.Second)
+		addReadyPods(c, "", "newer", "other")
+		c.Merge(budgets+"/b/status", `{status: {disruptedPods: {pending: "2000-01-01T00:00:00Z", newer: "2000-01-01T00:00:00Z"}}}`)
+		c.Expect(budgets, numbers+"{.status.disruptedPods}", "2 of 3, needs 1, allows 1: SufficientPods")
+	})
+}
+
 func TestABudgetFollowsTheScaleOfACustomOwner(t *testing.T) {
 	const herds = "/apis/example.com/v1/namespaces/default/herds"
 	clustertest.RunPart(t, disruption.Part(), func(_ *testing.T, c *clustertest.Cluster) {
