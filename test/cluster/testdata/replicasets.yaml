@@ -27,7 +27,8 @@
 - name: adopts-a-surplus-pod-and-deletes-it
   steps:
   - {apply: replicaset/web, spec: {replicas: 1}}
-  - {apply: pod/late, metadata: {labels: {app: web}}, pod: unready}
+  # No scheduler takes this Pod, as one would race with the deletion.
+  - {apply: pod/late, metadata: {labels: {app: web}}, spec: {schedulerName: none}}
 
 - name: orphans-are-adopted-again
   steps:
