@@ -20,6 +20,8 @@ const (
 	releaseEvery = 1 << 20
 	// maxBuffer is the largest buffer that is kept between transactions.
 	maxBuffer = 1 << 20
+	// The file is filled ahead after fillAfter transactions in a row whose records take up to smallTransaction bytes.
+	fillAfter, smallTransaction = 8, 8 << 10
 )
 
 // A writer makes the transactions, one at a time. The index and the follower get
@@ -33,6 +35,7 @@ type writer struct {
 
 	buffer      []byte
 	unreleased  int          // bytes written since the mapped pages were last released
+	smallInARow int          // how many of the latest transactions were small
 	dirSynced   bool         // whether the file's name is durable
 	failure     error        // of the last transaction
 	unconfirmed *unconfirmed // must be resolved before the next transaction
@@ -136,6 +139,10 @@ func (w *writer) tryWrites(writes []storage.Write, unwanted, reserved int64) ([]
 		w.failure = unavailable(err)
 		return nil, w.failure
 	}
+	// Large transactions would have their pages written twice for little gain, and a disk that has been full has no space to spare.
+	if w.smallInARow >= fillAfter && w.failure == nil && w.droppedAt == 0 {
+		w.file.FillAhead()
+	}
 	edit := w.index.Compaction(unwanted, removeAtLeast+2*len(records))
 	edit.Append = records
 	w.failure = w.transact(edit)
@@ -197,6 +204,10 @@ func (w *writer) transact(edit boltfile.Edit) error {
 		return fmt.Errorf("%w: %w", storage.ErrUnknownOutcome, err)
 	}
 	w.publish(edit)
+	w.smallInARow++
+	if len(w.buffer) > smallTransaction {
+		w.smallInARow = 0
+	}
 	w.releaseMemory()
 	return nil
 }

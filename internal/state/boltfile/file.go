@@ -27,6 +27,8 @@ type File struct {
 	file     *os.File // bbolt's
 	path     string
 	pageSize int
+	// filled is the offset up to which FillAhead has written.
+	filled int64
 
 	// What Verify expects to find.
 	info        fs.FileInfo

@@ -14,6 +14,32 @@ func IsFull(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), syscall.ENOSPC.Error()) || strings.Contains(err.Error(), syscall.EDQUOT.Error()))
 }
 
+// fillStep is how much FillAhead writes at once.
+const fillStep = 256 << 10
+
+// FillAhead writes zeros behind the last page, if the next few pages have no blocks yet. It goes between
+// transactions that are known to be durable. A sync that gives the file a block must record that too, which
+// costs a small transaction as much as its pages do. This way one sync records the blocks of many.
+func (f *File) FillAhead() {
+	var end int64
+	_ = f.View(func(tx *bbolt.Tx) error { // a failure leaves zero
+		end = tx.Size()
+		return nil
+	})
+	if end == 0 || f.filled >= end+fillStep/8 {
+		return
+	}
+	start := max(end, f.filled)
+	f.filled = min(start+fillStep, f.info.Size())
+	// Each page is written by itself, or Linux would keep several in one piece of its cache, and write them all when one changes.
+	zeros := make([]byte, f.pageSize)
+	for at := start; at < f.filled; at += int64(len(zeros)) {
+		if _, err := f.file.WriteAt(zeros, at); err != nil {
+			return // the transaction will tell if it has no room
+		}
+	}
+}
+
 // DropHistory frees space on a full disk. It removes as much history as it can, and gives the unused
 // pages back to the file system. It returns the size of the unused pages that the system did not take.
 // The function commit makes one edit and, if that succeeds, applies it to the index.

@@ -56,22 +56,25 @@ func (f *File) NoteCommit() {
 
 // Verify returns an error unless opening the path again would find what f has written.
 func (f *File) Verify() error {
-	named, err := os.Stat(f.path)
-	switch {
-	case errors.Is(err, fs.ErrPermission): // the program has given up its privileges, and cannot tell
-		return nil
-	case errors.Is(err, fs.ErrNotExist):
-		return errRemoved
-	case err != nil:
-		return withoutPath(err)
-	case !os.SameFile(named, f.info):
-		return errReplaced
+	if !f.looksUnchanged() {
+		named, err := os.Stat(f.path)
+		switch {
+		case errors.Is(err, fs.ErrPermission): // the program has given up its privileges, and cannot tell
+			return nil
+		case errors.Is(err, fs.ErrNotExist):
+			return errRemoved
+		case err != nil:
+			return withoutPath(err)
+		case !os.SameFile(named, f.info):
+			return errReplaced
+		}
+		f.overwritten = f.overwritten || named.Size() < f.info.Size()
+		f.info = named
 	}
 	m, err := f.readMetas() // fails if Reopen has closed the file
-	if f.overwritten || named.Size() < f.info.Size() || err == nil && m != f.metas {
-		f.overwritten = true
+	f.overwritten = f.overwritten || err == nil && m != f.metas
+	if f.overwritten {
 		return errOverwritten
 	}
-	f.info = named
 	return nil
 }
