@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"go.etcd.io/bbolt"
+
 	"github.com/coracle-k8s/coracle/internal/base/disktest"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
@@ -112,5 +114,25 @@ func TestLittleAddressSpace(t *testing.T) {
 	must(t, os.Truncate(path, 1<<30))
 	if _, err := Open(path); !errors.Is(err, syscall.ENOMEM) || strings.Contains(err.Error(), "damaged") {
 		t.Errorf("Open of a sound file that cannot be mapped = %v", err)
+	}
+}
+
+func TestFillingAheadKeepsAllAndTakesLittleSpace(t *testing.T) {
+	path := newPath(t)
+	s, w := open(t, path, store.Options{})
+	const count = 300
+	for i := range count {
+		must(t, put(t, s, strconv.Itoa(i), 2000))
+	}
+	var used int64
+	must(t, w.file.View(func(tx *bbolt.Tx) error { used = tx.Size(); return nil }))
+	must(t, s.Close())
+	var info syscall.Stat_t
+	must(t, syscall.Stat(path, &info))
+	if spare := info.Blocks*512 - used; spare > 1<<20 {
+		t.Errorf("the file takes %d bytes more than its pages", spare)
+	}
+	if s, _ = open(t, path, store.Options{}); s.Snapshot().Count("widgets") != count {
+		t.Errorf("got %d objects, want %d", s.Snapshot().Count("widgets"), count)
 	}
 }
