@@ -158,7 +158,7 @@ func (a *attempt) checkAbsent(key storage.Key) error {
 
 // released reports whether an update removes the last thing that kept a deleted object.
 func (a *attempt) released() bool {
-	if a.stored == nil || !a.stored.Terminating() {
+	if jsonx.Get(a.old, "metadata", "deletionTimestamp") == nil {
 		return false
 	}
 	grace, _ := jsonx.Int(a.old, "metadata", "deletionGracePeriodSeconds")

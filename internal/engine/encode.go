@@ -35,7 +35,7 @@ func (a *attempt) encode(ctx context.Context) ([]byte, error) {
 
 	buffer := scratch.Get().(*[]byte)
 	defer scratch.Put(buffer)
-	*buffer = jsonx.AppendObject((*buffer)[:0], object)
+	*buffer = a.appendObject((*buffer)[:0], object)
 	fits := a.fits(*buffer)
 	if _, applied := a.Change.(Apply); !fits && !applied {
 		delete(meta, "managedFields") // as the reference does, rather than fail

@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/auth"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
+	"github.com/coracle-k8s/coracle/internal/base/lru"
 	"github.com/coracle-k8s/coracle/internal/base/release"
 	"github.com/coracle-k8s/coracle/internal/base/source"
 	"github.com/coracle-k8s/coracle/internal/engine/admit"
@@ -55,11 +56,13 @@ type Engine struct {
 	claimTables sync.Map // of *claimTable by *registry.View
 	afterWrites afterWrites
 	routers     routers
+	fieldSets   *lru.Cache[string, fieldSet] // by their text
 }
 
 // New returns an Engine whose Registry has no kinds yet.
 func New(s *store.Store, r release.Release, src *source.Source, logger *slog.Logger) *Engine {
 	e := &Engine{Store: s, Registry: registry.New(r, logger), Release: r, Source: src, Logger: logger}
+	e.fieldSets = lru.New[string, fieldSet](fieldSetBytes)
 	e.pluginClient, e.kindClient, e.directClient = *e.As("admission", Admitted), *e.As("kind", Admitted), *e.As("kind", Trusted)
 	return e
 }

@@ -74,6 +74,8 @@ type attempt struct {
 	stored *store.Entry
 	// old and object are its state before and after, at the view's version.
 	old, object kind.Object
+	// oldSets are the field sets that old shares with other objects, in order.
+	oldSets []fieldSet
 
 	// clientView is how the client and admission see the object. It is view itself, except on a subresource such as scale.
 	clientView *registry.View
@@ -180,7 +182,7 @@ func (a *attempt) readOld(ctx context.Context) (err error) {
 		a.stored = a.snapshot.Get(a.key)
 	}
 	if a.stored != nil {
-		if a.old, err = a.view.Read(ctx, a.stored); err == nil {
+		if a.old, err = a.readSharing(ctx); err == nil {
 			a.old = a.view.Adopt(ctx, a.stored, a.old, a.engine.Store.Exclusive())
 		}
 	}

@@ -34,6 +34,17 @@ func DecodeObject(data []byte) (map[string]any, error) {
 	return object, nil
 }
 
+// DecodeSharing is DecodeObject for an API object, that has share decode each fieldsV1 in its managedFields.
+// Share may return a value that it has returned before, and must not keep the text. It may be nil.
+func DecodeSharing(data []byte, share func(text string) (map[string]any, error)) (map[string]any, error) {
+	p := parser{text: string(data), data: data, share: share}
+	value, ok := p.whole()
+	if object, isObject := value.(map[string]any); ok && isObject {
+		return object, nil
+	}
+	return DecodeObject(data) // for the error
+}
+
 // DecodeStrict is Decode that also gives the paths of duplicate keys, such as `spec.ports[0].name`:
 // each path once, and at most 100.
 func DecodeStrict(data []byte) (value any, duplicates []string, err error) {

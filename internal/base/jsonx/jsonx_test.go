@@ -160,3 +160,16 @@ func TestNormalize(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheFieldSetsOfTheRootAreShared(t *testing.T) {
+	const set = `{"f:a":{"k:{\"b\":\"}\"}":{}}}`
+	text := []byte(`{"metadata":{"managedFields":[{"fieldsV1":` + set + `},{"fieldsV1":null}]},"spec":{"list":[{"fieldsV1":{}}]}}`)
+	var asked []string
+	got, err := DecodeSharing(text, func(text string) (map[string]any, error) {
+		asked = append(asked, text)
+		return DecodeObject([]byte(text))
+	})
+	if want, _ := DecodeObject(text); err != nil || !reflect.DeepEqual(got, want) || !slices.Equal(asked, []string{set}) {
+		t.Errorf("got %v, %v after sharing %q", got, err, asked)
+	}
+}

@@ -13,6 +13,11 @@ type parser struct {
 	pos        int
 	depth      int
 	duplicated bool
+
+	// For DecodeSharing, data has the bytes of text, and inMetadata says that pos is within the root's metadata.
+	share      func(text string) (map[string]any, error)
+	data       []byte
+	inMetadata bool
 }
 
 // A member is a key of an object with its value.
@@ -23,9 +28,15 @@ type member struct {
 
 func parse(text string) (value any, duplicated, ok bool) {
 	p := parser{text: text}
-	value, ok = p.value()
+	value, ok = p.whole()
+	return value, p.duplicated, ok
+}
+
+// whole reads a value after which the text must end.
+func (p *parser) whole() (any, bool) {
+	value, ok := p.value()
 	p.peek()
-	return value, p.duplicated, ok && p.pos == len(text)
+	return value, ok && p.pos == len(p.text)
 }
 
 // peek skips white space and returns the next byte, or 0 at the end.
@@ -97,7 +108,12 @@ func (p *parser) object() (map[string]any, bool) {
 		if !ok || !p.take(':') {
 			return nil, false
 		}
-		value, ok := p.value()
+		var value any
+		if p.share != nil {
+			value, ok = p.valueSharing(key)
+		} else {
+			value, ok = p.value()
+		}
 		if !ok {
 			return nil, false
 		}
@@ -109,6 +125,21 @@ func (p *parser) object() (map[string]any, bool) {
 	}
 	p.duplicated = p.duplicated || len(object) < len(members)
 	return object, p.take('}')
+}
+
+// valueSharing reads the value of a key, and leaves it to share if it is a field set.
+func (p *parser) valueSharing(key string) (any, bool) {
+	const entryDepth = 4 // the root, metadata, managedFields and an entry
+	if p.depth == 1 {
+		p.inMetadata = key == "metadata"
+	}
+	if p.depth != entryDepth || !p.inMetadata || key != "fieldsV1" || p.peek() != '{' {
+		return p.value()
+	}
+	start, s := p.pos, Scanner{Text: p.data, At: p.pos}
+	p.pos += len(s.Raw())
+	set, err := p.share(p.text[start:p.pos])
+	return set, err == nil
 }
 
 // array reads what follows the opening bracket.

@@ -71,7 +71,7 @@ func equalObjects(a, b map[string]any) bool {
 	if len(a) != len(b) {
 		return false
 	}
-	if len(a) == 0 || reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() {
+	if len(a) == 0 || Same(a, b) {
 		return true
 	}
 	for key, value := range a {
@@ -80,6 +80,11 @@ func equalObjects(a, b map[string]any) bool {
 		}
 	}
 	return true
+}
+
+// Same reports whether two objects are one map, and not only equal.
+func Same(a, b map[string]any) bool {
+	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
 }
 
 func equalLists(a, b []any) bool {

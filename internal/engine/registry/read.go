@@ -153,8 +153,11 @@ func (v *View) conformStored(ctx context.Context, object kind.Object) (err error
 }
 
 // Decode returns an entry's object, with its resourceVersion.
-func Decode(e *store.Entry) (kind.Object, error) {
-	object, err := jsonx.DecodeObject(e.Data)
+func Decode(e *store.Entry) (kind.Object, error) { return DecodeSharing(e, nil) }
+
+// DecodeSharing is Decode by [jsonx.DecodeSharing].
+func DecodeSharing(e *store.Entry, share func(text string) (kind.Object, error)) (kind.Object, error) {
+	object, err := jsonx.DecodeSharing(e.Data, share)
 	if err != nil {
 		return nil, fmt.Errorf("the stored object %q: %w", e.Key.Name, err)
 	}

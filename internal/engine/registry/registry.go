@@ -49,6 +49,8 @@ type Registry struct {
 type compiled struct {
 	definition *store.Entry
 	resource   *Resource // nil unless established
+	// current is what Snapshot.Changed last gave for the definitions of a snapshot that held this one.
+	current atomic.Int64
 }
 
 // New returns a registry without kinds. Its parts need it before they can say which kinds they bring.
@@ -107,30 +109,34 @@ func (r *Registry) Lookup(s *store.Snapshot, group, plural string) (*Resource, *
 	if resource := r.static[name]; resource != nil {
 		return resource, nil
 	}
-	definition := s.Get(storage.Key{Resource: DefinitionResource, Name: name.String()})
-	if definition == nil {
-		return nil, nil
+	r.mu.RLock()
+	known := r.custom[name]
+	r.mu.RUnlock()
+	if changed := s.Changed(DefinitionResource); known == nil || changed == 0 || known.current.Load() != changed {
+		definition := s.Get(storage.Key{Resource: DefinitionResource, Name: name.String()})
+		if definition == nil {
+			return nil, nil
+		}
+		if known == nil || known.definition.Compare(definition) != 0 {
+			known = r.compile(name, definition, s)
+		}
+		known.current.Store(changed)
 	}
-	resource := r.compile(name, definition, s)
+	resource, definition := known.resource, known.definition
 	if resource == nil || resource.Group != group { // "a.b" of group "c" is not "a" of group "b.c"
 		return nil, nil
 	}
 	return resource, definition
 }
 
-func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s *store.Snapshot) *Resource {
-	r.mu.RLock()
-	known := r.custom[name]
-	r.mu.RUnlock()
-	if known != nil && known.definition.Compare(definition) == 0 {
-		return known.resource
-	}
+func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s *store.Snapshot) *compiled {
+	fresh := &compiled{definition: definition}
 	k, err := r.definitions.Compile(definition)
 	if err != nil {
 		r.logger.Error("a stored definition cannot be served", "name", definition.Key.Name, "error", err)
 	}
 	if k != nil && k.Group != name.Group {
-		return nil
+		return fresh
 	}
 	if k != nil {
 		k = r.withoutBuiltInVersions(k)
@@ -138,8 +144,8 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	fresh := &compiled{definition: definition}
-	if known = r.custom[name]; known != nil && known.resource != nil && known.resource.Kind == k {
+	known := r.custom[name]
+	if known != nil && known.resource != nil && known.resource.Kind == k {
 		fresh.resource = known.resource
 	} else if k != nil {
 		fresh.resource = newResource(k, definition.Revision)
@@ -148,7 +154,7 @@ func (r *Registry) compile(name schema.GroupResource, definition *store.Entry, s
 		r.forgetDeleted(s)
 		r.custom[name] = fresh
 	}
-	return fresh.resource
+	return fresh
 }
 
 // withoutBuiltInVersions returns a custom kind that is not served at a version which its group's built-in kinds have.
