@@ -36,8 +36,6 @@ const (
 	maxStreams, streamWindow = 250, 256 << 10
 	headerTimeout            = 32 * time.Second
 	idleTimeout              = 90 * time.Second
-	// stallTimeout closes an HTTP/2 connection whose client reads nothing. A stream's own deadline cannot, as its reset waits behind the data.
-	stallTimeout = time.Minute
 	// drainTimeout is how long requests in flight may take once Serve is told to stop.
 	drainTimeout = 10 * time.Second
 )
@@ -124,19 +122,13 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	var connections sync.WaitGroup
 	server := &http.Server{
 		TLSConfig: config,
-		Handler: reconnect.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if s.work.begin() {
-				defer s.work.end()
-				if r.Method == http.MethodGet {
-					stack.GrowForRead()
-				} else {
-					stack.GrowForWrite()
-				}
-				s.handler.ServeHTTP(cork.Writer(w, r), r)
-			} else {
+		Handler: &withRoom{reconnect.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !s.work.begin() {
 				panic(http.ErrAbortHandler)
 			}
-		})),
+			defer s.work.end()
+			s.handler.ServeHTTP(cork.Writer(w, r), r)
+		}))},
 		BaseContext: func(net.Listener) context.Context { return front.WithDrain(base, draining) },
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
 			return authn.WithConnection(reconnect.ConnContext(cork.ConnContext(ctx, c)))
@@ -159,7 +151,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		}
 		server.ReadHeaderTimeout, server.IdleTimeout = headerTimeout, idleTimeout
 		server.HTTP2 = &http.HTTP2Config{
-			WriteByteTimeout: stallTimeout, MaxConcurrentStreams: maxStreams,
+			MaxConcurrentStreams: maxStreams,
 			// The unread bodies of requests that wait for a seat must leave room for those of the others.
 			MaxReceiveBufferPerStream: streamWindow, MaxReceiveBufferPerConnection: maxStreams * streamWindow,
 		}
@@ -188,6 +180,18 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 	}
 	connections.Wait()
 	return err
+}
+
+// withRoom grows the stack for a handler. It is the outermost one, because growing costs as much as the stack has frames.
+type withRoom struct{ next http.Handler }
+
+func (h *withRoom) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet {
+		stack.GrowForRead()
+	} else {
+		stack.GrowForWrite()
+	}
+	h.next.ServeHTTP(w, r)
 }
 
 // streams reports whether a request other than a watch is exempt from the request timeout.

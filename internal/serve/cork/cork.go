@@ -1,5 +1,6 @@
 // Package cork joins a connection's small writes. net/http sends an HTTP/2 reply's headers and
 // each frame of its body with a system call of their own, which is most of what a short reply costs.
+// As bytes may leave later than they were written, the package also ends the writes that stall.
 package cork
 
 import (
@@ -19,6 +20,9 @@ const (
 	bufferSize = 4 << 10
 	// maxDelay is how long bytes are held. The expected ones may never come, if a stream is reset or flow control stops it.
 	maxDelay = time.Millisecond
+	// stallTimeout closes an HTTP/2 connection whose client reads nothing. A stream's own deadline cannot, as its reset waits behind the data.
+	// The deadline is moved on once in renewAfter at most. The WriteByteTimeout of net/http would set and clear it for each write.
+	stallTimeout, renewAfter = time.Minute, time.Second
 )
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -51,10 +55,15 @@ func ConnContext(ctx context.Context, c net.Conn) context.Context {
 
 // Writer returns a w that tells the request's connection how many bytes are on their way.
 func Writer(w http.ResponseWriter, r *http.Request) http.ResponseWriter {
-	if c, ok := r.Context().Value(connKey{}).(*conn); ok && r.ProtoMajor == 2 && r.Method != http.MethodHead {
-		return &writer{w, c}
+	c, ok := r.Context().Value(connKey{}).(*conn)
+	if !ok || r.ProtoMajor != 2 {
+		return w
 	}
-	return w
+	c.limitsStalls.Store(true)
+	if r.Method == http.MethodHead {
+		return w
+	}
+	return &writer{w, c}
 }
 
 type writer struct {
@@ -83,11 +92,14 @@ func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 type conn struct {
 	net.Conn
 	expected atomic.Int64
+	// limitsStalls is set by each HTTP/2 request, and cleared when TLS sets a deadline for its closing message.
+	limitsStalls atomic.Bool
 
-	mu    sync.Mutex // held while writing, to keep the order
-	held  *[]byte    // guarded by mu, like the next two; nil if nothing waits
-	timer *time.Timer
-	err   error // from sending held bytes, which Write had already reported as written
+	mu      sync.Mutex // held while writing, to keep the order
+	held    *[]byte    // guarded by mu, like the fields below; nil if nothing waits
+	timer   *time.Timer
+	renewed time.Time // when the deadline was last moved on
+	err     error     // from sending held bytes, which Write had already reported as written
 }
 
 func (c *conn) expect(n int) { c.expected.Add(int64(n)) }
@@ -103,7 +115,7 @@ func (c *conn) Write(data []byte) (int, error) {
 	case c.err != nil:
 		return 0, c.err
 	case c.held == nil && left <= 0:
-		return c.Conn.Write(data)
+		return c.write(data)
 	case c.held == nil:
 		c.held = buffers.Get().(*[]byte)
 		if c.timer == nil {
@@ -121,9 +133,23 @@ func (c *conn) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// write sends bytes now. The caller holds c.mu.
+func (c *conn) write(data []byte) (int, error) {
+	if c.limitsStalls.Load() && time.Since(c.renewed) > renewAfter {
+		c.renewed = time.Now()
+		_ = c.Conn.SetWriteDeadline(c.renewed.Add(stallTimeout)) // if the connection is closed, the write says so
+	}
+	return c.Conn.Write(data)
+}
+
+func (c *conn) SetWriteDeadline(t time.Time) error {
+	c.limitsStalls.Store(false)
+	return c.Conn.SetWriteDeadline(t)
+}
+
 func (c *conn) send() {
 	c.timer.Stop()
-	_, c.err = c.Conn.Write(*c.held)
+	_, c.err = c.write(*c.held)
 	*c.held = (*c.held)[:0]
 	buffers.Put(c.held)
 	c.held = nil

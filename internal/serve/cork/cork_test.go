@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strconv"
 	"sync"
 	"testing"
@@ -145,4 +146,26 @@ func TestAReplyOfKnownLengthLeavesATailForItsEnd(t *testing.T) {
 			t.Errorf("of %d bytes, the last write has %d", size, len(last))
 		}
 	}
+}
+
+func TestAClientThatReadsNothingFailsTheWrite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, server := net.Pipe()
+		defer client.Close()
+		c := &conn{Conn: server}
+		r := httptest.NewRequestWithContext(ConnContext(t.Context(), c), http.MethodGet, "/", nil)
+		r.ProtoMajor = 2
+		Writer(httptest.NewRecorder(), r)
+		for range 3 { // neither an idle connection nor a slow client is a stall
+			time.Sleep(2 * stallTimeout)
+			time.AfterFunc(stallTimeout-renewAfter, func() { _, _ = client.Read(make([]byte, 1)) })
+			if _, err := c.Write([]byte("a")); err != nil {
+				t.Fatal(err)
+			}
+		}
+		began := time.Now()
+		if _, err := c.Write([]byte("a")); !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(began) != stallTimeout {
+			t.Errorf("got %v after %v, want a timeout after %v", err, time.Since(began), stallTimeout)
+		}
+	})
 }

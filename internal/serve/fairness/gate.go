@@ -69,7 +69,11 @@ func (g *Gate) Classify(r *auth.Request) Flow {
 }
 
 // SetHeaders tells the client the UIDs of its schema and its level. Their names may be a secret.
-func (f Flow) SetHeaders(h http.Header) {
+func (f Flow) SetHeaders(h http.Header, protoMajor int) {
+	if protoMajor == 2 { // net/http would make the names' lower case anew for each reply
+		h["x-kubernetes-pf-flowschema-uid"], h["x-kubernetes-pf-prioritylevel-uid"] = f.route.schemaUID, f.route.levelUID
+		return
+	}
 	h[schemaHeader], h[levelHeader] = f.route.schemaUID, f.route.levelUID
 }
 

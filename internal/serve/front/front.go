@@ -36,6 +36,7 @@ type Exchange struct {
 
 	recorder recorder
 	seat     fairness.Seat
+	limited  deadlineContext // the context of a request that has a timeout
 }
 
 type exchangeKey struct{}
@@ -109,9 +110,9 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			x.refuse(w, r, err)
 			return
 		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+		x.limited.Context, x.limited.deadline = ctx, x.Began.Add(timeout)
+		ctx = &x.limited
+		defer x.limited.cancel()
 		x.recorder.cutoff = rest.NewCutoff(http.NewResponseController(w))
 		x.recorder.cutoff.After(timeout + time.Second) // leaves time to say that the time is up
 		defer x.recorder.cutoff.Release()
@@ -150,7 +151,7 @@ func (f *Front) admit(w http.ResponseWriter, r *http.Request) {
 	var flow fairness.Flow
 	if !x.LongRunning || x.Verb == "watch" {
 		flow = f.Fairness.Classify(&x.Request.Request)
-		flow.SetHeaders(w.Header())
+		flow.SetHeaders(w.Header(), r.ProtoMajor)
 	}
 	decision, err := f.Authorize(r.Context(), &x.Request.Request)
 	x.Decision, x.Decided = decision, true

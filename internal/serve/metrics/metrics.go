@@ -87,7 +87,10 @@ func (m *Metrics) seriesOf(x *front.Exchange) *series {
 		}
 		m.deprecated[deprecatedAPI{s.group, s.version, s.resource, strings.Clone(s.subresource), removedIn}] = true
 	}
-	if m.requests[s] == nil && len(m.requests) >= maxSeries {
+	if known := m.requests[s]; known != nil {
+		return known
+	}
+	if len(m.requests) >= maxSeries {
 		s = labelSet{verb: s.verb, resource: "other"}
 	}
 	if m.requests[s] == nil {

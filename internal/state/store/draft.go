@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/google/btree"
@@ -8,31 +10,23 @@ import (
 	"github.com/coracle-k8s/coracle/storage"
 )
 
-// The degrees of the trees. A write copies one node of each level.
-const (
-	tableDegree = 4
-	entryDegree = 16
-)
+// entryDegree is the degree of a table's tree. A write copies one node of each level.
+const entryDegree = 16
 
 // A draft is the next Snapshot while it is being made. It shares with its base
 // whatever it does not change, and copies a node once however many changes touch it.
 type draft struct {
-	base   *Snapshot
-	tables *btree.BTreeG[table]
-	open   map[string]*table
-}
-
-func emptySnapshot() *Snapshot {
-	return &Snapshot{tables: btree.NewG(tableDegree, func(a, b table) bool { return a.resource < b.resource })}
+	base *Snapshot
+	open map[string]*table
 }
 
 func newDraft(base *Snapshot) draft {
-	return draft{base: base, tables: clone(base.tables), open: map[string]*table{}}
+	return draft{base: base, open: map[string]*table{}}
 }
 
 // clone leaves a published tree as it is, so that forks may clone it at the same
 // time: Clone itself writes to its receiver.
-func clone[T any](tree *btree.BTreeG[T]) *btree.BTreeG[T] {
+func clone(tree *btree.BTreeG[*Entry]) *btree.BTreeG[*Entry] {
 	receiver := *tree
 	return receiver.Clone()
 }
@@ -42,7 +36,7 @@ func (d draft) edit(resource string, revision int64) *table {
 	t := d.open[resource]
 	if t == nil {
 		t = &table{resource: resource, linked: new(atomic.Pointer[[]*Entry])}
-		if base, found := d.tables.Get(*t); found {
+		if base := d.base.table(resource); base.entries != nil {
 			t.resource, t.entries = base.resource, clone(base.entries)
 		} else {
 			t.entries = btree.NewWithFreeListG(entryDegree, byKey, btree.NewFreeListG[*Entry](0))
@@ -65,8 +59,16 @@ func (t *table) set(key storage.Key, e *Entry) (before *Entry) {
 
 // finish ends the draft.
 func (d draft) finish(revision int64) *Snapshot {
+	tables := slices.Clone(d.base.tables)
 	for _, t := range d.open {
-		d.tables.ReplaceOrInsert(*t)
+		if i, found := d.base.find(t.resource); found {
+			tables[i] = t
+		} else {
+			tables = append(tables, t)
+		}
 	}
-	return &Snapshot{revision: revision, epoch: d.base.epoch, shift: d.base.shift, tables: d.tables}
+	if len(tables) > len(d.base.tables) {
+		slices.SortFunc(tables, func(a, b *table) int { return strings.Compare(a.resource, b.resource) })
+	}
+	return &Snapshot{revision: revision, epoch: d.base.epoch, shift: d.base.shift, tables: tables}
 }

@@ -13,7 +13,7 @@ type follower struct{ *Store }
 
 func (f follower) Reset(state storage.State) {
 	f.shared.Store(!state.Exclusive)
-	previous, empty := f.Snapshot(), emptySnapshot()
+	previous, empty := f.Snapshot(), &Snapshot{}
 	reload := previous.revision != 0
 	if reload {
 		empty.epoch, empty.shift = previous.epoch+1, previous.shift+max(0, previous.revision+1-state.Revision)
@@ -21,10 +21,9 @@ func (f follower) Reset(state storage.State) {
 	}
 	d := newDraft(empty)
 	clear(f.gaps.unreadable)
-	previous.tables.Ascend(func(t table) bool {
+	for _, t := range previous.tables {
 		d.edit(t.resource, state.Revision)
-		return true
-	})
+	}
 	for _, r := range state.Objects {
 		e := f.entryOf(empty, r)
 		e.reloaded = reload

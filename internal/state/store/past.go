@@ -25,10 +25,11 @@ func (s *Store) At(resource string, revision int64) (*Snapshot, error) {
 		return nil, fmt.Errorf("store: revision %d is ahead of the present one, %d", revision, now.revision)
 	}
 
-	d := newDraft(emptySnapshot())
-	if t := now.table(resource); t.entries != nil {
-		d.tables.ReplaceOrInsert(t)
+	present := &Snapshot{}
+	if i, found := now.find(resource); found {
+		present.tables = []*table{now.tables[i]}
 	}
+	d := newDraft(present)
 	for _, c := range slices.Backward(undo) {
 		d.edit(resource, revision).set(c.key(), c.Before)
 	}

@@ -3,6 +3,8 @@ package store
 import (
 	"bytes"
 	"iter"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/google/btree"
@@ -14,8 +16,8 @@ import (
 type Snapshot struct {
 	revision int64
 	epoch    int32
-	shift    int64 // added to revisions by Changed, so that it rises even if a reload goes back in time
-	tables   *btree.BTreeG[table]
+	shift    int64    // added to revisions by Changed, so that it rises even if a reload goes back in time
+	tables   []*table // sorted by resource
 }
 
 // A table holds the objects of one resource.
@@ -40,8 +42,14 @@ func (s *Snapshot) newEntry(key storage.Key, revision int64, data []byte) *Entry
 }
 
 func (s *Snapshot) table(resource string) table {
-	t, _ := s.tables.Get(table{resource: resource})
-	return t
+	if i, found := s.find(resource); found {
+		return *s.tables[i]
+	}
+	return table{}
+}
+
+func (s *Snapshot) find(resource string) (index int, found bool) {
+	return slices.BinarySearchFunc(s.tables, resource, func(t *table, resource string) int { return strings.Compare(t.resource, resource) })
 }
 
 // Get returns nil if there is no such object.
@@ -135,7 +143,11 @@ func (s *Snapshot) Changed(resource string) int64 {
 // Resources yields the resources that have objects, in order.
 func (s *Snapshot) Resources() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		s.tables.Ascend(func(t table) bool { return t.entries.Len() == 0 || yield(t.resource) })
+		for _, t := range s.tables {
+			if t.entries.Len() > 0 && !yield(t.resource) {
+				return
+			}
+		}
 	}
 }
 

@@ -101,7 +101,7 @@ func newStore(options Options) *Store {
 		},
 	}
 	close(s.alwaysReady)
-	s.snapshot.Store(emptySnapshot())
+	s.snapshot.Store(&Snapshot{})
 	return s
 }
 
