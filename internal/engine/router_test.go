@@ -148,6 +148,25 @@ func TestAWriteWakesOnlyTheWatchersThatItMayConcern(t *testing.T) {
 	}
 }
 
+func TestChangesDuringAPauseStartNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMarina(t)
+		l := m.watch(selection{namespace: "a"}, m.Store.Snapshot().Revision(), time.Second)
+		time.Sleep(time.Minute / 2)
+		synctest.Wait()
+		before := l.wakes
+		for _, name := range []string{"first", "second"} {
+			m.put("a", name, "", "")
+			synctest.Wait()
+		}
+		time.Sleep(10 * time.Second)
+		synctest.Wait()
+		if l.wakes-before != 1 || len(l.events) != 2 {
+			t.Errorf("%d pauses for the events %v, want one for two", l.wakes-before, l.events)
+		}
+	})
+}
+
 // A watcher that starts when all is over reads the whole log by itself, so its events are the right ones.
 func TestSkippingLosesNoEvent(t *testing.T) {
 	for seed := range uint64(20) {

@@ -118,6 +118,11 @@ func (w *Watch) run(ctx context.Context, sink Sink) error {
 		select {
 		case <-ready():
 			sink.Gather(ctx)
+			// The changes that came during the pause are read next. Their signal must not start a pause of its own.
+			select {
+			case <-ready():
+			default:
+			}
 		case <-redefined:
 			redefined, current = w.awaitRedefinition()
 		case <-bookmarks:
