@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"strconv"
 	"sync/atomic"
 
@@ -28,6 +29,8 @@ type Entry struct {
 	reloaded bool
 	stale    bool
 	marked   bool
+	// metadataAt is where the metadata opens in Data, if that fits, and otherwise zero.
+	metadataAt uint8
 
 	meta  atomic.Pointer[metadata] // read from Data on first use
 	memos atomic.Pointer[memo]
@@ -36,7 +39,16 @@ type Entry struct {
 
 // NewEntry makes an entry that is in no Store.
 func NewEntry(key storage.Key, revision int64, data []byte) *Entry {
-	return &Entry{Key: key, Revision: revision, Data: data, marked: bytes.HasSuffix(data, []byte(Mark))}
+	at, _ := metadataStart(data[:min(len(data), math.MaxUint8+1)])
+	return &Entry{Key: key, Revision: revision, Data: data, marked: bytes.HasSuffix(data, []byte(Mark)), metadataAt: uint8(at)}
+}
+
+// metadataStart returns the index of the brace that opens the metadata.
+func (e *Entry) metadataStart() (int, bool) {
+	if e.metadataAt != 0 {
+		return int(e.metadataAt), true
+	}
+	return metadataStart(e.Data)
 }
 
 // With returns an entry of e's key and revision that holds other canonical bytes. It is in no Store.
@@ -104,7 +116,7 @@ func (e *Entry) AppendJSON(dst []byte, revision int64) []byte {
 
 // SplitJSON is AppendJSON that stops after the revision, and returns the rest as a part of Data.
 func (e *Entry) SplitJSON(dst []byte, revision int64) (head, rest []byte) {
-	if at, found := metadataStart(e.Data); found {
+	if at, found := e.metadataStart(); found {
 		return beforeMembers(appendVersion(append(dst, e.Data[:at+1]...), revision), e.Data[at+1:])
 	}
 	rest, isObject := bytes.CutPrefix(e.Data, []byte("{"))
@@ -117,7 +129,7 @@ func (e *Entry) SplitJSON(dst []byte, revision int64) (head, rest []byte) {
 // SplitMetadata is SplitJSON for the value of metadata alone. It leaves out a revision of zero.
 func (e *Entry) SplitMetadata(dst []byte, revision int64) (head, rest []byte) {
 	metadata := []byte("{}")
-	if at, found := metadataStart(e.Data); found {
+	if at, found := e.metadataStart(); found {
 		metadata = (&jsonx.Scanner{Text: e.Data, At: at}).Raw()
 	}
 	if revision == 0 {
