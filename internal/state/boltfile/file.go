@@ -127,6 +127,7 @@ func open(path string, readOnly bool) (_ *File, err error) {
 	if f.info, err = f.file.Stat(); err != nil {
 		return nil, errors.Join(withoutPath(err), f.Close())
 	}
+	f.keepAccessTime()
 	f.NoteCommit()
 	return f, nil
 }

@@ -21,6 +21,14 @@ func (f *File) punchHole(offset, length int64) error {
 	return unix.Fallocate(int(f.file.Fd()), unix.FALLOC_FL_KEEP_SIZE|unix.FALLOC_FL_PUNCH_HOLE, offset, length)
 }
 
+// keepAccessTime has reads leave the file's access time alone. Otherwise each Verify
+// after a commit would change the inode, and the next sync would write that to the disk too.
+func (f *File) keepAccessTime() {
+	if flags, err := unix.FcntlInt(f.file.Fd(), unix.F_GETFL, 0); err == nil {
+		_, _ = unix.FcntlInt(f.file.Fd(), unix.F_SETFL, flags|unix.O_NOATIME) // only the file's owner may
+	}
+}
+
 // looksUnchanged reports whether the path is known to lead to the file of f.info, at the same size.
 //
 // It does not ask for the file's times, as os.Stat would. Once somebody has read them, Linux
