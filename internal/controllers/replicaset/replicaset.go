@@ -94,7 +94,11 @@ func (c *controller) Plan(s *store.Snapshot, key storage.Key, q *control.Queue) 
 	case counts.growth.Limit() != nil:
 		return c.report(e, next, nil)
 	default:
-		known := slices.Collect(c.pods.All(key.Namespace, e.UID()))
+		// The census has checked the bounds, so only a server with other replicas needs the list. Making it for each burst is quadratic.
+		var known []*store.Entry
+		if !c.Store.Exclusive() {
+			known = slices.Collect(c.pods.All(key.Namespace, e.UID()))
+		}
 		return c.scale(e, next, missing, "FailedCreate", func(ctx context.Context) error {
 			pod := workload.NewPod(e, workload.Field(e, "spec", "template"))
 			pods := make([]kind.Object, min(missing, workload.Burst))

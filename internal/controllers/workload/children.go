@@ -30,6 +30,7 @@ func NewPod(owner *store.Entry, template kind.Object) kind.Object {
 }
 
 // CreatePods makes an owner's Pods, and records an Event for each. Known are all the Pods that the owner had for the plan.
+// A caller that checks the bounds itself may leave them out, if the Store is exclusive.
 //
 // An owner that has reached a bound of [Growth] gets an Event and no Pods. That is no error, as only a change of its Pods can help.
 // If another replica of the server has acted for the owner since the plan, the error is a lost race.
