@@ -80,7 +80,7 @@ type batch struct {
 func (b *backend) load() error {
 	file, contents, err := boltfile.Open(b.writer.path)
 	if err == nil {
-		b.writer.file, b.writer.index, b.loaded = file, boltfile.NewIndex(contents), contents
+		b.writer.file, b.loaded = file, contents
 	}
 	return err
 }
@@ -122,13 +122,19 @@ func (b *backend) Follow(_ context.Context, f storage.Follower) error {
 	if err := b.checkUnused(); err != nil {
 		return err
 	}
-	b.loaded.Base.Exclusive = true // the file is locked
-	f.Reset(b.loaded.Base)
-	if len(b.loaded.History) > 0 {
-		f.Apply(b.loaded.Revision(), b.loaded.History)
-	}
+	loaded := b.loaded
+	loaded.Base.Exclusive = true // the file is locked
 	b.loaded, b.writer.follower, b.wake = boltfile.Contents{}, f, make(chan struct{}, 1)
-	b.running.Go(b.run)
+	// The writer gets ready while the follower reads. No write can come before b.mu is free.
+	unindexed := new(loaded)
+	b.running.Go(func() {
+		b.writer.index, *unindexed = boltfile.NewIndex(*unindexed), boltfile.Contents{} // or the goroutine would keep every record
+		b.run()
+	})
+	f.Reset(loaded.Base)
+	if len(loaded.History) > 0 {
+		f.Apply(loaded.Revision(), loaded.History)
+	}
 	return nil
 }
 
