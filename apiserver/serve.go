@@ -133,10 +133,12 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config *tls.C
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
 			return authn.WithConnection(reconnect.ConnContext(cork.ConnContext(ctx, c)))
 		},
-		ConnState: func(_ net.Conn, state http.ConnState) {
+		ConnState: func(c net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:
 				connections.Add(1)
+			case http.StateActive:
+				cork.LimitStalls(c)
 			case http.StateClosed, http.StateHijacked:
 				connections.Done()
 			}

@@ -53,14 +53,22 @@ func ConnContext(ctx context.Context, c net.Conn) context.Context {
 	return ctx
 }
 
+// LimitStalls ends the connection's writes that stall from now on, if it speaks HTTP/2. It is for the state [http.StateActive],
+// which such a connection reaches before its first request.
+func LimitStalls(c net.Conn) {
+	secure, ok := c.(*tls.Conn)
+	if !ok {
+		return
+	}
+	if corked, ok := secure.NetConn().(*conn); ok && !corked.limitsStalls.Load() && secure.ConnectionState().NegotiatedProtocol == "h2" {
+		corked.limitsStalls.Store(true)
+	}
+}
+
 // Writer returns a w that tells the request's connection how many bytes are on their way.
 func Writer(w http.ResponseWriter, r *http.Request) http.ResponseWriter {
 	c, ok := r.Context().Value(connKey{}).(*conn)
-	if !ok || r.ProtoMajor != 2 {
-		return w
-	}
-	c.limitsStalls.Store(true)
-	if r.Method == http.MethodHead {
+	if !ok || r.ProtoMajor != 2 || r.Method == http.MethodHead {
 		return w
 	}
 	return &writer{w, c}
@@ -92,7 +100,7 @@ func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 type conn struct {
 	net.Conn
 	expected atomic.Int64
-	// limitsStalls is set by each HTTP/2 request, and cleared when TLS sets a deadline for its closing message.
+	// limitsStalls is set for HTTP/2, and cleared when TLS sets a deadline for its closing message.
 	limitsStalls atomic.Bool
 
 	mu      sync.Mutex // held while writing, to keep the order

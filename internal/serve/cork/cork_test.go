@@ -2,6 +2,7 @@ package cork
 
 import (
 	"bytes"
+	"crypto/tls"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -148,14 +149,40 @@ func TestAReplyOfKnownLengthLeavesATailForItsEnd(t *testing.T) {
 	}
 }
 
+func TestStallsOfHTTP2AreLimitedBeforeAnyRequest(t *testing.T) {
+	for protocol, sent := range map[string]string{"h2": "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "http/1.1": "GET / HTTP/1.1\r\nHost: a\r\n\r\n"} {
+		server, limited := httptest.NewUnstartedServer(http.NotFoundHandler()), make(chan bool, 1)
+		server.Listener, server.EnableHTTP2 = Listener(server.Listener), true
+		server.Config.ConnState = func(c net.Conn, state http.ConnState) {
+			if state == http.StateActive {
+				LimitStalls(c)
+				limited <- c.(*tls.Conn).NetConn().(*conn).limitsStalls.Load()
+			}
+		}
+		server.StartTLS()
+		config := server.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
+		config.NextProtos = []string{protocol}
+		client, err := tls.Dial("tcp", server.Listener.Addr().String(), config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := io.WriteString(client, sent); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := <-limited, protocol == "h2"; got != want {
+			t.Errorf("stalls of %s are limited: %v, want %v", protocol, got, want)
+		}
+		client.Close()
+		server.Close()
+	}
+}
+
 func TestAClientThatReadsNothingFailsTheWrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, server := net.Pipe()
 		defer client.Close()
 		c := &conn{Conn: server}
-		r := httptest.NewRequestWithContext(ConnContext(t.Context(), c), http.MethodGet, "/", nil)
-		r.ProtoMajor = 2
-		Writer(httptest.NewRecorder(), r)
+		c.limitsStalls.Store(true)
 		for range 3 { // neither an idle connection nor a slow client is a stall
 			time.Sleep(2 * stallTimeout)
 			time.AfterFunc(stallTimeout-renewAfter, func() { _, _ = client.Read(make([]byte, 1)) })
