@@ -15,7 +15,7 @@ import (
 // a manager sets the same fields in each of its objects, and none is ever changed in place. So the writes of
 // a server share the decoded sets, and store the text that they read for each set that is still there.
 
-// fieldSetBytes bounds the text of the sets that a server remembers. Decoded, they take about twenty times as much.
+// fieldSetBytes bounds the text of the sets that a server remembers. Their decoded forms take memory in proportion.
 const fieldSetBytes = 256 << 10
 
 // A fieldSet is a fieldsV1 in both its forms. It must not be changed.

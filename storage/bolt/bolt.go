@@ -126,10 +126,9 @@ func (b *backend) Follow(_ context.Context, f storage.Follower) error {
 	loaded.Base.Exclusive = true // the file is locked
 	b.loaded, b.writer.follower, b.wake = boltfile.Contents{}, f, make(chan struct{}, 1)
 	// The writer gets ready while the follower reads. No write can come before b.mu is free.
-	unindexed := new(loaded)
 	b.running.Go(func() {
-		b.writer.index, *unindexed = boltfile.NewIndex(*unindexed), boltfile.Contents{} // or the goroutine would keep every record
-		b.run()
+		b.writer.index = boltfile.NewIndex(loaded)
+		b.running.Go(b.run) // This goroutine must end, because it keeps every loaded record in memory.
 	})
 	f.Reset(loaded.Base)
 	if len(loaded.History) > 0 {

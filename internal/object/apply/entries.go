@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -64,14 +63,7 @@ func KeepTimes(object, live kind.Object) {
 }
 
 func sameEntries(a, b []any) bool {
-	return slices.EqualFunc(a, b, func(a, b any) bool { return identical(a, b) || jsonx.Equal(a, b) })
-}
-
-// identical reports whether two values are one and the same map.
-func identical(a, b any) bool {
-	x, _ := a.(map[string]any)
-	y, _ := b.(map[string]any)
-	return x != nil && reflect.ValueOf(x).UnsafePointer() == reflect.ValueOf(y).UnsafePointer()
+	return slices.EqualFunc(a, b, jsonx.Equal)
 }
 
 func sameBesidesManagers(a, b kind.Object) bool {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 )
 
 // fields is a set of paths in the form of fieldsV1: a tree whose keys are such as `f:name`,
@@ -101,7 +103,7 @@ func contains(a, b fields) bool {
 	if a == nil || b == nil || isMember(b) && !isMember(a) {
 		return b == nil
 	}
-	if len(b) == 0 || identical(a, b) {
+	if len(b) == 0 || jsonx.Same(a, b) {
 		return true
 	}
 	for key, node := range b {

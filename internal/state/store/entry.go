@@ -93,7 +93,7 @@ func (e *Entry) Terminating() bool { return e.lifecycle().terminating }
 func (e *Entry) metadata() *metadata {
 	m := e.meta.Load()
 	if m == nil {
-		m = readMetadata(e.Data)
+		m = e.readMetadata()
 		e.meta.Store(m)
 	}
 	return m

@@ -20,14 +20,14 @@ type lifecycle struct {
 	terminating bool
 }
 
-func readMetadata(data []byte) *metadata {
+func (e *Entry) readMetadata() *metadata {
 	m := new(metadata)
-	start, found := metadataStart(data)
+	start, found := e.metadataStart()
 	if !found {
 		return m
 	}
 	var l lifecycle
-	for name, value := range members(data[start:]) {
+	for name, value := range members(e.Data[start:]) {
 		switch string(name) {
 		case `"uid"`:
 			m.uid = string(unquote(value))
