@@ -16,10 +16,12 @@ func volumes(list rule.Value, podName string) map[string]rule.Value {
 	for volume := range list.Items() {
 		name := volume.At("name")
 		if volume.Passes(func() {
-			volumeSource(volume)
+			source := volumeSource(volume)
 			if volume.Has("ephemeral") && name.Given() && podName != "" {
 				made[name.Str()] = true
-				claimName(name, podName+"-"+name.Str())
+				if source == "ephemeral" {
+					claimName(name, podName+"-"+name.Str())
+				}
 			}
 			name.Must(rule.Label)
 			if good[name.Str()].Set() {
@@ -47,7 +49,8 @@ func claimName(at rule.Value, name string) {
 	}
 }
 
-func volumeSource(volume rule.Value) {
+// volumeSource checks the first of the sources that a volume has, and returns its key.
+func volumeSource(volume rule.Value) string {
 	key := OneSource(volume, "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
 		"glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile",
 		"vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral", "image")
@@ -90,6 +93,7 @@ func volumeSource(volume rule.Value) {
 	default:
 		Storage{Name: volume.At("name").Str()}.Check(volume, key)
 	}
+	return key
 }
 
 func claimTemplate(template rule.Value) {

@@ -382,3 +382,12 @@
   - post: "/api/v1/persistentvolumes?dryRun=All"
     body: {metadata: {name: $NS}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, storageos: {volumeName: a}}}
     only: []
+
+- name: an-ephemeral-source-beside-another
+  steps:
+  - post: $CORE/pods
+    body: {metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: A, emptyDir: {}, ephemeral: {}}]}}
+  - post: $CORE/pods
+    body: {metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: a, emptyDir: {}, ephemeral: {}}, {name: b, persistentVolumeClaim: {claimName: p-a}}]}}
+  - post: $CORE/pods
+    body: {metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: A, ephemeral: {}}, {name: b, persistentVolumeClaim: {claimName: p-A}}]}}
