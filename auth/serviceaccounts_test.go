@@ -142,8 +142,12 @@ func TestTokenSecrets(t *testing.T) {
 	again := holder("early")
 	again.is(robot)
 	early.is("401")
-	s.admin.expect(200, "PATCH", core+"/secrets/early", `{"metadata":{"labels":{"kubernetes.io/legacy-token-invalid-since":"2000-01-01"}}}`)
+	s.admin.expect(200, "PATCH", core+"/secrets/early", `{"metadata":{"labels":{"kubernetes.io/legacy-token-invalid-since":"2000-01-01",
+		"kubernetes.io/legacy-token-last-used":null}}}`)
 	again.is("401")
+	if secret := s.admin.expect(200, "GET", core+"/secrets/early", ""); jsonx.String(secret, "metadata", "labels", "kubernetes.io/legacy-token-last-used") == "" {
+		t.Errorf("the refused use is not noted on %v", secret)
+	}
 
 	late.is(robot)
 	s.admin.expect(200, "DELETE", core+"/serviceaccounts/robot", "")

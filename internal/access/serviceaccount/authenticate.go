@@ -75,6 +75,9 @@ func (t *Tokens) Authenticate(r *http.Request) (*auth.User, error) {
 			return nil, err
 		}
 		if !c.isValid(latest, token, now) {
+			if holds(latest.Get(c.secret), token) { // Noting the attempt keeps kube-controller-manager from deleting the Secret.
+				t.tracker.noteUse(ctx, c.secret)
+			}
 			return nil, errInvalidated
 		}
 	}
@@ -212,10 +215,12 @@ func (c *credential) isValid(s *store.Snapshot, token string, now time.Time) boo
 		return true
 	}
 	entry := s.Get(c.secret)
-	if entry == nil || entry.Terminating() || entry.Labels().Get(invalidSinceLabel) != "" {
-		return false
-	}
-	return subtle.ConstantTimeCompare(storedToken(entry), []byte(token)) == 1
+	return holds(entry, token) && entry.Labels().Get(invalidSinceLabel) == ""
+}
+
+// holds reports whether a Secret, which may be nil, has a token and is not being deleted.
+func holds(secret *store.Entry, token string) bool {
+	return secret != nil && !secret.Terminating() && subtle.ConstantTimeCompare(storedToken(secret), []byte(token)) == 1
 }
 
 type tokenMemo struct{}
