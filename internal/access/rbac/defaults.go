@@ -3,6 +3,8 @@ package rbac
 import (
 	"context"
 	_ "embed"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -11,9 +13,13 @@ import (
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
-const autoUpdate = "rbac.authorization.kubernetes.io/autoupdate"
+const (
+	autoUpdate    = "rbac.authorization.kubernetes.io/autoupdate"
+	publicBinding = "system:public-info-viewer"
+)
 
 // defaultsText has the reference's default roles and bindings.
 //
@@ -21,6 +27,33 @@ const autoUpdate = "rbac.authorization.kubernetes.io/autoupdate"
 var defaultsText []byte
 
 var defaults = sync.OnceValue(func() []control.Preset { return control.ParsePresets(group, defaultsText) })
+
+// writeDefaults creates and mends the default roles and bindings.
+func writeDefaults(ctx context.Context, env control.Env) error {
+	if err := restorePublicBinding(ctx, env); err != nil && !control.LostRace(err) {
+		return fmt.Errorf("writing the binding %s: %w", publicBinding, err)
+	}
+	return env.WritePresets(ctx, defaults(), mend)
+}
+
+// restorePublicBinding gives a missing publicBinding the subjects and annotations of system:discovery,
+// so that a server whose discovery has been closed to anonymous users does not open other paths to them.
+func restorePublicBinding(ctx context.Context, env control.Env) error {
+	snapshot, key := env.Store.Snapshot(), storage.Key{Resource: clusterRoleBindings, Name: publicBinding}
+	stored := snapshot.Get(storage.Key{Resource: clusterRoleBindings, Name: "system:discovery"})
+	if stored == nil || snapshot.Get(key) != nil {
+		return nil
+	}
+	discovery, _ := jsonx.DecodeObject(stored.Data) // A damaged one has nothing to give.
+	binding, err := jsonx.DecodeObject(defaults()[slices.IndexFunc(defaults(), func(p control.Preset) bool { return p.Key == key })].Template)
+	if err != nil {
+		return err
+	}
+	delete(binding, "subjects")
+	addMissing(binding, discovery, "subjects")
+	maps.Copy(jsonx.Map(binding, "metadata", "annotations"), jsonx.Map(discovery, "metadata", "annotations"))
+	return env.Client.CreateFrom(ctx, key, jsonx.AppendObject(nil, binding), nil)
+}
 
 // mend gives back to a default role or binding what it lacks, unless its autoupdate annotation is "false".
 func mend(ctx context.Context, client *engine.Client, d control.Preset, old *store.Entry) error {

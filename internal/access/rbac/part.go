@@ -16,7 +16,7 @@ func Part(env *part.Env, a *Authorizer) part.Part {
 	return part.Part{
 		Kinds: Kinds(a, aggregator),
 		Seeds: []func(context.Context) error{func(ctx context.Context) error {
-			return control.NewEnv(env.Engine, "default roles", engine.Trusted).WritePresets(ctx, defaults(), mend)
+			return writeDefaults(ctx, control.NewEnv(env.Engine, "default roles", engine.Trusted))
 		}},
 		Controllers: []part.Controller{{
 			Name: aggregationController, Resource: clusterRoles, New: func(control.Env) control.Controller { return aggregator },

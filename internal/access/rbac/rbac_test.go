@@ -135,6 +135,23 @@ func TestAStartRestoresAndKeeps(t *testing.T) {
 	}
 }
 
+func TestAMissingPublicBindingFollowsThatOfDiscovery(t *testing.T) {
+	for update, want := range map[string]bool{"false": false, "true": true} {
+		s, restart := open(t, storage.NewMemory())
+		edit(t, s, storage.Key{Resource: clusterRoleBindings, Name: "system:discovery"}, func(o map[string]any) {
+			jsonx.Set(o, update, "metadata", "annotations", autoUpdate)
+		})
+		viewer := s.Snapshot().Get(storage.Key{Resource: clusterRoleBindings, Name: "system:public-info-viewer"})
+		_, err := s.Commit(t.Context(), storage.Write{Key: viewer.Key, Revision: viewer.Revision})
+		check(t, err)
+		restart()
+		anonymous := auth.Request{User: auth.User{Name: "u", Groups: []string{"system:unauthenticated"}}, Verb: "get", Path: "/healthz"}
+		if got := allowed(t, NewAuthorizer(s), anonymous); got != want || s.Snapshot().Get(viewer.Key) == nil {
+			t.Errorf("with autoupdate %s, anonymous users are allowed: %t, and the binding is %v", update, got, s.Snapshot().Get(viewer.Key))
+		}
+	}
+}
+
 // The index, kept up from the log and rebuilt when that has expired, decides as a scan of the bindings would.
 func TestIndexFollowsBindings(t *testing.T) {
 	s, random := openStore(t), rand.New(rand.NewPCG(1, 2))
