@@ -195,3 +195,28 @@ func TestOwnEndpointsFollowTheServer(t *testing.T) {
 		}
 	}
 }
+
+func TestTheConfiguredRangeEndsWithItsServiceCIDR(t *testing.T) {
+	const cidrs = "/apis/networking.k8s.io/v1/servicecidrs"
+	c := start(t, apiserver.Config{}, workloads.Options{})
+	c.want(201, "POST", cidrs, `{metadata: {name: next}, spec: {cidrs: [10.1.0.0/24]}}`)
+	c.want(200, "PATCH", cidrs+"/kubernetes", `{metadata: {finalizers: [example.com/hold]}}`)
+	c.want(200, "DELETE", cidrs+"/kubernetes", "")
+	c.want(422, "POST", core+"services", `{metadata: {name: s}, spec: {clusterIP: 10.0.0.9, ports: [{port: 1}]}}`)
+	if ip := c.want(201, "POST", core+"services", `{metadata: {name: s}, spec: {ports: [{port: 1}]}}`).At("spec", "clusterIP").Str(); !strings.HasPrefix(ip, "10.1.0.") {
+		t.Errorf("got the address %s, want one of the next range", ip)
+	}
+}
+
+func TestALaterStartAddsOnlyASecondFamilyToTheServiceCIDR(t *testing.T) {
+	first := start(t, apiserver.Config{}, workloads.Options{})
+	for configured, want := range map[string]string{
+		"10.0.0.0/24 fd00::/112": "10.0.0.0/24 fd00::/112", "fd00::/112 10.0.0.0/24": "10.0.0.0/24", "10.0.0.0/16": "10.0.0.0/24",
+	} {
+		later := start(t, apiserver.Config{Snapshot: first.server.Snapshot()}, workloads.Options{ServiceRanges: ranges(strings.Fields(configured)...)})
+		cidrs := later.want(200, "GET", "/apis/networking.k8s.io/v1/servicecidrs/kubernetes", "").At("spec", "cidrs")
+		if got := strings.Join(cidrs.Strings(), " "); got != want {
+			t.Errorf("started with %s, it has %s, want %s", configured, got, want)
+		}
+	}
+}

@@ -121,6 +121,14 @@ func (a *allocation) clusterIPs(ctx context.Context) error {
 	return nil
 }
 
+// ownRanges returns the configured ranges, unless their ServiceCIDR is being deleted.
+func (a *allocation) ownRanges() []netip.Prefix {
+	if e := engine.Behind(a.request.Client).Engine().Store.Snapshot().Get(ownRangeKey()); e != nil && e.Terminating() {
+		return nil
+	}
+	return a.Ranges
+}
+
 // addedRanges returns the ranges of the ServiceCIDRs that are in force.
 func (a *allocation) addedRanges(ctx context.Context) ([]netip.Prefix, error) {
 	objects, err := a.request.Client.List(ctx, admission.Ref{Group: "networking.k8s.io", Resource: "servicecidrs"})
@@ -156,7 +164,7 @@ func usable(r netip.Prefix, ip netip.Addr) bool {
 func (a *allocation) checkIP(ctx context.Context, text string) error {
 	ip, _ := rule.ParseIP(text)
 	holds := func(r netip.Prefix) bool { return usable(r, ip) }
-	inRange := slices.ContainsFunc(a.Ranges, holds)
+	inRange := slices.ContainsFunc(a.ownRanges(), holds)
 	if !inRange {
 		added, err := a.addedRanges(ctx)
 		if err != nil {
@@ -179,7 +187,7 @@ func (a *allocation) pickIP(ctx context.Context, family string) (netip.Addr, err
 	if own, configured := a.rangeOf(family); configured && a.request.DryRun {
 		return own.Addr(), nil
 	}
-	if ip, ok := a.pickAmong(a.Ranges, family); ok {
+	if ip, ok := a.pickAmong(a.ownRanges(), family); ok {
 		return ip, nil
 	}
 	added, err := a.addedRanges(ctx)

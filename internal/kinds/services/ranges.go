@@ -3,6 +3,7 @@ package services
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -91,15 +92,27 @@ func parentOf(o rule.Value) string {
 	return cmp.Or(text, table.None)
 }
 
-// seedRange makes the ServiceCIDR of the server's own ranges, if it is missing.
+// ownRangeKey names the ServiceCIDR of the server's own ranges.
+func ownRangeKey() storage.Key { return storage.Key{Resource: rangeResource, Name: "kubernetes"} }
+
+// seedRange makes that ServiceCIDR if it is missing, and adds a second family that has been configured since.
 func (p Pools) seedRange(ctx context.Context, env control.Env) error {
-	s, key := env.Store.Snapshot(), storage.Key{Resource: rangeResource, Name: "kubernetes"}
-	if s.Get(key) != nil || env.Registry.FindStored(s, rangeResource) == nil {
+	s, key := env.Store.Snapshot(), ownRangeKey()
+	if env.Registry.FindStored(s, rangeResource) == nil {
 		return nil
 	}
 	var cidrs []any
 	for _, r := range p.Ranges {
 		cidrs = append(cidrs, r.String())
+	}
+	if stored := s.Get(key); stored != nil {
+		if len(p.Ranges) == 1 || stored.Terminating() || !slices.Equal(prefixesIn(specField(stored, "cidrs")), p.Ranges[:1]) {
+			return nil
+		}
+		if err := env.Edit(stored, func(object kind.Object) { jsonx.Set(object, cidrs, "spec", "cidrs") })(ctx); !control.LostRace(err) {
+			return err
+		}
+		return nil
 	}
 	status := kind.Object{"conditions": []any{kind.Object{
 		"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready",
