@@ -206,7 +206,11 @@ func (a *attempt) computeNew(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	a.dropDuplicateOwners("")
+	switch a.Change.(type) {
+	case *Patch, Apply: // On the reference, mutating admission sees the duplicates that these have made.
+	default:
+		a.dropDuplicateOwners("")
+	}
 	return nil
 }
 
@@ -216,8 +220,8 @@ func (a *attempt) mutate(ctx context.Context) error {
 		if err := a.engine.Admission.Mutate(ctx, a.view.Resource.Qualified, &a.admission); err != nil {
 			return err
 		}
-		a.dropDuplicateOwners(" after mutating admission happens")
 	}
+	a.dropDuplicateOwners(" after mutating admission happens")
 	a.object = a.admission.Object
 	if a.clientView != a.view {
 		return a.scaleParent()

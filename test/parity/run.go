@@ -113,7 +113,7 @@ func (v *conversation) do(step Step) (label string, r reply) {
 	if step.From != "" {
 		body = encode(merge(clone(v.vars[step.From]), decode(step.Body)))
 	}
-	paths := object{"GET": step.Get, "POST": step.Post, "PUT": step.Put, "PATCH": step.Patch, "DELETE": step.Delete}
+	paths := object{"GET": step.Get, "HEAD": step.Head, "POST": step.Post, "PUT": step.Put, "PATCH": step.Patch, "DELETE": step.Delete}
 	for method, path := range paths {
 		if path != "" {
 			return fmt.Sprint(method, " ", path), v.send(method, path.(string), body, step)

@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -160,7 +161,15 @@ func Groups(c *registry.Catalog) []*Group {
 		}
 	}
 	slices.SortFunc(groups, func(a, b *Group) int {
-		return cmp.Or(cmp.Compare(b.priority, a.priority), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), strings.Compare(a.Name, b.Name))
 	})
 	return groups
+}
+
+// rank is a group's priority, except that no APIService can put its group before that of APIServices.
+func (g *Group) rank() int {
+	if g.Name == "" || g.Name == "apiregistration.k8s.io" {
+		return math.MaxInt
+	}
+	return g.priority
 }

@@ -72,6 +72,19 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestTheGroupOfAPIServicesComesBeforeEveryRemoteOne(t *testing.T) {
+	groups := Groups(&registry.Catalog{
+		Static: []*kind.Kind{
+			{Group: "apps", Name: "Deployment", Plural: "deployments", Versions: []kind.Version{{Name: "v1"}}},
+			{Group: "apiregistration.k8s.io", Name: "APIService", Plural: "apiservices", Versions: []kind.Version{{Name: "v1"}}},
+		},
+		Remote: []registry.Remote{{Group: "a.example", Version: "v1", GroupPriority: 20000}},
+	})
+	if got, want := groups[0].Name+" "+groups[1].Name+" "+groups[2].Name, "apiregistration.k8s.io a.example apps"; got != want {
+		t.Errorf("the order is %s, want %s", got, want)
+	}
+}
+
 func TestETagFollowsTheContent(t *testing.T) {
 	catalog := sampleCatalog()
 	h := handlerOf(&catalog)

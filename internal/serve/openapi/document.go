@@ -38,6 +38,9 @@ func build(p product, v2 bool, versions ...*discovery.Version) object {
 		for _, r := range v.Resources {
 			b.addPaths(v, r)
 		}
+		if slices.ContainsFunc(v.Resources, func(r discovery.Resource) bool { return codec.TypeOf(r.Version.Codec) != nil }) {
+			b.addDiscovery(v)
+		}
 	}
 	info := object{"title": cmp.Or(p.title, "Kubernetes"), "version": cmp.Or(p.version, p.release.String())}
 	bearer := object{"BearerToken": object{"type": "apiKey", "name": "authorization", "in": "header", "description": "Bearer Token authentication"}}

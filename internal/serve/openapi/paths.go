@@ -37,6 +37,12 @@ func title(s string) string {
 	return strings.ToUpper(s[:1]) + s[1:]
 }
 
+// lowered undoes title.
+func lowered(s string) string {
+	first := min(1, len(s))
+	return strings.ToLower(s[:first]) + s[first:]
+}
+
 // camel writes a group as IDs do: rbac.authorization.k8s.io is RbacAuthorization.
 func camel(group string) string {
 	var name string
@@ -50,7 +56,7 @@ func (b *builder) addPaths(v *discovery.Version, r discovery.Resource) {
 	k, verbs, group := r.Kind, r.Verbs(), camel(v.Group)
 	collection := route{
 		path: v.Path() + "/" + k.Plural, subject: b.kindSubject(k, r.Version), noun: k.Name,
-		tag: strings.ToLower(group[:min(1, len(group))]) + group[min(1, len(group)):] + "_" + v.Name, prefix: group + title(v.Name),
+		tag: lowered(group) + "_" + v.Name, prefix: group + title(v.Name),
 		typed: k.Traits.Protobuf,
 	}
 	everywhere := collection
@@ -91,6 +97,30 @@ func (b *builder) addPaths(v *discovery.Version, r discovery.Resource) {
 	}
 	for _, s := range r.Subresources() {
 		b.addSubresource(item, s)
+	}
+}
+
+// addDiscovery adds the paths that list a built-in version's resources and, in v2, the groups and their versions.
+func (b *builder) addDiscovery(v *discovery.Version) {
+	media := []string{"application/json", "application/yaml", "application/vnd.kubernetes.protobuf"}
+	add := func(path, tag, id, kind string) {
+		reply := b.mark(subject{version: "v1", kind: kind, model: b.meta(kind)})
+		o := object{"operationId": id, "description": "read " + kind, "tags": []any{tag}, "responses": b.responses(operation{reply: reply.model}, media)}
+		if b.v2 {
+			setStrings(o, "produces", media)
+		}
+		b.paths[path] = object{"get": o}
+	}
+	b.mark(subject{version: "v1", kind: "Status", model: b.meta("Status")})
+	group := camel(v.Group)
+	add(v.Path()+"/", lowered(group)+"_"+v.Name, "get"+group+title(v.Name)+"APIResources", "APIResourceList")
+	switch {
+	case !b.v2:
+	case v.Group == "":
+		add("/api/", "core", "getCoreAPIVersions", "APIVersions")
+	default:
+		add("/apis/", "apis", "getAPIVersions", "APIGroupList")
+		add("/apis/"+v.Group+"/", lowered(group), "get"+group+"APIGroup", "APIGroup")
 	}
 }
 

@@ -131,18 +131,21 @@ func (c *call) serve() error {
 func (c *call) route() (func(*call) error, error) {
 	resource, version := c.view.Resource, c.view.Version
 	c.sub = c.view.Subresource(c.Subresource)
-	verbs := []string{"get", "update", "patch"}
+	verb, verbs := c.Verb, []string{"get", "update", "patch"}
+	passesAllOn := c.sub != nil && slices.Contains(c.sub.Verbs, "delete") // only a proxy has that verb
+	if c.r.Method == http.MethodHead && resource.Traits.GoPackage != "" && !passesAllOn {
+		verb = "" // A HEAD is authorized as a GET, but the reference's built-in kinds have no route for it.
+	}
 	switch {
 	case c.sub != nil && c.sub.Connect != nil:
-		passesAllOn := slices.Contains(c.sub.Verbs, "delete") // only a proxy has that verb
-		if slices.Contains(c.sub.Verbs, c.Verb) || passesAllOn && c.r.Method == http.MethodOptions {
+		if slices.Contains(c.sub.Verbs, verb) || passesAllOn && c.r.Method == http.MethodOptions {
 			return (*call).connect, nil
 		}
 		verbs = nil
 	case c.HasSubpath && !resource.Traits.ExtensionRoutes:
 		return nil, engine.NoSuchResource()
 	case c.sub != nil && c.sub.Create != nil, resource.Review != nil && !c.Named:
-		if c.Verb == "create" {
+		if verb == "create" {
 			return (*call).post, nil
 		}
 		verbs = nil
@@ -153,9 +156,9 @@ func (c *call) route() (func(*call) error, error) {
 		return nil, apierrors.NewNotFound(resource.GroupResource(), c.Name)
 	case c.Subresource != "", resource.Review != nil:
 		return nil, engine.NoSuchResource()
-	case resource.Traits.Computed != nil && c.Verb == "get":
+	case resource.Traits.Computed != nil && verb == "get":
 		return (*call).getComputed, nil
-	case resource.Traits.Computed != nil && c.Verb == "list":
+	case resource.Traits.Computed != nil && verb == "list":
 		return (*call).listComputed, nil
 	case resource.Traits.Computed != nil:
 		verbs = nil
@@ -168,13 +171,13 @@ func (c *call) route() (func(*call) error, error) {
 	default:
 		verbs = []string{"list", "watch", "create", "deletecollection"}
 	}
-	if !slices.Contains(verbs, c.Verb) {
+	if !slices.Contains(verbs, verb) {
 		if resource.Traits.ExtensionRoutes {
-			return nil, apierrors.NewMethodNotSupported(resource.GroupResource(), c.Verb)
+			return nil, apierrors.NewMethodNotSupported(resource.GroupResource(), verb)
 		}
 		return nil, methodNotAllowed()
 	}
-	return handlerOf(c.Verb), nil
+	return handlerOf(verb), nil
 }
 
 func handlerOf(verb string) func(*call) error {

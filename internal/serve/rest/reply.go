@@ -36,6 +36,7 @@ func release(buffer *[]byte, data []byte) {
 func (c *call) negotiate() (err error) {
 	offer := reply.Offer{Protobuf: c.view.Resource.Traits.Protobuf, Metadata: true, Table: c.sub == nil && c.view.Resource.Review == nil}
 	if c.form, err = reply.Negotiate(c.r.Header.Get("Accept"), offer); err != nil {
+		c.form, _ = reply.Negotiate(c.r.Header.Get("Accept"), reply.Offer{Protobuf: true}) // A Status has that form, whatever the kind.
 		return err
 	}
 	if pretty := c.Query.Get("pretty"); pretty != "" {
