@@ -106,6 +106,9 @@ func (e *Env) start(s *settings) error {
 	}
 	if s.nodes != 0 {
 		e.scripts = &cluster.Scripts{}
+		if e.run != nil {
+			e.Script(cluster.Script{StartAfter: podPace, StopAfter: podPace})
+		}
 	}
 	config := s.config(e.scripts)
 	for _, d := range m.Documents {

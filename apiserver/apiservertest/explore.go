@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
-	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	"github.com/coracle-k8s/coracle/internal/testkit/bubble"
 	"github.com/coracle-k8s/coracle/internal/testkit/explore"
 	"github.com/coracle-k8s/coracle/internal/testkit/outcome"
@@ -42,9 +42,7 @@ func Explore(t *testing.T, scenario func(t *testing.T, env *Env), options ...Opt
 	}
 	o.Start = func(t testing.TB, run *explore.Run) (explore.Subject, func(*testing.T)) {
 		env := Start(t, append(slices.Clip(options), Option{func(s *settings) { s.run = run }})...)
-		if env.scripts != nil {
-			env.Script(cluster.Script{StartAfter: podPace, StopAfter: podPace})
-		}
+		synctest.Wait() // Otherwise chance would decide which events of the manifests' Pods a program gets.
 		subject := explore.Subject{History: env.history, Processes: &env.faults.processes, Faulted: &env.faults.fired, Close: env.server.Close}
 		return subject, func(t *testing.T) { scenario(t, env) }
 	}

@@ -132,7 +132,8 @@ func TestExploreReports(t *testing.T) {
 		{"forgets on error", "lost_reply_to_create_jobs", []string{"lost reply to `create jobs default/inspection-*` #1: 2 Jobs"}},
 		{"outside effect", "crash", []string{"bought twice", "--- FAIL: TestExploration/crash_before_update", "--- PASS: TestExploration/crash_after_update"}},
 		{"denied", "denied", []string{"--- FAIL: TestExploration/denied_create_configmaps", `User "nobody" cannot create`, "denied by RBAC:"}},
-		{"old cache", "restart_on_the_cache_before_delete", []string{"configmaps default/cabin-1 was deleted and made again twice, in a calm run once"}},
+		{"old cache", "restart_on_the_cache_before_delete", []string{"configmaps default/cabin-1 was deleted and made again twice, in a calm run once", "a standby"}},
+		{"two steps", "^no_such_point$", []string{"has left no point", "--- SKIP: TestExploration"}},
 		{"new password", "error_on_create_jobs", []string{
 			"secrets default/key: the random value .data.password was replaced once, in a calm run never",
 			"configmaps default/cabin-0: .data.url does not hold .data.password of secrets default/key",

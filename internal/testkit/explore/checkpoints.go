@@ -26,6 +26,8 @@ type mismatch struct {
 	samples  []*outcome.Sample
 	replayed bool
 	lines    []string
+	// history is the summary of a run that ends here without failing yet.
+	history string
 }
 
 // Settle waits until all is quiet and every fault has run its course. That makes a checkpoint, which is named after
@@ -148,6 +150,7 @@ func (r *Run) compare(checkpoint string) {
 	}
 	r.mismatch = m
 	if !widened {
+		m.history = r.subject.History.Summary()
 		r.t.SkipNow() // the exploration first makes sure that calm runs never end like this
 	}
 	r.t.Fatalf("%v", m)

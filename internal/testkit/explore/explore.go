@@ -100,6 +100,9 @@ func Explore(t *testing.T, o Options) {
 	if slices.ContainsFunc(x.tally.notReached, func(r result) bool { return r.notReached == outOfTime }) {
 		t.Error("the exploration is incomplete: raise -timeout, or lower the Plan's Points")
 	}
+	if tried := x.tally.points + x.tally.pairs + len(x.tally.notReached); tried == 0 && len(chosen) > 0 && !t.Failed() {
+		t.Skip("go test's -run or -skip has left no point. The points of a changed program or scenario can have other names")
+	}
 }
 
 // playCalmly learns the names and the baselines, and returns the points. It ends the test if there is nothing to explore.
@@ -244,6 +247,9 @@ func (x *exploration) try(t *testing.T, points trial) {
 	}
 	switch {
 	case t.Failed():
+		if slices.ContainsFunc(points, func(p *point) bool { return p.fault == oldCache }) {
+			t.Log("In a cluster, this takes a standby that becomes the leader while its cache lags, or informers that start with a list at resourceVersion 0.")
+		}
 		t.Logf("To replay %v:\ngo test -run %s", points, replayPattern(t.Name()))
 	case result.notReached != "":
 		t.Skip("not reached: " + result.notReached)
@@ -270,6 +276,9 @@ func (x *exploration) judge(t *testing.T, result *result, newRun func() *Run) {
 		case earlier != nil:
 			result.finding = earlier.lines[0]
 			t.Errorf("%v: %v\nA second run passed, so this depends on the order in which goroutines run.", result.trial, earlier)
+			if !r.Brief {
+				t.Log("In the first run, " + earlier.history)
+			}
 			return
 		case r.strikes() == len(r.trial):
 			return
