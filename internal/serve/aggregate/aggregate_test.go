@@ -18,7 +18,8 @@ func TestDiscoveryAndOpenAPIAreMerged(t *testing.T) {
 		r := startWith(t, func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.URL.String())) })
 		synctest.Wait()
 		r.expect(apiServices+"/v1.example.com", `"reason":"Passed","status":"True"`)
-		r.expect("/apis", `"groups":[{"name":"example.com"`)
+		r.expect("/apis", `"groups":[{"name":"apiregistration.k8s.io"`)
+		r.expect("/apis", `"apiregistration.k8s.io/v1","version":"v1"}]},{"name":"example.com"`)
 		r.expect("/apis", `{"freshness":"Current","resources":[{"resource":"widgets","responseKind":{"group":"example.com","kind":"Widget","version":"v1"},`+
 			`"scope":"Cluster","shortNames":["w"],"singularResource":"","subresources":[{`, "Accept", aggregated)
 		r.expect("/apis/example.com/v1", `"widgets/status"`)
