@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -17,12 +18,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/coracle-k8s/coracle/apiserver/apiservertest"
+	"github.com/coracle-k8s/coracle/apiserver/cluster"
 	v1 "github.com/coracle-k8s/coracle/examples/operator/api/v1"
 )
 
 func TestLife(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		env := apiservertest.Start(t, options...)
+		env.Script(cluster.Script{Selector: "job-name", ExitAfter: 2 * time.Second}) // Jobs take a while.
 		c := operate(t, env)
 		create(t, env, c)
 		env.CheckIdle()
