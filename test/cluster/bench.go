@@ -20,24 +20,14 @@ func (r rollout) print(side string, pods, nodes int) {
 	fmt.Printf("%-8s %6d Pods on %4d nodes: %8.2f s, %6.0f MiB at the peak\n", side, pods, nodes, r.took.Seconds(), r.mib)
 }
 
-// bench rolls out a Deployment on Coracle, a larger one straight afterwards, and then the first on the oracle.
+// bench rolls out a Deployment on Coracle, a larger one too, and then the first on the oracle.
 func (c *command) bench(ctx context.Context) error {
 	if c.Coracle == "" || c.pods < 1 || c.pods > 250*c.nodes {
 		return errors.New("bench needs -coracle, and from 1 to 250 Pods for each node")
 	}
-	ours, err := benchCoracle(ctx, c.Coracle, c.pods, c.nodes)
+	ours, err := c.benchGrowth(ctx)
 	if err != nil {
 		return err
-	}
-	ours.print("Coracle", c.pods, c.nodes)
-	if c.growth > 1 {
-		large, err := benchCoracle(ctx, c.Coracle, c.growth*c.pods, c.growth*c.nodes)
-		if err != nil {
-			return err
-		}
-		large.print("Coracle", c.growth*c.pods, c.growth*c.nodes)
-		fmt.Printf("%d times the size takes %.1f times the time and %.1f times the memory\n",
-			c.growth, large.took.Seconds()/ours.took.Seconds(), large.mib/ours.mib)
 	}
 	if c.Reference != "" {
 		for _, oracle := range []struct {
@@ -54,6 +44,34 @@ func (c *command) bench(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// benchGrowth compares the larger rollout with the mean of as many small ones as make the same work, and returns that mean.
+// Half of them come before it and half after, because a shared machine's speed drifts by more than is to be measured.
+func (c *command) benchGrowth(ctx context.Context) (mean rollout, err error) {
+	var large rollout
+	runs := max(c.growth, 1)
+	for i := range runs {
+		if runs > 1 && i == runs/2 {
+			if large, err = benchCoracle(ctx, c.Coracle, runs*c.pods, runs*c.nodes); err != nil {
+				return mean, err
+			}
+			large.print("Coracle", runs*c.pods, runs*c.nodes)
+		}
+		small, err := benchCoracle(ctx, c.Coracle, c.pods, c.nodes)
+		if err != nil {
+			return mean, err
+		}
+		small.print("Coracle", c.pods, c.nodes)
+		mean.took += small.took / time.Duration(runs)
+		mean.mib += small.mib / float64(runs)
+	}
+	if runs > 1 {
+		mean.print("mean", c.pods, c.nodes)
+		fmt.Printf("%d times the size takes %.1f times the time and %.1f times the memory\n",
+			runs, large.took.Seconds()/mean.took.Seconds(), large.mib/mean.mib)
+	}
+	return mean, nil
 }
 
 func benchCoracle(ctx context.Context, binary string, pods, nodes int) (rollout, error) {

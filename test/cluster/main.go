@@ -66,7 +66,7 @@ func run(ctx context.Context, args []string) error {
 	flags.StringVar(&c.save, "save", "", "a file of scenarios to write, with recordings, for the random sequences that fail")
 	flags.IntVar(&c.pods, "pods", 5000, "how many Pods the benchmark rolls out")
 	flags.IntVar(&c.nodes, "nodes", 100, "on how many nodes")
-	flags.IntVar(&c.growth, "growth", 10, "by how much the benchmark grows for a second run on Coracle; 1 leaves that out")
+	flags.IntVar(&c.growth, "growth", 10, "by how much the benchmark grows for a large run on Coracle, and how often the small one runs; 1 leaves the large one out")
 	_ = flags.Parse(args[1:]) // it exits on an error
 	c.files, c.parallel = flags.Args(), max(1, c.parallel)
 	return modes[args[0]](ctx)
