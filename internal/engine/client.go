@@ -116,11 +116,15 @@ func (c *Client) act(ctx context.Context, w *Write, sent body.Body) (*Result, er
 
 // Create implements [admission.Client].
 func (c *Client) Create(ctx context.Context, ref admission.Ref, object kind.Object) (kind.Object, error) {
-	return objectOf(c.Post(ctx, ref, object))
+	return objectOf(c.post(ctx, ref, object, false))
 }
 
-// Post is Create that does not decode its result.
+// Post is Create that neither decodes its result nor converts it: the entry is as it is stored.
 func (c *Client) Post(ctx context.Context, ref admission.Ref, object kind.Object) (*Result, error) {
+	return c.post(ctx, ref, object, true)
+}
+
+func (c *Client) post(ctx context.Context, ref admission.Ref, object kind.Object, asStored bool) (*Result, error) {
 	view, err := c.engine.mustView(ctx, &ref)
 	if err != nil {
 		return nil, err
@@ -135,6 +139,7 @@ func (c *Client) Post(ctx context.Context, ref admission.Ref, object kind.Object
 	maps.Copy(typed, object)
 	sent := body.Body{Media: body.JSON, Data: jsonx.AppendObject(nil, typed)}
 	w := c.newWrite(ref, Create{sent})
+	w.asStored = asStored
 	if sub := view.Subresource(ref.Subresource); sub != nil && sub.Create != nil || view.Resource.Review != nil {
 		return c.act(ctx, w, sent)
 	}

@@ -54,6 +54,9 @@ func (a *attempt) commit(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 	}
+	if a.asStored {
+		return &Result{Item: Item{Entry: entry, Revision: entry.Revision}, View: a.view, Created: a.stored == nil}, nil
+	}
 	result, err := shown(ctx, a.view, entry)
 	if err != nil {
 		return nil, err

@@ -57,6 +57,8 @@ type Write struct {
 	// author names the part of the server that writes. It is empty for a client, whose level is Admitted.
 	author string
 	level  Level
+	// asStored leaves the result unconverted. A conversion would stay in memory for as long as the object does.
+	asStored bool
 }
 
 // An attempt is one pass of a Write over one snapshot.

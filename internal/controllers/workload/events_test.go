@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/coracle-k8s/coracle/admission"
 	"github.com/coracle-k8s/coracle/apiserver"
 	"github.com/coracle-k8s/coracle/apiserver/kind"
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
@@ -80,4 +81,28 @@ func TestAnEventWithAnActionMakesASeries(t *testing.T) {
 			t.Errorf("got %v, want a series of 3 with a shortened message", events)
 		}
 	})
+}
+
+// The scheduler records an Event through events.k8s.io for each Pod. A converted copy of each would stay in memory.
+func TestPostDoesNotConvertItsResult(t *testing.T) {
+	var client *engine.Client
+	servertest.Start(t, apiserver.Config{Parts: []kind.Part{&part.Builder{Build: func(env *part.Env) part.Part {
+		client = env.Engine.As("test", engine.Admitted)
+		return part.Part{}
+	}}}})
+	ref := admission.Ref{Group: "events.k8s.io", Resource: workload.Events, Namespace: "default"}
+	event := kind.Object{
+		"metadata": kind.Object{"generateName": "a"}, "eventTime": "2000-01-01T00:00:00.000000Z", "type": "Normal",
+		"action": "Binding", "reason": "Scheduled", "reportingController": "tester", "reportingInstance": "tester-1",
+	}
+	posted, err := client.Post(t.Context(), ref, event)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if posted.Entry != client.Engine().Store.Snapshot().Get(posted.Entry.Key) {
+		t.Errorf("Post returned %s, which is not the stored entry", posted.Entry.Data)
+	}
+	if created, err := client.Create(t.Context(), ref, event); err != nil || created["apiVersion"] != "events.k8s.io/v1" {
+		t.Errorf("Create returned %v, %v; want an Event of the version that was sent", created, err)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/coracle-k8s/coracle/apiserver/kind"
@@ -68,6 +69,9 @@ func Read[T any, P Object[T]](e *store.Entry) *T {
 			object.SetName(e.Key.Name)
 		}
 		object.SetManagedFields(nil)
+		if pod, ok := metav1.Object(object).(*corev1.Pod); ok {
+			shareWithLastPod(pod)
+		}
 		return object, nil
 	})
 	return object

@@ -1,5 +1,7 @@
 package store
 
+import "unique"
+
 // An Owner is an owner reference.
 type Owner struct {
 	APIVersion, Kind, Name, UID string
@@ -41,7 +43,7 @@ func (e *Entry) readMetadata() *metadata {
 			}
 		case `"ownerReferences"`:
 			for owner := range elements(value) {
-				l.owners = append(l.owners, readOwner(owner))
+				l.owners = append(l.owners, unique.Make(readOwner(owner)).Value()) // siblings share the strings
 			}
 		}
 	}
