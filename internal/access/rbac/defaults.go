@@ -45,7 +45,7 @@ func restorePublicBinding(ctx context.Context, env control.Env) error {
 		return nil
 	}
 	discovery, _ := jsonx.DecodeObject(stored.Data) // A damaged one has nothing to give.
-	binding, err := jsonx.DecodeObject(defaults()[slices.IndexFunc(defaults(), func(p control.Preset) bool { return p.Key == key })].Template)
+	binding, err := jsonx.DecodeObject(control.TemplateOf(defaults(), key))
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,14 @@ func ParsePresets(group string, text []byte) (all []Preset) {
 	return all
 }
 
+// TemplateOf returns the template of the preset that has a key, or nil.
+func TemplateOf(all []Preset, key storage.Key) engine.Template {
+	if i := slices.IndexFunc(all, func(p Preset) bool { return p.Key == key }); i >= 0 {
+		return all[i].Template
+	}
+	return nil
+}
+
 // Intact reports whether a stored object, which may be nil, is still as it was made from the preset.
 func (p Preset) Intact(stored *store.Entry) bool {
 	return stored != nil && p.Template.Matches(stored.Data)

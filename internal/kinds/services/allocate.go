@@ -20,6 +20,8 @@ import (
 	"github.com/coracle-k8s/coracle/internal/base/jsonx"
 	"github.com/coracle-k8s/coracle/internal/engine"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
+	"github.com/coracle-k8s/coracle/internal/state/store"
+	"github.com/coracle-k8s/coracle/storage"
 )
 
 func ipClaim(ip netip.Addr) string { return "ip/" + ip.String() }
@@ -64,9 +66,14 @@ func randomFor(service kind.Object) *rand.Rand {
 	return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(jsonx.String(meta, "uid") + jsonx.String(meta, "resourceVersion")))))
 }
 
+// stored returns the latest state of an object, or nil.
+func (a *allocation) stored(key storage.Key) *store.Entry {
+	return engine.Behind(a.request.Client).Engine().Store.Snapshot().Get(key)
+}
+
 // taken reports whether another Service has an address, or an IPAddress that a client has made.
 func (a *allocation) taken(ip netip.Addr) bool {
-	if e := engine.Behind(a.request.Client).Engine().Store.Snapshot().Get(addressKey(ip.String())); e != nil && !isManaged(e) {
+	if e := a.stored(addressKey(ip.String())); e != nil && !isManaged(e) {
 		return true
 	}
 	return a.request.Claimed(ipClaim(ip))
@@ -123,7 +130,7 @@ func (a *allocation) clusterIPs(ctx context.Context) error {
 
 // ownRanges returns the configured ranges, unless their ServiceCIDR is being deleted.
 func (a *allocation) ownRanges() []netip.Prefix {
-	if e := engine.Behind(a.request.Client).Engine().Store.Snapshot().Get(ownRangeKey()); e != nil && e.Terminating() {
+	if e := a.stored(ownRangeKey()); e != nil && e.Terminating() {
 		return nil
 	}
 	return a.Ranges

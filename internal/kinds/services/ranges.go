@@ -15,6 +15,7 @@ import (
 	"github.com/coracle-k8s/coracle/internal/object/declare"
 	"github.com/coracle-k8s/coracle/internal/object/rule"
 	"github.com/coracle-k8s/coracle/internal/object/table"
+	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
 
@@ -95,37 +96,48 @@ func parentOf(o rule.Value) string {
 // ownRangeKey names the ServiceCIDR of the server's own ranges.
 func ownRangeKey() storage.Key { return storage.Key{Resource: rangeResource, Name: "kubernetes"} }
 
-// seedRange makes that ServiceCIDR if it is missing, and adds a second family that has been configured since.
-func (p Pools) seedRange(ctx context.Context, env control.Env) error {
-	s, key := env.Store.Snapshot(), ownRangeKey()
+// seedRange brings that ServiceCIDR up to date at a start.
+func (p Pools) seedRange(ctx context.Context, env control.Env) (err error) {
+	s := env.Store.Snapshot()
 	if env.Registry.FindStored(s, rangeResource) == nil {
 		return nil
 	}
-	var cidrs []any
+	if stored := s.Get(ownRangeKey()); stored == nil {
+		err = p.createRange(ctx, env)
+	} else {
+		err = p.addFamily(ctx, env, stored)
+	}
+	if control.LostRace(err) {
+		return nil // another replica was first
+	}
+	return err
+}
+
+func (p Pools) cidrs() (cidrs []any) {
 	for _, r := range p.Ranges {
 		cidrs = append(cidrs, r.String())
 	}
-	if stored := s.Get(key); stored != nil {
-		if len(p.Ranges) == 1 || stored.Terminating() || !slices.Equal(prefixesIn(specField(stored, "cidrs")), p.Ranges[:1]) {
-			return nil
-		}
-		if err := env.Edit(stored, func(object kind.Object) { jsonx.Set(object, cidrs, "spec", "cidrs") })(ctx); !control.LostRace(err) {
-			return err
-		}
+	return cidrs
+}
+
+// addFamily gives the stored ServiceCIDR a second family that has been configured since it was made.
+func (p Pools) addFamily(ctx context.Context, env control.Env, stored *store.Entry) error {
+	if len(p.Ranges) == 1 || stored.Terminating() || !slices.Equal(prefixesIn(specField(stored, "cidrs")), p.Ranges[:1]) {
 		return nil
 	}
+	return env.Edit(stored, func(object kind.Object) { jsonx.Set(object, p.cidrs(), "spec", "cidrs") })(ctx)
+}
+
+func (p Pools) createRange(ctx context.Context, env control.Env) error {
 	status := kind.Object{"conditions": []any{kind.Object{
 		"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes default Service CIDR is ready",
 		"lastTransitionTime": source.Timestamp(env.Source.Now()),
 	}}}
 	made, err := env.Client.Post(ctx, control.RefTo(storage.Key{Resource: rangeResource}), kind.Object{
-		"metadata": kind.Object{"name": key.Name}, "spec": kind.Object{"cidrs": cidrs}, "status": jsonx.Clone(status),
+		"metadata": kind.Object{"name": ownRangeKey().Name}, "spec": kind.Object{"cidrs": p.cidrs()}, "status": jsonx.Clone(status),
 	})
 	if err == nil && !made.View.Resource.StatusOnCreate {
 		err = env.Client.SetStatus(ctx, made.Entry, status)
-	}
-	if control.LostRace(err) {
-		return nil // another replica was first
 	}
 	return err
 }

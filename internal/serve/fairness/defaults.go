@@ -34,19 +34,9 @@ var defaults = sync.OnceValue(func() []control.Preset { return control.ParsePres
 
 func mandatory(name string) bool { return name == exempt || name == catchAll }
 
-// presetOf returns nil for an object that is not a default.
-func presetOf(key storage.Key) engine.Template {
-	for _, p := range defaults() {
-		if p.Key == key {
-			return p.Template
-		}
-	}
-	return nil
-}
-
 // defaultSpec returns the spec of a default object.
 func defaultSpec(key storage.Key) kind.Object {
-	object, _ := jsonx.DecodeObject(presetOf(key)) // the tests decode every preset
+	object, _ := jsonx.DecodeObject(control.TemplateOf(defaults(), key)) // the tests decode every preset
 	return jsonx.Map(object, "spec")
 }
 
@@ -68,7 +58,7 @@ func keepDefaults(ctx context.Context, env control.Env) error {
 	}
 	for _, resource := range []string{flowSchemas, priorityLevels} {
 		for e := range env.Store.Snapshot().Range(resource, "", storage.Key{}) {
-			if presetOf(e.Key) != nil || e.Terminating() {
+			if control.TemplateOf(defaults(), e.Key) != nil || e.Terminating() {
 				continue
 			}
 			object, _ := jsonx.DecodeObject(e.Data) // a damaged object stays

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coracle-k8s/coracle/auth"
+	"github.com/coracle-k8s/coracle/internal/engine/control"
 	"github.com/coracle-k8s/coracle/internal/state/store"
 	"github.com/coracle-k8s/coracle/storage"
 )
@@ -105,7 +106,7 @@ func specsOf[T any](s *store.Snapshot, resource string) map[string]*T {
 	}
 	for _, name := range []string{exempt, catchAll} {
 		if specs[name] == nil || name == catchAll { // whatever is stored, every request must have a route
-			specs[name], _ = decodeSpec[T](presetOf(storage.Key{Resource: resource, Name: name})) // the tests decode every preset
+			specs[name], _ = decodeSpec[T](control.TemplateOf(defaults(), storage.Key{Resource: resource, Name: name})) // the tests decode every preset
 		}
 	}
 	return specs
