@@ -87,7 +87,7 @@ func TestAnEventWithAnActionMakesASeries(t *testing.T) {
 func TestPostDoesNotConvertItsResult(t *testing.T) {
 	var client *engine.Client
 	servertest.Start(t, apiserver.Config{Parts: []kind.Part{&part.Builder{Build: func(env *part.Env) part.Part {
-		client = env.Engine.As("test", engine.Admitted)
+		client = env.As("test", engine.Admitted)
 		return part.Part{}
 	}}}})
 	ref := admission.Ref{Group: "events.k8s.io", Resource: workload.Events, Namespace: "default"}
