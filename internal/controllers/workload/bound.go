@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,14 +21,11 @@ func NodeOf(s *store.Snapshot, pod *corev1.Pod) *corev1.Node {
 }
 
 // Bound indexes the Pods of each node. A controller passes its calls of Reset, and of Observe for Pods, on to it.
-type Bound struct {
-	nodes map[storage.Key]string
-	pods  Sets[string, storage.Key]
-}
+type Bound struct{ pods Sets[string, storage.Key] }
 
 // Reset indexes the Pods of a snapshot.
 func (b *Bound) Reset(s *store.Snapshot) {
-	b.nodes, b.pods = map[storage.Key]string{}, Sets[string, storage.Key]{}
+	b.pods = Sets[string, storage.Key]{}
 	for e := range s.Range(Pods, "", storage.Key{}) {
 		b.Observe(store.Change{After: e})
 	}
@@ -35,18 +33,11 @@ func (b *Bound) Reset(s *store.Snapshot) {
 
 // Observe returns the name of the node that the changed Pod is or was on. It is empty if there is none.
 func (b *Bound) Observe(c store.Change) (node string) {
-	key := control.KeyOf(c)
-	node = b.nodes[key]
-	switch {
-	case c.After == nil:
-		delete(b.nodes, key)
-		b.pods.Remove(node, key)
-	case node == "": // a Pod never changes its node
-		if node = Pod(c.After).Spec.NodeName; node == "" {
-			break
-		}
-		b.nodes[key] = node
-		b.pods.Add(node, key)
+	node = Pod(cmp.Or(c.After, c.Before)).Spec.NodeName
+	if c.After == nil {
+		b.pods.Remove(node, c.Before.Key)
+	} else if node != "" { // A Pod never changes its node.
+		b.pods.Add(node, c.After.Key)
 	}
 	return node
 }
