@@ -60,7 +60,7 @@ func (a *attempt) prepareAffinities() {
 func (a *attempt) checkAffinities(n *node) verdict {
 	first := a.leads && !slices.ContainsFunc(a.wanted, func(t topology) bool { return len(t.counts) > 0 })
 	for _, t := range a.wanted {
-		if _, inDomain := n.Labels[t.key]; !inDomain || t.around(n) == 0 && !first {
+		if _, inDomain := n.label(t.key); !inDomain || t.around(n) == 0 && !first {
 			return a.refuse(podAffinity, final, "node(s) didn't match pod affinity rules")
 		}
 	}

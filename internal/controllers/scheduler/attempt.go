@@ -200,10 +200,10 @@ func (s *scheduler) countAll(pods []*pod, n *node, sign int) {
 
 // checkAsItIs stops at the first check that fails. Their order decides which reason a node is counted under.
 func (a *attempt) checkAsItIs(n *node) verdict {
-	if cordoned(a.pod, n.Node) {
+	if n.choosy && cordoned(a.pod, n.Node) {
 		return a.refuse(cordon, final, "node(s) were unschedulable")
 	}
-	if repelled(a.pod, n.Node) {
+	if n.choosy && repelled(a.pod, n.Node) {
 		return a.refuse(taints, final, "node(s) had untolerated taint(s)")
 	}
 	if !workload.MatchesNode(&a.pod.Spec, n.Node) {

@@ -46,7 +46,7 @@ type topology struct {
 
 // around returns the count in a node's domain, which is zero if it is in none.
 func (t topology) around(n *node) int {
-	if value, ok := n.Labels[t.key]; ok {
+	if value, ok := n.label(t.key); ok {
 		return t.counts[value]
 	}
 	return 0

@@ -16,9 +16,13 @@ type node struct {
 	// Node is nil if Pods name a node that does not exist.
 	*corev1.Node
 	allocatable workload.Amounts
-	// cpu, memory and slots repeat what every Pod's attempt reads of allocatable.
+	// These repeat what every Pod's attempt reads, because the Nodes of a large cluster do not fit in the processor's cache.
 	cpu, memory, slots int64
+	hostname, zone     labelValue
+	// choosy says that it is cordoned or has taints.
+	choosy bool
 
+	// nominees is nil until there is one.
 	pods, nominees map[*pod]bool
 	// The sums may leave out or take in other Pods for a moment, while an attempt tries something out.
 	count               int64
@@ -28,12 +32,18 @@ type node struct {
 	priorities          map[int32]int
 }
 
+// A labelValue is the result of looking a label up.
+type labelValue struct {
+	value string
+	ok    bool
+}
+
 // nodeNamed returns a node, whether or not it exists.
 func (s *scheduler) nodeNamed(name string) *node {
 	n := s.nodes[name]
 	if n == nil {
 		n = &node{
-			name: name, pods: map[*pod]bool{}, nominees: map[*pod]bool{},
+			name: name, pods: map[*pod]bool{},
 			requested: workload.Amounts{}, ports: map[corev1.ContainerPort]int{}, priorities: map[int32]int{},
 		}
 		s.nodes[name] = n
@@ -49,10 +59,25 @@ func (s *scheduler) dropIfUnused(n *node) {
 
 // label returns one of a node's labels.
 func (n *node) label(key string) (value string, ok bool) {
-	if n.Node != nil {
-		value, ok = n.Labels[key]
+	switch {
+	case n.Node == nil:
+		return "", false
+	case key == corev1.LabelHostname:
+		return n.hostname.value, n.hostname.ok
+	case key == corev1.LabelTopologyZone:
+		return n.zone.value, n.zone.ok
 	}
+	value, ok = n.Labels[key]
 	return value, ok
+}
+
+// set takes in a new state of the Node, or nil.
+func (n *node) set(object *corev1.Node) {
+	if n.Node = object; object != nil {
+		n.hostname.value, n.hostname.ok = n.Labels[corev1.LabelHostname]
+		n.zone.value, n.zone.ok = n.Labels[corev1.LabelTopologyZone]
+		n.choosy = n.Spec.Unschedulable || len(n.Spec.Taints) > 0
+	}
 }
 
 // compareNodes puts shorter names first, and so node-2 before node-10.
@@ -69,7 +94,7 @@ func (s *scheduler) observeNode(name string, after *corev1.Node) {
 			s.count(p, n, -1)
 		}
 	}
-	n.Node = after
+	n.set(after)
 	if change.reshaped {
 		for p := range n.pods {
 			s.count(p, n, 1)
@@ -171,6 +196,9 @@ func (s *scheduler) nominate(p *pod, n *node) {
 	}
 	p.nominated, p.victims = n, nil
 	if n != nil {
+		if n.nominees == nil {
+			n.nominees = map[*pod]bool{}
+		}
 		n.nominees[p] = true
 	}
 	if old != nil {

@@ -64,6 +64,9 @@ func stretch(scores []int64) {
 
 func (a *attempt) scoreTaints(nodes []*node, scores []int64) {
 	for i, n := range nodes {
+		if !n.choosy {
+			continue
+		}
 		for _, taint := range n.Spec.Taints {
 			if taint.Effect == corev1.TaintEffectPreferNoSchedule && workload.Toleration(a.pod.Spec.Tolerations, taint) == nil {
 				scores[i]++

@@ -137,7 +137,7 @@ func (a *attempt) eligible(n *node, s spread, all []spread) bool {
 // lacksTopology reports whether a node lacks a label by which the Pod has asked to be spread.
 func (a *attempt) lacksTopology(n *node, all []spread) bool {
 	return len(a.pod.Spec.TopologySpreadConstraints) > 0 && slices.ContainsFunc(all, func(s spread) bool {
-		_, ok := n.Labels[s.TopologyKey]
+		_, ok := n.label(s.TopologyKey)
 		return !ok
 	})
 }
@@ -169,7 +169,7 @@ func (a *attempt) checkSpreads(n *node) verdict {
 	const reason = "node(s) didn't match pod topology spread constraints"
 	for i := range a.hardSpreads {
 		h := &a.hardSpreads[i]
-		domain, ok := n.Labels[h.TopologyKey]
+		domain, ok := n.label(h.TopologyKey)
 		if !ok {
 			return a.refuse(skew, final, reason+" (missing required label)")
 		}
@@ -192,7 +192,7 @@ func (a *attempt) crowding(s spread, nodes []*node) (around func(*node) int, dom
 	}
 	seen, labelled := map[string]bool{}, false
 	for _, n := range nodes {
-		value, ok := n.Labels[s.TopologyKey]
+		value, ok := n.label(s.TopologyKey)
 		seen[value], labelled = true, labelled || ok
 	}
 	spec := &a.pod.Spec
@@ -220,7 +220,7 @@ func (a *attempt) scoreSpreads(nodes []*node, scores []int64) {
 		around, domains := a.crowding(s, counted)
 		weight := math.Log(float64(domains + 2))
 		for i, n := range counted {
-			if _, ok := n.Labels[s.TopologyKey]; ok {
+			if _, ok := n.label(s.TopologyKey); ok {
 				crowds[i] += float64(around(n))*weight + float64(s.MaxSkew-1)
 			}
 		}
